@@ -1,0 +1,3 @@
+//! A full room of players on loopback.
+
+fn main() {}

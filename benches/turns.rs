@@ -1,0 +1,3 @@
+//! What one turn costs.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Reads and checks `assignment.yaml`.

@@ -1,0 +1,1 @@
+//! Reads, rewrites and exports each snippet format.

@@ -1,0 +1,24 @@
+//! `gradeline completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Outcome};
+use crate::failure::Failure;
+
+/// Print a completion script for your shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  gradeline completions bash > ~/.local/share/bash-completion/completions/gradeline")]
+pub(super) struct Args {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "gradeline", &mut script);
+    super::print(&String::from_utf8_lossy(&script))?;
+    Ok(Outcome::Passed)
+}

@@ -1,0 +1,113 @@
+//! Turns arguments into calls, and failures into exit codes. Not part of the library's API.
+
+mod bundle;
+mod completions;
+mod doctor;
+mod export;
+mod grade;
+#[cfg(feature = "quiz")]
+mod host;
+mod init;
+mod record;
+mod replay;
+mod report;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+use crate::text::printable;
+
+/// Checks what programs really print.
+#[derive(Parser)]
+#[command(
+    name = "gradeline",
+    version,
+    after_help = "\
+Examples:
+  gradeline init demo --example math-game
+  gradeline grade demo --class demo/submissions
+  gradeline verify lessons/
+
+Exit codes: 0 all passed; 1 something did not pass; 2 wrong usage or a bad file; \
+3 a fault of gradeline or the machine."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Grade(Box<grade::Args>),
+    Verify(verify::Args),
+    Init(init::Args),
+    Record(record::Args),
+    Replay(replay::Args),
+    Report(report::Args),
+    Bundle(bundle::Args),
+    Export(export::Args),
+    #[cfg(feature = "quiz")]
+    Host(host::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+}
+
+/// How a command that ran to its end turned out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Passed,
+    NotPassed,
+    /// It finished, but some result is an `error`.
+    Faulty,
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Grade(args) => grade::run(*args),
+        Command::Verify(args) => verify::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Record(args) => record::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Bundle(args) => bundle::run(args),
+        Command::Export(args) => export::run(args),
+        #[cfg(feature = "quiz")]
+        Command::Host(args) => host::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    if let Err(failure) = &outcome {
+        tell("error", &failure.to_string());
+    }
+    ExitCode::from(match outcome {
+        Ok(Outcome::Passed) => 0,
+        Ok(Outcome::NotPassed) => 1,
+        Err(Failure::Input(_)) => 2,
+        Ok(Outcome::Faulty) | Err(Failure::Machine(_)) => 3,
+    })
+}
+
+/// Writes `label: message` to stderr, unless the message brings that label itself.
+fn tell(label: &str, message: &str) {
+    let message = printable(message.trim_end());
+    let message = message.strip_prefix(&format!("{label}: ")).unwrap_or(&message);
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+/// Writes results to stdout, without colour where that is not wanted. A reader that has left,
+/// such as `head`, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Machine(format!("can't write the results: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

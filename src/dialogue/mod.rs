@@ -1,0 +1,1 @@
+//! Parses a dialogue and judges a turn against it.

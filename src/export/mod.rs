@@ -1,0 +1,1 @@
+//! Writes verified snippets for other quiz tools.

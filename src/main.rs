@@ -1,0 +1,5 @@
+//! The `gradeline` command.
+
+fn main() -> std::process::ExitCode {
+    gradeline::cli::main()
+}

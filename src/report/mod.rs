@@ -1,0 +1,1 @@
+//! Renders results, one file a format.

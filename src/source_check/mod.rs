@@ -1,0 +1,1 @@
+//! Checks on source code that run nothing.

@@ -1,0 +1,1 @@
+//! Keeps results as they come.

@@ -1,0 +1,1 @@
+//! Turns folders and archives into students and files.

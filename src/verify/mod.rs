@@ -1,0 +1,1 @@
+//! Runs snippets and judges the runs.
