@@ -63,6 +63,9 @@ pub(crate) struct SubmissionResult {
     pub comment: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rubric: Vec<RubricResult>,
+    /// How many times the program was started.
+    #[serde(default)]
+    pub starts: u32,
     pub tests: Vec<TestResult>,
 }
 
@@ -122,9 +125,6 @@ pub(crate) struct TestResult {
     /// A person's comment, for the student.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
-    /// How many programs this test started.
-    #[serde(default)]
-    pub starts: u32,
     #[serde(default)]
     pub transcript: Vec<Event>,
 }
