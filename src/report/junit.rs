@@ -1,0 +1,50 @@
+//! JUnit XML: a suite for each submission.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::page::Page;
+use super::wording::{Standing, kind_word, number, one_line, test_name};
+use super::{cannot_render, ci_log, excerpt, text};
+use crate::failure::Failure;
+use crate::results::{Results, Status, SubmissionResult, TestResult};
+
+pub(super) fn render(results: &Results) -> Result<String, Failure> {
+    let mut report = Report::new(one_line(&results.assignment));
+    report.add_test_suites(results.submissions.iter().map(suite));
+    let xml = report.to_string().map_err(cannot_render)?;
+    // XML can't hold these two characters, even escaped.
+    Ok(ci_log::markup(&xml).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+}
+
+fn suite(submission: &SubmissionResult) -> TestSuite {
+    let id = one_line(&submission.id);
+    let mut suite = TestSuite::new(&id);
+    suite.add_property(("status", Standing::of(submission).word()));
+    if let Some(score) = submission.settled_score() {
+        suite.add_property(("score", number(score).as_str()));
+    }
+    suite.add_property(("max_score", number(submission.max_score).as_str()));
+    for test in &submission.tests {
+        let mut case = TestCase::new(one_line(&test.id), status(test));
+        case.set_classname(&id).add_property(("name", test_name(test).as_str()));
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn status(test: &TestResult) -> TestCaseStatus {
+    // A blocked test cost points, so a CI page must not show it as a harmless skip.
+    let mut status = match test.status {
+        Status::Passed => return TestCaseStatus::success(),
+        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ if test.extra_credit => TestCaseStatus::skipped(),
+        Status::Failed | Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    if let Some(reason) = &test.reason {
+        status.set_message(excerpt::sentences(&reason.message).join(" "));
+    }
+    let mut page = Page::default();
+    text::explain(&mut page, &[test]);
+    status.set_type(kind_word(test)).set_description(page.finish_plain());
+    status
+}

@@ -1,0 +1,84 @@
+//! Explains why a test did not pass.
+
+use crate::report::excerpt;
+use crate::report::page::Page;
+use crate::report::wording::one_line;
+use crate::results::{Reason, TestResult};
+
+const SCREEN_LINES: usize = 12;
+const DETAIL_LINES: usize = 20;
+
+/// Gathers tests that have the very same reason, in the order of their first.
+pub(in crate::report) fn same_reasons<'a>(
+    tests: impl Iterator<Item = &'a TestResult>,
+) -> Vec<Vec<&'a TestResult>> {
+    let mut groups: Vec<Vec<&TestResult>> = Vec::new();
+    for test in tests {
+        let is_same = |first: &TestResult| test.reason.is_some() && first.reason == test.reason;
+        match groups.iter_mut().find(|group| is_same(group[0])) {
+            Some(group) => group.push(test),
+            None => groups.push(vec![test]),
+        }
+    }
+    groups
+}
+
+/// Writes the reason that `tests` share, with the first one's screen.
+pub(in crate::report) fn explain(page: &mut Page, tests: &[&TestResult]) {
+    let Some(first) = tests.first() else { return };
+    for line in first.reason.iter().flat_map(|reason| excerpt::sentences(&reason.message)) {
+        page.line(&format!("    {line}"));
+    }
+    let screen = excerpt::screen(&first.transcript, SCREEN_LINES);
+    let was_typed = screen.iter().flat_map(|line| &line.spans).any(|span| span.marked);
+    page.block("screen", &screen);
+    if was_typed {
+        page.legend("«…» was typed by the test");
+    }
+    if let Some(reason) = &first.reason {
+        evidence(page, reason);
+    }
+    remarks(page, tests);
+    if let Some(command) = &first.reproduce {
+        page.field("reproduce", command);
+    }
+}
+
+fn evidence(page: &mut Page, reason: &Reason) {
+    match (&reason.expected, &reason.actual) {
+        (Some(expected), Some(actual)) => page.comparison(expected, actual),
+        (Some(text), None) => page.block("expected", &excerpt::both_ends(text, DETAIL_LINES)),
+        (None, Some(text)) => page.block("actual", &excerpt::both_ends(text, DETAIL_LINES)),
+        (None, None) => {}
+    }
+    if let Some(detail) = &reason.detail {
+        page.block("details", &excerpt::both_ends(detail, DETAIL_LINES));
+    }
+    if let Some(place) = place(reason) {
+        page.field("where", &place);
+    }
+}
+
+/// `game.py, line 12`, as far as it is known.
+pub(in crate::report) fn place(reason: &Reason) -> Option<String> {
+    let file = reason.file.as_deref().map(one_line);
+    let parts: Vec<String> =
+        file.into_iter().chain(reason.line.map(|line| format!("line {line}"))).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// Writes the hints, notes and comments of `tests`, each once.
+pub(super) fn remarks(page: &mut Page, tests: &[&TestResult]) {
+    let mut written = Vec::new();
+    for test in tests {
+        let hint = test.hint.iter().map(|text| ("hint", text));
+        let notes = test.notes.iter().map(|text| ("note", text));
+        let comment = test.comment.iter().map(|text| ("comment", text));
+        for remark in hint.chain(notes).chain(comment) {
+            if !written.contains(&remark) {
+                page.field(remark.0, remark.1);
+                written.push(remark);
+            }
+        }
+    }
+}
