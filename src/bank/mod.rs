@@ -1,1 +1,71 @@
-//! Reads, rewrites and exports each snippet format.
+//! Reads and rewrites the files that hold snippets. Nothing here runs Python.
+//!
+//! Each bank format is parsed into one kind of tree that remembers where its values stand, so one
+//! piece of code makes snippets of it, and an update replaces the bytes of a value and no others.
+
+mod entry;
+mod forgiving;
+mod javascript;
+mod keys;
+mod lexer;
+mod slot;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod yaml;
+
+use std::path::Path;
+
+pub(crate) use entry::{Entry, Malformed, Snippet};
+pub(crate) use forgiving::accepts;
+pub(crate) use keys::{KeyName, Keys};
+pub(crate) use source::Source;
+
+use crate::failure::Failure;
+use source::Format;
+
+/// The entries of a bank, in the file's order.
+#[derive(Debug, Clone)]
+pub(crate) struct Bank {
+    pub entries: Vec<Entry>,
+}
+
+impl Bank {
+    /// Reads the bank at `path`, whose extension gives the format.
+    pub(crate) fn read(path: &Path, keys: &Keys) -> Result<Self, Failure> {
+        Self::of(&Source::read(path)?, keys)
+    }
+
+    /// Reads a bank from memory. `name` gives the format, and stands in messages.
+    pub(crate) fn parse(name: &str, text: &str) -> Result<Self, Failure> {
+        Self::of(&Source::new(Path::new(name), text.as_bytes())?, &Keys::default())
+    }
+
+    pub(crate) fn of(source: &Source, keys: &Keys) -> Result<Self, Failure> {
+        let text = source.text();
+        let nodes = match source.format() {
+            Format::Yaml => yaml::entries(text, keys),
+            Format::Json => javascript::json(text).map(|root| tree::entries(vec![root], keys)),
+            Format::JsonLines => Ok(javascript::json_lines(text)),
+            Format::JavaScript => javascript::entries(text, keys),
+            Format::Table => table::entries(text, keys),
+            Format::Markdown | Format::Transcript | Format::Notebook => {
+                return Err(source.refusal("this is a lesson, and a bank is needed"));
+            }
+        };
+        let nodes = nodes.map_err(|error| source.syntax_error(&error))?;
+        let entries = nodes.iter().zip(1..).map(|(node, n)| Entry::new(node, n, source, keys));
+        Ok(Self { entries: entries.collect() })
+    }
+
+    /// The entries that are well formed.
+    pub(crate) fn snippets(&self) -> impl Iterator<Item = &Snippet> {
+        self.entries.iter().filter_map(|entry| entry.snippet.as_ref().ok())
+    }
+
+    pub(crate) fn malformed(&self) -> impl Iterator<Item = &Malformed> {
+        self.entries.iter().filter_map(|entry| entry.snippet.as_ref().err())
+    }
+}
