@@ -1,0 +1,199 @@
+//! Pairs the lines of a pattern with those of a text that does not match it, so that a diff marks
+//! only what is really wrong.
+
+use std::ops::Range;
+
+use super::matcher::{self, Goal};
+use super::pattern::{Ending, Line, Piece, TRAILING, join};
+use super::placeholder::{Placeholder, number_length};
+use super::{Captures, MatchMode, Pattern};
+
+/// How many lines too many are looked past for the one that is wanted.
+const LOOK_AHEAD: usize = 10;
+/// Bytes that the search for partners may compare, after which lines are simply paired in order.
+const BUDGET: usize = 4_000_000;
+const COST_OF_A_TRY: usize = 200;
+
+/// One line of the pattern, beside the text.
+pub(super) struct Pair<'a> {
+    pub line: &'a Line,
+    /// The lines of the text that it stands for: at most one, but for `...`.
+    pub partners: Range<usize>,
+    pub is_right: bool,
+    /// What each placeholder is taken to have matched in the partner.
+    pub fills: Vec<Option<Range<usize>>>,
+    /// The line as it should have been printed.
+    pub shown: String,
+    /// Why one of its values could not be worked out.
+    pub fault: Option<String>,
+}
+
+pub(super) fn align<'a>(
+    pattern: &'a Pattern,
+    text: &str,
+    mode: MatchMode,
+    captures: &Captures,
+) -> Vec<Pair<'a>> {
+    let actual: Vec<&str> = text.split('\n').collect();
+    let mut aligner = Aligner { actual: &actual, mode, captures: captures.clone(), budget: BUDGET };
+    let mut next = 0;
+    let pair = |(index, line): (usize, &'a Line)| {
+        let later = &pattern.lines[index + 1..];
+        let pair = if line.is_any() {
+            let partners = next..aligner.end_of_any(later, next);
+            let shown = actual[partners.clone()].join("\n");
+            Pair { line, partners, is_right: true, fills: Vec::new(), shown, fault: None }
+        } else {
+            let partners = aligner.partner(line, later, next);
+            aligner.pair(line, partners)
+        };
+        next = pair.partners.end;
+        pair
+    };
+    pattern.lines.iter().enumerate().map(pair).collect()
+}
+
+struct Aligner<'a> {
+    actual: &'a [&'a str],
+    mode: MatchMode,
+    captures: Captures,
+    budget: usize,
+}
+
+fn fit(line: &Line, text: &str, mode: MatchMode, all: &mut Captures) -> Option<Vec<Range<usize>>> {
+    matcher::matches(&join(std::slice::from_ref(line)), text, Goal::Whole(Ending::Final), mode, all)
+}
+
+impl Aligner<'_> {
+    /// The first of some lines of the text that `line` matches, exactly or else loosely.
+    fn find(&mut self, line: &Line, among: Range<usize>) -> Option<usize> {
+        [MatchMode::Exact, MatchMode::Loose].into_iter().find_map(|mode| {
+            (among.start..among.end.min(self.actual.len())).find(|index| {
+                let text = self.actual[*index];
+                self.budget = self.budget.saturating_sub(COST_OF_A_TRY + text.len());
+                self.budget > 0 && fit(line, text, mode, &mut self.captures.clone()).is_some()
+            })
+        })
+    }
+
+    fn end_of_any(&mut self, later: &[Line], next: usize) -> usize {
+        let fixed = later.iter().take_while(|line| !line.is_any()).count();
+        let from_the_end = self.actual.len().saturating_sub(fixed).max(next);
+        let Some(wanted) = later.first() else { return from_the_end };
+        let ends_the_text = fixed == later.len();
+        self.find(wanted, from_the_end..from_the_end + usize::from(ends_the_text))
+            .or_else(|| self.find(wanted, next..usize::MAX))
+            .unwrap_or(from_the_end)
+    }
+
+    fn partner(&mut self, line: &Line, later: &[Line], next: usize) -> Range<usize> {
+        if next == self.actual.len() {
+            return next..next;
+        }
+        let reach = if line.is_blank() { 1 } else { LOOK_AHEAD };
+        let here = next..next + 1;
+        if let Some(index) =
+            self.find(line, here.clone()).or_else(|| self.find(line, next..next + reach))
+        {
+            return index..index + 1;
+        }
+        let is_left_out = later.len() >= self.actual.len() - next
+            && later
+                .iter()
+                .take(LOOK_AHEAD)
+                .any(|later| !later.is_any() && self.find(later, here.clone()).is_some());
+        if is_left_out { next..next } else { here }
+    }
+
+    fn pair<'p>(&mut self, line: &'p Line, partners: Range<usize>) -> Pair<'p> {
+        let text = self.actual[partners.clone()].first().copied().unwrap_or_default();
+        let mut pair = Pair {
+            line,
+            partners,
+            is_right: false,
+            fills: vec![],
+            shown: String::new(),
+            fault: None,
+        };
+        let found = fit(line, text, self.mode, &mut self.captures);
+        if let Some(found) = found.filter(|_| !pair.partners.is_empty()) {
+            let fills = found.into_iter().map(Some).collect();
+            return Pair { is_right: true, fills, shown: text.to_owned(), ..pair };
+        }
+        let mut near =
+            fit(line, text, MatchMode::Loose, &mut self.captures.clone()).map(Vec::into_iter);
+        let pieces = join(std::slice::from_ref(line));
+        let mut at = 0;
+        for (index, piece) in pieces.iter().enumerate() {
+            match piece {
+                Piece::Fixed(template) => {
+                    let fixed = template.render(&self.captures).unwrap_or_else(|fault| {
+                        pair.fault = Some(fault);
+                        "<?>".to_owned()
+                    });
+                    at += shared_start(&fixed, &text[at..]);
+                    pair.shown.push_str(&fixed);
+                }
+                Piece::Capture(capture) => {
+                    let fill = match &mut near {
+                        Some(found) => found.next(),
+                        None => self.guess(capture, pieces.get(index + 1), text, at),
+                    };
+                    match fill.clone() {
+                        Some(range) => {
+                            at = range.end;
+                            self.captures
+                                .insert(&capture.name, capture.value(&text[range.clone()]));
+                            pair.shown.push_str(&text[range]);
+                        }
+                        None => pair.shown.push_str(&capture.description()),
+                    }
+                    pair.fills.push(fill);
+                }
+                Piece::AnyLines => {}
+            }
+        }
+        pair.shown.truncate(pair.shown.trim_end_matches(TRAILING).len());
+        // A value over a capture that found nothing is not the cause.
+        pair.fault.take_if(|_| pair.fills.contains(&None));
+        pair
+    }
+
+    /// What a placeholder probably stands for in a wrong line, from byte `at` on.
+    fn guess(
+        &self,
+        capture: &Placeholder,
+        following: Option<&Piece>,
+        text: &str,
+        at: usize,
+    ) -> Option<Range<usize>> {
+        const REACH: usize = 500;
+        let rest = &text[at..];
+        let mut starts = rest.char_indices().take(REACH).map(|(offset, _)| at + offset);
+        if let Some(regex) = capture.regex(self.mode) {
+            let found = |start| regex.start.find(&text[start..]).filter(|found| !found.is_empty());
+            return starts.find_map(|start| Some(start..start + found(start)?.end()));
+        }
+        if capture.is_number() {
+            let start = starts.find(|start| number_length(&text[*start..], true).is_some())?;
+            return Some(start..start + capture.number_length(&text[start..])?);
+        }
+        let after = match following {
+            Some(Piece::Fixed(template)) => template.render(&self.captures).ok()?,
+            _ => String::new(),
+        };
+        let length = match after.split_whitespace().next() {
+            Some(landmark) => rest.find(landmark)?,
+            None => rest.len(),
+        };
+        let found = rest[..length].trim_end();
+        let start = at + found.len() - found.trim_start().len();
+        (!found.is_empty()).then_some(start..at + found.len())
+    }
+}
+
+/// How many bytes at the start of `text` agree with `fixed`, case aside.
+fn shared_start(fixed: &str, text: &str) -> usize {
+    let agreeing = text.chars().zip(fixed.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
+    agreeing.map(|(character, _)| character.len_utf8()).sum()
+}

@@ -1,0 +1,43 @@
+//! Text with `{{= expression}}` in it: a line to type, or the fixed part of a pattern.
+
+use super::{Captures, Expression, Names, syntax};
+use crate::yaml::Problem;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Template {
+    pub(super) parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Part {
+    Text(String),
+    Value(Expression),
+}
+
+impl Template {
+    pub(crate) fn parse(source: &str, names: &Names) -> Result<Self, Vec<Problem>> {
+        syntax::template(source, names)
+    }
+
+    /// The text, or a sentence on the expression that failed on what the program printed.
+    pub(crate) fn render(&self, captures: &Captures) -> Result<String, String> {
+        let render = |part: &Part| match part {
+            Part::Text(text) => Ok(text.clone()),
+            Part::Value(expression) => expression.render(captures),
+        };
+        self.parts.iter().map(render).collect()
+    }
+
+    pub(super) fn push(&mut self, part: Part) {
+        match (self.parts.last_mut(), part) {
+            (Some(Part::Text(last)), Part::Text(text)) => last.push_str(&text),
+            (_, part) => self.parts.push(part),
+        }
+    }
+
+    pub(super) fn reads(&self, name: &str) -> bool {
+        self.parts
+            .iter()
+            .any(|part| matches!(part, Part::Value(value) if value.names.contains(name)))
+    }
+}
