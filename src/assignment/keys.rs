@@ -1,0 +1,136 @@
+//! Every key of the format, once: the reader takes its valid keys from here, and so does the schema.
+
+use Shape::{Choice, Count, Either, Fields, Flag, List, Map, Number, Text};
+
+/// What a value may look like.
+pub(super) enum Shape {
+    /// Any scalar.
+    Text,
+    Flag,
+    Count,
+    Number,
+    Choice(&'static [&'static str]),
+    /// A list of these, or one alone.
+    List(&'static Shape),
+    /// With keys of the user's own.
+    Map(&'static Shape),
+    Fields(Keys),
+    Either(&'static [Shape]),
+}
+
+pub(super) struct Key {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub about: &'static str,
+    pub is_required: bool,
+}
+
+/// The keys of one kind of map, in groups that several kinds may share.
+pub(super) type Keys = &'static [&'static [Key]];
+
+pub(super) fn names(keys: Keys) -> Vec<&'static str> {
+    keys.iter().copied().flatten().map(|key| key.name).collect()
+}
+
+const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
+    Key { name, shape, about, is_required: false }
+}
+
+const fn required(name: &'static str, shape: Shape, about: &'static str) -> Key {
+    Key { name, shape, about, is_required: true }
+}
+
+const TEXTS: Shape = List(&Text);
+const TEXT_OR_FILE: Shape = Either(&[Text, Fields(FROM)]);
+const FILES: Shape = List(&Either(&[Text, Map(&TEXT_OR_FILE)]));
+
+#[rustfmt::skip]
+pub(super) const ASSIGNMENT: Keys = &[SETTINGS, &[
+    key("version", Count, "The format's version: 1."),
+    key("name", Text, "Shown in reports. Default: the folder's name."),
+    key("build", Either(&[TEXTS, Fields(BUILD)]), "A command run once a submission, before its tests."),
+    key("support", FILES, "Like `files`, but laid only where the student has no such file."),
+    key("stand_ins", Text, "A folder of libraries for the load path of Python and Ruby."),
+    key("allow", Either(&[TEXTS, Fields(ALLOW)]), "What programs may reach outside their folder."),
+    key("late", Fields(LATE), "What late work loses."),
+    required("tests", List(&Fields(TEST)), "The tests, in the order that reports show them."),
+]];
+
+#[rustfmt::skip]
+const SETTINGS: &[Key] = &[
+    key("run", TEXTS, "Starts the program. A string may use the shell; a list of words does not."),
+    key("entry", Text, "The file that `call` and `source` look in. Default: the script in `run`."),
+    key("limits", Fields(LIMITS), "How much one run of the program may use."),
+    key("match", Choice(&["exact", "loose"]), "`loose` also forgives case, spacing, line breaks and punctuation."),
+    key("exit", Either(&[Count, Choice(&["any", "waiting"])]), "How the program must end. Default: 0."),
+    key("think", Text, "Virtual time that passes before each typed line. Default: 1ms."),
+    key("settle", Text, "Virtual time that a waiting program gets to finish printing. Default: 3s."),
+    key("files", FILES, "Laid over the student's files: paths beside this file, or a map of name to content."),
+    key("replies", List(&Fields(REPLY)), "Answers to prompts that a student may add."),
+];
+
+#[rustfmt::skip]
+pub(super) const TEST: Keys = &[&[
+    required("id", Text, "Names the test in results, `needs` and `--only`."),
+    key("name", Text, "Shown to students. Default: the id."),
+    key("points", Number, "Default: 1."),
+    key("extra_credit", Flag, "The points are on top of the maximum, and not earning them is no failure."),
+    key("tags", TEXTS, "Such as `setup`, `behaviour`, `wording` or `style`."),
+    key("needs", TEXTS, "Ids of tests that must pass first."),
+    key("repeat", Count, "The number of seeds that it must pass on. Default: 1."),
+    key("visibility", Choice(&["visible", "hidden", "after_due_date", "after_published"]), "When students see it."),
+    key("hint", Text, "Advice shown when it fails."),
+    key("args", TEXTS, "Words added to `run`."),
+    key("dialogue", Text, "The screen as a person would see it: <<input>>, {{captures}}, and ... for any lines."),
+    key("stdin", Either(&[TEXTS, Fields(FROM)]), "Piped in, instead of a dialogue."),
+    key("stdout", TEXT_OR_FILE, "The whole output expected, instead of a dialogue."),
+    key("call", Text, "Calls one function of the entry file, such as `area(2, 3)`."),
+    key("player", Text, "A Python function that plays the program, such as `players.py:whole_game`."),
+    key("check", Choice(&["start"]), "`start` passes when the program starts as `run` says."),
+    key("source", Fields(SOURCE), "Checks on Python or Ruby source that run nothing."),
+    key("creates", FILES, "Files that the program must write: names, or a map of name to expected text."),
+    key("assert", TEXTS, "Expressions over the captures, and over `result` beside a `call`."),
+], SETTINGS];
+
+pub(super) const LIMITS: Keys = &[&[
+    key("cpu", Text, "Processor time, such as 5s."),
+    key("wall", Text, "Real time, such as 20s. Virtual time does not count."),
+    key("memory", Text, "Such as 512MB."),
+    key("output", Text, "Bytes printed, such as 1MB."),
+    key("processes", Count, "How many at once."),
+    key("disk", Text, "Bytes written to files, such as 64MB."),
+]];
+
+pub(super) const BUILD: Keys = &[&[
+    required("run", TEXTS, "The command."),
+    key("limits", Fields(LIMITS), "The build's own limits."),
+]];
+
+pub(super) const REPLY: Keys = &[&[
+    required("when", Text, "A regular expression, searched for in the turn's last non-blank line."),
+    required("send", Text, "The line to type. `{{= name}}` gives a named group of `when`."),
+]];
+
+pub(super) const FROM: Keys = &[&[required("from", Text, "A path beside this file.")]];
+
+pub(super) const ALLOW: Keys = &[&[
+    key("read", TEXTS, "Paths that programs may read."),
+    key("write", TEXTS, "Paths that programs may read and write."),
+    key("network", Flag, "Whether programs may use the network."),
+]];
+
+pub(super) const LATE: Keys =
+    &[&[required("penalty", Text, "A share such as 10%, or a number of points.")]];
+
+#[rustfmt::skip]
+pub(super) const SOURCE: Keys = &[&[
+    key("files", TEXTS, "Globs such as `lib/**/*.rb`. Default: the entry file."),
+    key("except", TEXTS, "Globs of files to leave out."),
+    key("functions", List(&Either(&[Text, Map(&Text)])), "Required functions: names, or a map of name to parameter count."),
+    key("docstrings", Flag, "Functions are documented: the required ones if any are named, or else all."),
+    key("header_comment", Flag, "Each file starts with a comment or docstring."),
+    key("max_method_lines", Count, "The most lines of code in the body of a function or method."),
+    key("long_methods_allowed", Count, "How many may be longer than that. Default: 0."),
+    key("forbidden_imports", TEXTS, "Modules or gems that may not be loaded."),
+    key("forbidden_calls", TEXTS, "Functions that may not be called, such as `eval` or `os.system`."),
+]];
