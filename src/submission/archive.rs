@@ -6,8 +6,9 @@ use std::io::{self, BufReader, Read};
 use std::rc::Rc;
 
 use zip::ZipArchive;
-use zip::read::{Config, ZipIterable};
+use zip::read::Config;
 use zip::result::ZipError;
+use zip::unstable::read::ZipIterable;
 
 use super::allowance::{FOLDER_DEPTH, too_deep, too_many};
 use super::expected::has_extension;

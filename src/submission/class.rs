@@ -86,8 +86,9 @@ impl Reader<'_> {
     /// One oddly named file among many ordinary submissions does not make a site's download.
     fn recognise(&self, files: &Files) -> Option<Download> {
         site::recognise(files).filter(|download| {
-            let others = download.rest.iter().filter(|(name, _)| is_submission(name, &files[name]));
-            others.count() <= 2 * (files.len() - download.rest.len())
+            let rest = || download.rest.iter().filter_map(|(name, _)| files.get_key_value(name));
+            let others = rest().filter(|(name, node)| is_submission(name, node));
+            others.count() <= 2 * (files.len() - rest().count())
         })
     }
 
@@ -159,7 +160,8 @@ impl Reader<'_> {
                 continue;
             }
             let own_path = match &node {
-                Node::Unlisted(path) | Node::File(Content { source: tree::Source::Disk(path), .. })
+                Node::Unlisted(path)
+                | Node::File(Content { source: tree::Source::Disk(path), .. })
                     if !is_packed =>
                 {
                     path.file_name().map(|name| self.path.join(&level.prefix).join(name))

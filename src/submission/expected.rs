@@ -74,7 +74,8 @@ impl Expected {
     pub fn restore_names(&self, files: &mut Files, notes: &mut Vec<String>) {
         let mut latest: BTreeMap<String, (u64, String)> = BTreeMap::new();
         for (name, node) in files.iter() {
-            let is_wanted = |plain: &String| self.has_name(plain) || is_imported(plain, name, files);
+            let is_wanted =
+                |plain: &String| self.has_name(plain) || is_imported(plain, name, files);
             if matches!(node, Node::File(_))
                 && !self.has_name(name)
                 && let Some(plain) = without_copy_marks(name).find(is_wanted)

@@ -107,3 +107,6 @@ impl Ids {
         id
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -103,7 +103,9 @@ impl Job<'_, '_> {
                 }
             };
             let is_tools = TOOL_FOLDER_MARKS.iter().any(|mark| inner.contains_key(*mark));
-            if is_tools && !self.expected.has_at_top(&name) && !self.expected.is_any_at_top_of(&inner)
+            if is_tools
+                && !self.expected.has_at_top(&name)
+                && !self.expected.is_any_at_top_of(&inner)
             {
                 self.notes.push(format!("{name} was left out: it is a tool's own folder."));
             } else {
@@ -135,7 +137,12 @@ impl Job<'_, '_> {
     }
 
     /// A zip beside a program may be data or a backup: it stays, and so does any damage in it.
-    fn open_zips(&mut self, files: &mut Files, depth: usize, is_needed: bool) -> Result<(), Trouble> {
+    fn open_zips(
+        &mut self,
+        files: &mut Files,
+        depth: usize,
+        is_needed: bool,
+    ) -> Result<(), Trouble> {
         let mut zips = Vec::new();
         for (name, node) in files.iter_mut() {
             match node {

@@ -6,12 +6,10 @@ use crate::submission::tree::Files;
 
 const TAIL: &str = r"_(?:(?<attachment>[0-9]+)_(?<file>.+)|(?<typed>(?:text|link)\.html))$";
 
-static NAMED: Pattern = Pattern::new(|| {
-    pattern(&format!(r"^(?<name>.*?)(?<late>_(?i:late))?_(?<id>[0-9]+){TAIL}"))
-});
-static ANONYMOUS: Pattern = Pattern::new(|| {
-    pattern(&format!(r"^(?<late>(?i:late)_)?anon_(?<id>[[:alnum:]]+){TAIL}"))
-});
+static NAMED: Pattern =
+    Pattern::new(|| pattern(&format!(r"^(?<name>.*?)(?<late>_(?i:late))?_(?<id>[0-9]+){TAIL}")));
+static ANONYMOUS: Pattern =
+    Pattern::new(|| pattern(&format!(r"^(?<late>(?i:late)_)?anon_(?<id>[[:alnum:]]+){TAIL}")));
 
 pub(super) fn sort(files: &Files) -> Download {
     let mut sorter = Sorter::new(Site::Canvas);

@@ -97,6 +97,8 @@ fn parse_yaml(mut reader: impl BufRead) -> Records {
     let mut records = Records::new();
     let mut entry = String::new();
     let mut parse = |entry: String| {
+        // Ruby has a spelling of its own for this tag.
+        let entry = entry.replace(": !binary ", ": !!binary ");
         records.extend(crate::yaml::from_str::<Records>(&entry).unwrap_or_default());
     };
     let mut skipped_indent = None;
