@@ -26,10 +26,18 @@ pub(super) struct Key {
 }
 
 /// The keys of one kind of map, in groups that several kinds may share.
-pub(super) type Keys = &'static [&'static [Key]];
+#[derive(Clone, Copy)]
+pub(super) struct Keys {
+    pub title: &'static str,
+    pub groups: &'static [&'static [Key]],
+}
+
+const fn table(title: &'static str, groups: &'static [&'static [Key]]) -> Keys {
+    Keys { title, groups }
+}
 
 pub(super) fn names(keys: Keys) -> Vec<&'static str> {
-    keys.iter().copied().flatten().map(|key| key.name).collect()
+    keys.groups.iter().copied().flatten().map(|key| key.name).collect()
 }
 
 const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
@@ -44,8 +52,7 @@ const TEXTS: Shape = List(&Text);
 const TEXT_OR_FILE: Shape = Either(&[Text, Fields(FROM)]);
 const FILES: Shape = List(&Either(&[Text, Map(&TEXT_OR_FILE)]));
 
-#[rustfmt::skip]
-pub(super) const ASSIGNMENT: Keys = &[SETTINGS, &[
+pub(super) const ASSIGNMENT: Keys = table("assignment", &[SETTINGS, &[
     key("version", Count, "The format's version: 1."),
     key("name", Text, "Shown in reports. Default: the folder's name."),
     key("build", Either(&[TEXTS, Fields(BUILD)]), "A command run once a submission, before its tests."),
@@ -54,9 +61,9 @@ pub(super) const ASSIGNMENT: Keys = &[SETTINGS, &[
     key("allow", Either(&[TEXTS, Fields(ALLOW)]), "What programs may reach outside their folder."),
     key("late", Fields(LATE), "What late work loses."),
     required("tests", List(&Fields(TEST)), "The tests, in the order that reports show them."),
-]];
+    key("rubric", List(&Fields(RUBRIC_LINE)), "Named levels, worked out from the results or left to a person."),
+]]);
 
-#[rustfmt::skip]
 const SETTINGS: &[Key] = &[
     key("run", TEXTS, "Starts the program. A string may use the shell; a list of words does not."),
     key("entry", Text, "The file that `call` and `source` look in. Default: the script in `run`."),
@@ -69,8 +76,7 @@ const SETTINGS: &[Key] = &[
     key("replies", List(&Fields(REPLY)), "Answers to prompts that a student may add."),
 ];
 
-#[rustfmt::skip]
-pub(super) const TEST: Keys = &[&[
+pub(super) const TEST: Keys = table("test", &[&[
     required("id", Text, "Names the test in results, `needs` and `--only`."),
     key("name", Text, "Shown to students. Default: the id."),
     key("points", Number, "Default: 1."),
@@ -90,40 +96,38 @@ pub(super) const TEST: Keys = &[&[
     key("source", Fields(SOURCE), "Checks on Python or Ruby source that run nothing."),
     key("creates", FILES, "Files that the program must write: names, or a map of name to expected text."),
     key("assert", TEXTS, "Expressions over the captures, and over `result` beside a `call`."),
-], SETTINGS];
+], SETTINGS]);
 
-pub(super) const LIMITS: Keys = &[&[
+pub(super) const LIMITS: Keys = table("limits", &[&[
     key("cpu", Text, "Processor time, such as 5s."),
     key("wall", Text, "Real time, such as 20s. Virtual time does not count."),
     key("memory", Text, "Such as 512MB."),
     key("output", Text, "Bytes printed, such as 1MB."),
     key("processes", Count, "How many at once."),
     key("disk", Text, "Bytes written to files, such as 64MB."),
-]];
+]]);
 
-pub(super) const BUILD: Keys = &[&[
+pub(super) const BUILD: Keys = table("build", &[&[
     required("run", TEXTS, "The command."),
     key("limits", Fields(LIMITS), "The build's own limits."),
-]];
+]]);
 
-pub(super) const REPLY: Keys = &[&[
+pub(super) const REPLY: Keys = table("reply", &[&[
     required("when", Text, "A regular expression, searched for in the turn's last non-blank line."),
     required("send", Text, "The line to type. `{{= name}}` gives a named group of `when`."),
-]];
+]]);
 
-pub(super) const FROM: Keys = &[&[required("from", Text, "A path beside this file.")]];
+pub(super) const FROM: Keys = table("from", &[&[required("from", Text, "A path beside this file.")]]);
 
-pub(super) const ALLOW: Keys = &[&[
+pub(super) const ALLOW: Keys = table("allow", &[&[
     key("read", TEXTS, "Paths that programs may read."),
     key("write", TEXTS, "Paths that programs may read and write."),
     key("network", Flag, "Whether programs may use the network."),
-]];
+]]);
 
-pub(super) const LATE: Keys =
-    &[&[required("penalty", Text, "A share such as 10%, or a number of points.")]];
+pub(super) const LATE: Keys = table("late", &[&[required("penalty", Text, "A share such as 10%, or a number of points.")]]);
 
-#[rustfmt::skip]
-pub(super) const SOURCE: Keys = &[&[
+pub(super) const SOURCE: Keys = table("source", &[&[
     key("files", TEXTS, "Globs such as `lib/**/*.rb`. Default: the entry file."),
     key("except", TEXTS, "Globs of files to leave out."),
     key("functions", List(&Either(&[Text, Map(&Text)])), "Required functions: names, or a map of name to parameter count."),
@@ -133,4 +137,26 @@ pub(super) const SOURCE: Keys = &[&[
     key("long_methods_allowed", Count, "How many may be longer than that. Default: 0."),
     key("forbidden_imports", TEXTS, "Modules or gems that may not be loaded."),
     key("forbidden_calls", TEXTS, "Functions that may not be called, such as `eval` or `os.system`."),
-]];
+]]);
+
+pub(super) const RUBRIC_LINE: Keys = table("rubric-line", &[&[
+    required("id", Text, "Names the line in results and overrides."),
+    key("name", Text, "Shown to students. Default: the id."),
+    key("person", Text, "What a person judges, when the whole line is theirs."),
+    required("levels", List(&Either(&[Text, Fields(LEVEL)])), "The best first. A submission gets the first that holds."),
+]]);
+
+pub(super) const LEVEL: Keys = table("level", &[&[
+    required("name", Text, "Such as `4` or `Exemplary`."),
+    key("when", List(&Fields(CONDITION)), "Conditions on the results; all must hold."),
+    key("person", Text, "What a person must also find to award this level."),
+]]);
+
+pub(super) const CONDITION: Keys = table("condition", &[&[
+    key("tests", TEXTS, "Ids of the tests that it is about. Default: all, if there are no `tags`."),
+    key("tags", TEXTS, "Tags of the tests that it is about."),
+    key("min_passed", Count, "At least this many of them passed."),
+    key("max_failed", Count, "At most this many did not pass. Default: 0, if no minimum is given."),
+    key("min_share", Text, "They earned at least this share of their points, such as 80%."),
+    key("min_extra_credit", Number, "They earned at least this many points of extra credit."),
+]]);

@@ -3,16 +3,21 @@
 
 mod action;
 mod files;
+#[rustfmt::skip] // One key a line reads as a table.
 mod keys;
 mod needs;
+pub(crate) mod overrides;
 mod quantity;
 mod read;
+mod rubric;
+pub(crate) mod schema;
 mod settings;
 mod test;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use files::{Content, Created, LaidFile};
+pub(crate) use rubric::Rubric;
 pub(crate) use test::{Action, Exit, Test};
 
 use crate::failure::Failure;
@@ -44,6 +49,7 @@ pub(crate) struct Assignment {
     pub late: Option<Penalty>,
     /// In the file's order. `needs` may point either way, and has no cycle.
     pub tests: Vec<Test>,
+    pub rubric: Rubric,
 }
 
 /// A command.

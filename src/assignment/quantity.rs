@@ -55,6 +55,14 @@ pub(super) fn points(reader: &mut Reader, node: &Node) -> Option<f64> {
     })
 }
 
+/// From 0 to 1.
+pub(super) fn share(reader: &mut Reader, node: &Node) -> Option<f64> {
+    reader.scalar(node, "a share such as 80%", |text| match split(text, 100.0)? {
+        (value, unit) if unit == "%" => Some(value / 100.0),
+        (value, unit) => (unit.is_empty() && value <= 1.0).then_some(value),
+    })
+}
+
 pub(super) fn penalty(reader: &mut Reader, node: &Node) -> Option<Penalty> {
     reader.scalar(node, "a share such as 10%, or a number of points", |text| {
         let (value, unit) = split(text, MAX_POINTS)?;

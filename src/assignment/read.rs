@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::quantity::{self, GivenLimits};
 use super::settings::{self, Settings};
-use super::{Allow, Assignment, Build, Penalty, VERSION, files, keys, needs, test};
+use super::{Allow, Assignment, Build, Penalty, VERSION, files, keys, needs, rubric, test};
 use crate::failure::Failure;
 use crate::limits::Limits;
 use crate::yaml::{Document, Node, Problem, Reader};
@@ -36,6 +36,7 @@ pub(super) fn assignment(
         allow: fields.get("allow").map(|node| allow(reader, node, &folder)).unwrap_or_default(),
         late: fields.get("late").and_then(|node| late(reader, node)),
         tests: nodes.iter().filter_map(|node| test::read(reader, node, &top, &folder)).collect(),
+        rubric: fields.get("rubric").map(|n| rubric::read(reader, n, nodes)).unwrap_or_default(),
         path,
         folder,
     };
