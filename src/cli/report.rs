@@ -1,11 +1,117 @@
-//! `gradeline report`.
+//! `gradeline report`, and the options for handing out results that `grade` shares.
 
-use super::Outcome;
+use std::path::{Path, PathBuf};
+
+use super::{Outcome, print, tell};
 use crate::failure::Failure;
+use crate::report::gradebook::Gradebook;
+use crate::report::{self, Format, ci_log};
+use crate::results::{Results, TestResult};
 
+/// Merge result files, and render them in any format or into a gradebook
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  gradeline report shard-1 shard-2 --out graded
+  gradeline report graded --format csv
+  gradeline report graded --gradebook canvas-export.csv --column 'Math game'")]
+pub(super) struct Args {
+    /// Result files, --out folders, or folders of either
+    #[arg(required = true, value_name = "FILE_OR_DIR")]
+    results: Vec<PathBuf>,
+    /// Write results.json, grades.csv, index.html and feedback files here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Report on this submission alone
+    #[arg(long, value_name = "ID", conflicts_with = "out")]
+    student: Option<String>,
+    #[command(flatten)]
+    delivery: Delivery,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome, Failure> {
-    Err(Failure::Machine("this command is not built yet".into()))
+// Where results go, besides `--out`.
+#[derive(clap::Args)]
+pub(super) struct Delivery {
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Fill in a copy of this Canvas gradebook export or Moodle grading worksheet
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column, by title or id [default: the one named like the assignment]
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    column: Option<String>,
+    /// Convert scores to the points that the gradebook's column is out of
+    #[arg(long, requires = "gradebook")]
+    scale: bool,
+    /// Where the copy goes [default: NAME-filled.csv, under --out or beside the original]
+    #[arg(long, value_name = "FILE", requires = "gradebook")]
+    gradebook_out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    args.delivery.check(args.out.as_deref())?;
+    let mut results = report::read_all(&args.results)?;
+    if let Some(id) = &args.student {
+        results.submissions.retain(|submission| submission.id == *id);
+        results.not_understood.clear();
+        if results.submissions.is_empty() {
+            let message = format!("no submission has the id {id:?}; `--format csv` lists them");
+            return Err(Failure::Input(message));
+        }
+    }
+    args.delivery.deliver(&results, args.out.as_deref())?;
+    Ok(outcome(&results))
+}
+
+/// How a grading turned out, for the exit code.
+pub(super) fn outcome(results: &Results) -> Outcome {
+    let outcomes = results.submissions.iter().map(|submission| {
+        if submission.score.is_none() {
+            Outcome::Faulty
+        } else if submission.tests.iter().any(TestResult::counts_against) {
+            Outcome::NotPassed
+        } else {
+            Outcome::Passed
+        }
+    });
+    outcomes.max().unwrap_or(Outcome::Passed)
+}
+
+impl Delivery {
+    /// Refuses a gradebook that can't be filled in, before time is spent on grading.
+    pub(super) fn check(&self, out: Option<&Path>) -> Result<(), Failure> {
+        let Some(path) = &self.gradebook else { return Ok(()) };
+        if out.is_some_and(|folder| report::is_folder_file(path, folder)) {
+            let message = format!("--out would overwrite {}; move it first", path.display());
+            return Err(Failure::Input(message));
+        }
+        let gradebook = Gradebook::read(path)?;
+        self.column.iter().try_for_each(|asked| gradebook.column(Some(asked), "").map(drop))
+    }
+
+    /// Writes the folder, prints the format and fills in the gradebook.
+    pub(super) fn deliver(&self, results: &Results, out: Option<&Path>) -> Result<(), Failure> {
+        if let Some(folder) = out {
+            report::write_folder(results, folder)?;
+        }
+        print(&report::render(results, self.format)?)?;
+        let Some(path) = &self.gradebook else { return Ok(()) };
+
+        let gradebook = Gradebook::read(path)?;
+        let column = gradebook.column(self.column.as_deref(), &results.assignment)?;
+        let target = self.gradebook_out.clone().unwrap_or_else(|| filled_copy(path, out));
+        let filled = gradebook.fill(results, column, self.scale, &target)?;
+        for warning in &filled.warnings {
+            tell("warning", &ci_log::plain(warning));
+        }
+        tell("gradebook", &ci_log::plain(&filled.summary));
+        Ok(())
+    }
+}
+
+fn filled_copy(original: &Path, out: Option<&Path>) -> PathBuf {
+    let mut name = original.file_stem().unwrap_or_default().to_owned();
+    name.push("-filled.csv");
+    out.map_or_else(|| original.with_file_name(&name), |folder| folder.join(&name))
 }

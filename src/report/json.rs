@@ -4,15 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{cannot_render, ci_log};
+use super::{ci_log, written};
 use crate::failure::Failure;
 use crate::text::printable;
 
 /// `value` as indented JSON, with a final line break.
 pub(crate) fn to_string(value: &impl Serialize) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    write(value, &mut bytes).map_err(cannot_render)?;
-    String::from_utf8(bytes).map_err(cannot_render)
+    written(|output| write(value, output))
 }
 
 /// Writes `value` a line at a time, so that a large class is never held twice.

@@ -2,9 +2,8 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::page::Page;
-use super::wording::{Standing, kind_word, number, one_line, test_name};
-use super::{cannot_render, ci_log, excerpt, text};
+use super::wording::{Standing, cause, kind_word, number, one_line, test_name};
+use super::{cannot_render, ci_log, text};
 use crate::failure::Failure;
 use crate::results::{Results, Status, SubmissionResult, TestResult};
 
@@ -40,11 +39,7 @@ fn status(test: &TestResult) -> TestCaseStatus {
         _ if test.extra_credit => TestCaseStatus::skipped(),
         Status::Failed | Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    if let Some(reason) = &test.reason {
-        status.set_message(excerpt::sentences(&reason.message).join(" "));
-    }
-    let mut page = Page::default();
-    text::explain(&mut page, &[test]);
-    status.set_type(kind_word(test)).set_description(page.finish_plain());
+    status.set_message(cause(test));
+    status.set_type(kind_word(test)).set_description(text::explanation(test));
     status
 }

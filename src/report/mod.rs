@@ -1,19 +1,31 @@
 //! Renders results, one file a format.
 
+mod audience;
 pub(crate) mod ci_log;
+mod classroom50;
+mod csv;
 pub(crate) mod diff;
 mod excerpt;
+mod feedback;
+mod folder;
+pub(crate) mod gradebook;
+pub(crate) mod gradescope;
+mod html;
 pub(crate) mod json;
 mod junit;
+mod merge;
 mod page;
+mod prairielearn;
 mod statistics;
 mod text;
 mod wording;
 
+pub(crate) use folder::{is_folder_file, write_folder};
+pub(crate) use merge::read_all;
 pub(crate) use page::Page;
 
 use crate::failure::Failure;
-use crate::results::Results;
+use crate::results::{Results, SubmissionResult};
 
 /// A way to write results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -25,6 +37,16 @@ pub(crate) enum Format {
     Json,
     /// JUnit XML, for CI
     Junit,
+    /// A row of scores for each submission
+    Csv,
+    /// The instructor's report, as one page
+    Html,
+    /// Gradescope's results.json, for one submission
+    Gradescope,
+    /// PrairieLearn's results.json, for one submission
+    Prairielearn,
+    /// Classroom 50's result.json, for one submission
+    Classroom50,
 }
 
 /// The results in `format`. Text holds colour codes, which `cli::print` drops where unwanted.
@@ -33,7 +55,34 @@ pub(crate) fn render(results: &Results, format: Format) -> Result<String, Failur
         Format::Text => Ok(text::render(results)),
         Format::Json => json::to_string(results),
         Format::Junit => junit::render(results),
+        Format::Csv => csv::render(results),
+        Format::Html => written(|output| html::write(results, output)),
+        Format::Gradescope => gradescope::render(only_submission(results, "Gradescope")?),
+        Format::Prairielearn => prairielearn::render(only_submission(results, "PrairieLearn")?),
+        Format::Classroom50 => {
+            classroom50::render(&results.assignment, only_submission(results, "Classroom 50")?)
+        }
     }
+}
+
+fn only_submission<'a>(results: &'a Results, site: &str) -> Result<&'a SubmissionResult, Failure> {
+    match results.submissions.as_slice() {
+        [only] => Ok(only),
+        all => Err(Failure::Input(format!(
+            "{site}'s format holds one submission, and these results have {}; \
+             pick one with `gradeline report --student ID`",
+            all.len()
+        ))),
+    }
+}
+
+/// The text that `write` writes.
+fn written(
+    write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>,
+) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(cannot_render)?;
+    String::from_utf8(bytes).map_err(cannot_render)
 }
 
 fn cannot_render(error: impl std::fmt::Display) -> Failure {

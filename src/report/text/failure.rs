@@ -3,7 +3,7 @@
 use crate::report::excerpt;
 use crate::report::page::Page;
 use crate::report::wording::one_line;
-use crate::results::{Reason, TestResult};
+use crate::results::{Reason, Status, TestResult};
 
 const SCREEN_LINES: usize = 12;
 const DETAIL_LINES: usize = 20;
@@ -44,6 +44,17 @@ pub(in crate::report) fn explain(page: &mut Page, tests: &[&TestResult]) {
     }
 }
 
+/// What `explain` writes of one test, without colour.
+pub(in crate::report) fn explanation(test: &TestResult) -> String {
+    let mut page = Page::default();
+    if test.status == Status::Passed {
+        remarks(&mut page, &[test]);
+    } else {
+        explain(&mut page, &[test]);
+    }
+    page.finish_plain()
+}
+
 fn evidence(page: &mut Page, reason: &Reason) {
     match (&reason.expected, &reason.actual) {
         (Some(expected), Some(actual)) => page.comparison(expected, actual),
@@ -67,18 +78,24 @@ pub(in crate::report) fn place(reason: &Reason) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-/// Writes the hints, notes and comments of `tests`, each once.
 pub(super) fn remarks(page: &mut Page, tests: &[&TestResult]) {
-    let mut written = Vec::new();
+    remarks_on(tests).into_iter().for_each(|(label, text)| page.field(label, text));
+}
+
+/// The hints, notes and comments of `tests`, each once and with its label.
+pub(in crate::report) fn remarks_on<'a>(
+    tests: &[&'a TestResult],
+) -> Vec<(&'static str, &'a String)> {
+    let mut remarks = Vec::new();
     for test in tests {
         let hint = test.hint.iter().map(|text| ("hint", text));
         let notes = test.notes.iter().map(|text| ("note", text));
         let comment = test.comment.iter().map(|text| ("comment", text));
         for remark in hint.chain(notes).chain(comment) {
-            if !written.contains(&remark) {
-                page.field(remark.0, remark.1);
-                written.push(remark);
+            if !remarks.contains(&remark) {
+                remarks.push(remark);
             }
         }
     }
+    remarks
 }

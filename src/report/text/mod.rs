@@ -3,10 +3,12 @@
 mod class;
 mod failure;
 
-pub(super) use failure::{explain, same_reasons};
+pub(super) use failure::{explain, explanation, place, remarks_on, same_reasons};
 
 use super::page::{BAD, GOOD, Page, QUIET, STRONG, UNSURE, paint};
-use super::wording::{Standing, count, fraction, number, one_line, test_fraction, test_name, who};
+use super::wording::{
+    Standing, count, fraction, lateness, one_line, rubric_lines, test_fraction, test_name, who,
+};
 use crate::results::{Results, Status, SubmissionResult, TestResult};
 
 pub(super) fn render(results: &Results) -> String {
@@ -89,15 +91,15 @@ fn title(page: &mut Page, test: &TestResult) {
     page.line(&format!("  {} {name} {facts}", paint(style, symbol)));
 }
 
+/// The rubric's lines.
+pub(super) fn rubric(page: &mut Page, submission: &SubmissionResult) {
+    rubric_lines(submission).iter().for_each(|(label, text)| page.field(label, text));
+}
+
 /// The rubric, remarks and score.
 pub(super) fn verdict(page: &mut Page, submission: &SubmissionResult) {
     page.gap();
-    for line in &submission.rubric {
-        let level = line.level.as_deref().unwrap_or("for a person to judge");
-        page.field("rubric", &format!("{}: {level}", line.name));
-        line.pending.iter().for_each(|question| page.field("to judge", question));
-        line.comment.iter().for_each(|comment| page.field("comment", comment));
-    }
+    rubric(page, submission);
     submission.notes.iter().for_each(|note| page.field("note", note));
     submission.comment.iter().for_each(|comment| page.field("comment", comment));
     page.gap();
@@ -109,11 +111,7 @@ pub(super) fn verdict(page: &mut Page, submission: &SubmissionResult) {
     if failures > 0 {
         facts.push(format!("{} did not pass", count(failures, "test")));
     }
-    if submission.late_penalty > 0.0 {
-        facts.push(format!("late, {} taken off", number(submission.late_penalty)));
-    } else if submission.student.late {
-        facts.push("late".into());
-    }
+    facts.extend(lateness(submission));
     let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join("; ")) };
     page.line(&format!("{}{facts}", paint(style_of(standing), &score)));
     if let Some(caveat) = standing.caveat() {
