@@ -51,7 +51,9 @@ pub(super) fn save(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    atomic_file::write_with(path, fill).map_err(|error| cannot_write(path, &error))
+    let mut bytes = Vec::new();
+    let written = fill(&mut bytes).and_then(|()| atomic_file::write(path, &bytes));
+    written.map_err(|error| cannot_write(path, &error))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
