@@ -73,7 +73,7 @@ fn file_names(submissions: &[SubmissionResult]) -> Vec<String> {
         *uses.entry(stem.to_lowercase()).or_default() += 1;
     }
     let name = |(submission, stem): (&SubmissionResult, &String)| {
-        if *stem == submission.id && uses[&stem.to_lowercase()] == 1 {
+        if !stem.is_empty() && *stem == submission.id && uses[&stem.to_lowercase()] == 1 {
             return format!("{stem}.txt");
         }
         // A digest, unlike a counter, names the same student whoever else is in the class.

@@ -6,8 +6,7 @@ mod student;
 
 use std::io::{self, Write};
 
-use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior};
+use minijinja::{Environment, UndefinedBehavior, Value};
 use serde::Serialize;
 
 use self::student::{Detail, Student};
@@ -66,8 +65,24 @@ fn section(
 }
 
 fn render(templates: &Environment, name: &str, view: &impl Serialize) -> io::Result<String> {
-    let html = templates.get_template(name).and_then(|template| template.render(Serde(view)));
+    let view = from_json(serde_json::to_value(view)?);
+    let html = templates.get_template(name).and_then(|template| template.render(view));
     Ok(ci_log::markup(&html.map_err(io::Error::other)?).into_owned())
+}
+
+fn from_json(json: serde_json::Value) -> Value {
+    use serde_json::Value as Json;
+    match json {
+        Json::Null => Value::from(()),
+        Json::Bool(value) => value.into(),
+        Json::Number(number) => number.as_u64().map_or_else(|| number.as_f64().into(), Value::from),
+        Json::String(text) => text.into(),
+        Json::Array(items) => items.into_iter().map(from_json).collect::<Vec<_>>().into(),
+        Json::Object(fields) => {
+            let fields = fields.into_iter().map(|(key, field)| (key, from_json(field)));
+            fields.collect::<std::collections::BTreeMap<_, _>>().into()
+        }
+    }
 }
 
 /// A link to a student's section.
