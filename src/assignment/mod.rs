@@ -132,3 +132,6 @@ impl Run {
         Some(script.trim_start_matches("./").to_owned())
     }
 }
+
+#[cfg(test)]
+mod tests;

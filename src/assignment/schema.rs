@@ -64,3 +64,64 @@ fn of(shape: &Shape, definitions: &mut Map<String, serde_json::Value>) -> Schema
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// Knows just the keywords that the schema uses.
+    fn accepts(root: &Value, schema: &Value, value: &Value) -> bool {
+        let list = |rule: &Value| rule.as_array().cloned().unwrap_or_else(|| vec![rule.clone()]);
+        let has_type = |name: &Value| match value {
+            Value::Null => name == "null",
+            Value::Bool(_) => name == "boolean",
+            Value::Number(number) => name == "number" || (name == "integer" && !number.is_f64()),
+            Value::String(_) => name == "string",
+            Value::Array(_) => name == "array",
+            Value::Object(_) => name == "object",
+        };
+        let Some(rules) = schema.as_object() else { return schema == true };
+        rules.iter().all(|(keyword, rule)| match keyword.as_str() {
+            "$ref" => accepts(root, root.pointer(&rule.as_str().unwrap()[1..]).unwrap(), value),
+            "anyOf" => list(rule).iter().any(|one| accepts(root, one, value)),
+            "allOf" => list(rule).iter().all(|one| accepts(root, one, value)),
+            "type" => list(rule).iter().any(has_type),
+            "enum" => list(rule).contains(value),
+            "items" => list(value).iter().all(|item| accepts(root, rule, item)),
+            "required" => list(rule).iter().all(|key| value.get(key.as_str().unwrap()).is_some()),
+            "additionalProperties" => {
+                value.as_object().into_iter().flatten().all(|(key, entry)| {
+                    accepts(root, schema["properties"].get(key).unwrap_or(rule), entry)
+                })
+            }
+            _ => true,
+        })
+    }
+
+    #[test]
+    fn the_committed_schema_is_current() {
+        let committed = fs::read_to_string(Path::new("schema").join(FILE_NAME)).unwrap();
+        assert!(committed == text(), "copy the schema that `gradeline init` writes to schema/");
+    }
+
+    #[test]
+    fn it_accepts_our_assignments_and_no_misspelt_key() {
+        let schema: Value = serde_json::from_str(&text()).unwrap();
+        let ours = fs::read_dir("grader").unwrap().map(|entry| entry.unwrap().path());
+        for folder in
+            ours.filter(|path| path.is_dir()).chain(["tests/data/assignment/stored-v1".into()])
+        {
+            let text = fs::read_to_string(folder.join("assignment.yaml")).unwrap();
+            assert!(
+                accepts(&schema, &schema, &crate::yaml::from_str(&text).unwrap()),
+                "{folder:?}"
+            );
+        }
+        assert!(!accepts(&schema, &schema, &json!({"tests": [{"id": "a", "dialog": ""}]})));
+    }
+}

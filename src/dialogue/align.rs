@@ -28,14 +28,15 @@ pub(super) struct Pair<'a> {
     pub fault: Option<String>,
 }
 
+/// Leaves in `captures` the best guess at each.
 pub(super) fn align<'a>(
     pattern: &'a Pattern,
     text: &str,
     mode: MatchMode,
-    captures: &Captures,
+    captures: &mut Captures,
 ) -> Vec<Pair<'a>> {
     let actual: Vec<&str> = text.split('\n').collect();
-    let mut aligner = Aligner { actual: &actual, mode, captures: captures.clone(), budget: BUDGET };
+    let mut aligner = Aligner { actual: &actual, mode, captures, budget: BUDGET };
     let mut next = 0;
     let pair = |(index, line): (usize, &'a Line)| {
         let later = &pattern.lines[index + 1..];
@@ -56,7 +57,7 @@ pub(super) fn align<'a>(
 struct Aligner<'a> {
     actual: &'a [&'a str],
     mode: MatchMode,
-    captures: Captures,
+    captures: &'a mut Captures,
     budget: usize,
 }
 
@@ -115,7 +116,7 @@ impl Aligner<'_> {
             shown: String::new(),
             fault: None,
         };
-        let found = fit(line, text, self.mode, &mut self.captures);
+        let found = fit(line, text, self.mode, self.captures);
         if let Some(found) = found.filter(|_| !pair.partners.is_empty()) {
             let fills = found.into_iter().map(Some).collect();
             return Pair { is_right: true, fills, shown: text.to_owned(), ..pair };
@@ -127,11 +128,11 @@ impl Aligner<'_> {
         for (index, piece) in pieces.iter().enumerate() {
             match piece {
                 Piece::Fixed(template) => {
-                    let fixed = template.render(&self.captures).unwrap_or_else(|fault| {
+                    let fixed = template.render(self.captures).unwrap_or_else(|fault| {
                         pair.fault = Some(fault);
                         "<?>".to_owned()
                     });
-                    at += shared_start(&fixed, &text[at..]);
+                    at += past(&fixed, &text[at..]);
                     pair.shown.push_str(&fixed);
                 }
                 Piece::Capture(capture) => {
@@ -176,14 +177,20 @@ impl Aligner<'_> {
         }
         if capture.is_number() {
             let start = starts.find(|start| number_length(&text[*start..], true).is_some())?;
-            return Some(start..start + capture.number_length(&text[start..])?);
+            let length = number_length(&text[start..], true)?;
+            return (capture.number_length(&text[start..]) == Some(length))
+                .then_some(start..start + length);
         }
         let after = match following {
-            Some(Piece::Fixed(template)) => template.render(&self.captures).ok()?,
-            _ => String::new(),
+            Some(Piece::Fixed(template)) => template.leading_text(),
+            _ => "",
         };
         let length = match after.split_whitespace().next() {
-            Some(landmark) => rest.find(landmark)?,
+            Some(landmark) => rest.find(landmark).or_else(|| {
+                // Punctuation alone may well have become other punctuation.
+                let is_final = !after.contains(char::is_alphanumeric);
+                is_final.then(|| rest.trim_end_matches(['.', '!', '?', ':']).len())
+            })?,
             None => rest.len(),
         };
         let found = rest[..length].trim_end();
@@ -192,8 +199,19 @@ impl Aligner<'_> {
     }
 }
 
-/// How many bytes at the start of `text` agree with `fixed`, case aside.
-fn shared_start(fixed: &str, text: &str) -> usize {
+/// Where in `text` its version of `fixed` probably ends.
+fn past(fixed: &str, text: &str) -> usize {
     let agreeing = text.chars().zip(fixed.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
-    agreeing.map(|(character, _)| character.len_utf8()).sum()
+    let shared: usize = agreeing.map(|(character, _)| character.len_utf8()).sum();
+    let Some(last_word) = fixed[shared..].split_whitespace().last() else { return shared };
+    let start = text[..shared].trim_end_matches(char::is_alphanumeric).len();
+    let punctuation = last_word.trim_start_matches(char::is_alphanumeric);
+    let after = |landmark: &str| Some(start + text[start..].find(landmark)? + landmark.len());
+    let by_landmark =
+        [last_word, punctuation].into_iter().filter(|s| !s.is_empty()).find_map(after);
+    by_landmark.unwrap_or_else(|| {
+        let words = text[start..].split_inclusive(' ').take(fixed[start..].matches(' ').count());
+        let is_wording = |word: &&str| word.ends_with(' ') && !word.contains(char::is_numeric);
+        start + words.take_while(is_wording).map(str::len).sum::<usize>()
+    })
 }

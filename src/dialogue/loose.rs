@@ -93,7 +93,8 @@ fn is_operator(before: &str, after: &str) -> bool {
         side.starts_with(char::is_numeric)
             || side.chars().take_while(|c| c.is_alphabetic()).count() == 1
     };
-    let signs_word = after.starts_with(char::is_alphabetic) && before.ends_with([' ', '=', '(']);
+    let signs_word = after.starts_with(char::is_alphabetic)
+        && !before.ends_with(|c: char| c.is_alphanumeric() || c == ')');
     next.trim_start_matches(['(', '.']).starts_with(char::is_numeric)
         || signs_word
         || (is_operand(previous) && (is_operand(next) || next.is_empty() || next.starts_with('\n')))

@@ -62,7 +62,8 @@ struct Search<'a> {
     /// From this piece on, a failure holds whatever was captured before it.
     independent_from: usize,
     literals: HashMap<usize, Option<Rc<Literal>>>,
-    failed: HashSet<(usize, usize)>,
+    /// For each wildcard, one bit for each end that it has tried.
+    tried: HashMap<usize, Vec<u64>>,
     budget: usize,
 }
 
@@ -87,7 +88,7 @@ impl<'a> Search<'a> {
             budget: BUDGET + BUDGET_A_BYTE * text.len(),
             found: Vec::new(),
             literals: HashMap::new(),
-            failed: HashSet::new(),
+            tried: HashMap::new(),
             pieces,
             text,
             goal,
@@ -165,8 +166,12 @@ impl<'a> Search<'a> {
 
     /// Whether a wildcard has come this way before, and so has failed on all that lies ahead.
     fn is_retread(&mut self, index: usize, end: usize) -> bool {
-        (index >= self.independent_from || (index == 0 && self.found.is_empty()))
-            && !self.failed.insert((index, end))
+        if 0 < index && index < self.independent_from {
+            return false;
+        }
+        let bits = self.tried.entry(index).or_insert_with(|| vec![0; self.text.len() / 64 + 1]);
+        let (word, bit) = (&mut bits[end / 64], 1 << (end % 64));
+        std::mem::replace(word, *word | bit) & bit != 0
     }
 
     fn literal(&mut self, index: usize, template: &Template) -> Option<Rc<Literal>> {

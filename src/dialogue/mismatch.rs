@@ -78,9 +78,20 @@ fn describe(subject: &str, expected: &str, actual: &str, mode: MatchMode) -> Str
         _ => {
             let (wanted, got) = (wanted_rest[0], got_rest[0]);
             let cause = cause(wanted, got).map(|cause| format!(": {cause}")).unwrap_or_default();
-            format!("{place} should be {}, but is {}{cause}.", quote(wanted), quote(got))
+            let (wanted, got) = near_difference(wanted, got);
+            format!("{place} should be {}, but is {}{cause}.", quote(&wanted), quote(&got))
         }
     }
+}
+
+/// Drops the start that two long lines share, so that their difference survives shortening.
+fn near_difference(wanted: &str, got: &str) -> (String, String) {
+    let shared = wanted.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
+    let cut = |line: &str| match shared + 10 < MAX_QUOTED {
+        true => line.to_owned(),
+        false => std::iter::once('…').chain(line.chars().skip(shared - MAX_QUOTED / 2)).collect(),
+    };
+    (cut(wanted), cut(got))
 }
 
 /// The index of the first line that differs, in each text; its count of lines if there is none.

@@ -11,13 +11,16 @@ mod matcher;
 mod mismatch;
 mod pattern;
 mod placeholder;
+mod refresh;
 mod reply;
 mod syntax;
 mod template;
+pub(crate) mod write;
 
 pub(crate) use expression::{Captures, Expression, Names};
 pub(crate) use mismatch::Mismatch;
 pub(crate) use pattern::{MatchMode, Pattern};
+pub(crate) use refresh::Edit;
 pub(crate) use reply::Reply;
 pub(crate) use template::Template;
 
@@ -94,7 +97,21 @@ impl Step {
         readings.any(|text| self.expected.begins_with(text, mode, captures))
     }
 
+    /// The change to the dialogue's `source` that makes this step expect `turn`.
+    pub(crate) fn refresh(
+        &self,
+        source: &str,
+        turn: &str,
+        mode: MatchMode,
+        captures: &mut Captures,
+    ) -> Result<Edit, String> {
+        self.expected.refresh(source, self.past_key_line(turn).unwrap_or(turn), mode, captures)
+    }
+
     fn past_key_line<'a>(&self, turn: &'a str) -> Option<&'a str> {
         turn.strip_prefix('\n').filter(|_| self.follows_key)
     }
 }
+
+#[cfg(test)]
+mod tests;

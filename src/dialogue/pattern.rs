@@ -23,6 +23,8 @@ pub(crate) enum MatchMode {
 pub(crate) struct Pattern {
     pub(super) lines: Vec<Line>,
     pub(super) ending: Ending,
+    /// The byte of the source at which it starts.
+    pub(super) start: usize,
     /// The lines joined, with neighbouring fixed text as one piece.
     pieces: Vec<Piece>,
 }
@@ -73,6 +75,7 @@ impl Pattern {
     }
 
     pub(super) fn new(mut lines: Vec<Line>, ending: Ending) -> Self {
+        let start = lines.first().map_or(0, |line| line.source.start);
         while ending == Ending::Final && lines.last().is_some_and(Line::is_blank) {
             lines.pop();
         }
@@ -81,7 +84,7 @@ impl Pattern {
             lines.pop();
         }
         lines.dedup_by(|second, first| first.is_any() && second.is_any());
-        Self { pieces: join(&lines), lines, ending }
+        Self { pieces: join(&lines), lines, ending, start }
     }
 
     /// Matches `text` whole; `subject` is what a message calls it, such as "the output" or a
@@ -98,7 +101,7 @@ impl Pattern {
         {
             return Ok(());
         }
-        let aligned = align::align(self, &text, mode, captures);
+        let aligned = align::align(self, &text, mode, &mut captures.clone());
         Err(Mismatch::new(subject, &aligned, text, mode))
     }
 

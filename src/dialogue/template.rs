@@ -35,6 +35,14 @@ impl Template {
         }
     }
 
+    /// What comes before its first value.
+    pub(super) fn leading_text(&self) -> &str {
+        match self.parts.first() {
+            Some(Part::Text(text)) => text,
+            _ => "",
+        }
+    }
+
     pub(super) fn reads(&self, name: &str) -> bool {
         self.parts
             .iter()

@@ -75,3 +75,6 @@ impl Finding {
         Self { file: Some(file.to_owned()), line: u32::try_from(row + 1).ok(), message }
     }
 }
+
+#[cfg(test)]
+mod tests;

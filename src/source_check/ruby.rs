@@ -20,6 +20,9 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str, lines: &
                 outline.aliases.push((name("name"), name("alias")));
             }
             "call" => call(outline, place, text),
+            "block_argument" if source(node, text).starts_with("&:") => {
+                outline.calls.push((format!("_.{}", &source(node, text)[2..]), row));
+            }
             // Without arguments, a call looks like a variable.
             "identifier" if !is_a_name(place) && !variables.contains(source(node, text)) => {
                 outline.calls.push((source(node, text).to_owned(), row));

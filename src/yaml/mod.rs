@@ -39,3 +39,6 @@ pub(crate) fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 fn too_large() -> String {
     format!("this YAML is larger than the limit of {} MB", MAX_BYTES >> 20)
 }
+
+#[cfg(test)]
+mod tests;

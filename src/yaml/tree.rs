@@ -51,7 +51,13 @@ impl<'a> Builder<'a> {
                 Some(Err(error)) => {
                     let marker = error.marker();
                     let at = self.text.char_indices().nth(marker.index()).map_or(end, |c| c.0);
-                    return Err(Problem::new(at..at, format!("invalid YAML: {}", error.info())));
+                    let problem = Problem::new(at..at, format!("invalid YAML: {}", error.info()));
+                    return Err(match self.text[at..].starts_with(':') {
+                        true => {
+                            problem.help("check the indentation, and quote text that holds `: `")
+                        }
+                        false => problem,
+                    });
                 }
                 None => return Err(Problem::new(end..end, "the YAML ends too early")),
             };

@@ -1,0 +1,3 @@
+tests:
+  - {id: a, exit: 0}
+  - {id: b, exit: 0}

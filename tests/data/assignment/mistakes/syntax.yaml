@@ -1,0 +1,4 @@
+run: ./program
+tests:
+  - id: a
+    stdout: Total: 5

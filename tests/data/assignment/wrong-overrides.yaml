@@ -1,0 +1,6 @@
+students:
+  student-a:
+    score: 10
+    reveiwed: true
+    tests: {talk: 1, piped: 1.5}
+    rubric: {desing: 3, overall: Exemplery}
