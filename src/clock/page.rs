@@ -1,0 +1,66 @@
+//! The page that a process tree and its watcher share. Both sides compile this file.
+
+use core::sync::atomic::AtomicI64;
+
+pub const SECOND: i64 = 1_000_000_000;
+pub const MILLISECOND: i64 = 1_000_000;
+
+/// Makes a thread look at its deadline again. No runtime that we know uses this signal.
+pub const WAKE_SIGNAL: i32 = 61;
+pub const SLOTS: usize = 1023;
+
+/// Times are nanoseconds since the program's start.
+#[repr(C)]
+pub struct Page {
+    pub now: AtomicI64,
+    /// Clock readings since anything last waited.
+    pub readings: AtomicI64,
+    /// The calendar time at which `now` was 0.
+    pub epoch: AtomicI64,
+    pub seed: AtomicI64,
+    /// Entropy streams handed out.
+    pub streams: AtomicI64,
+    /// Waits registered so far.
+    pub serial: AtomicI64,
+    /// Slots from this index on were never used.
+    pub used: AtomicI64,
+    /// Processes that loaded the library.
+    pub attached: AtomicI64,
+    pub slots: [Slot; SLOTS],
+}
+
+/// One timed wait or alarm.
+#[repr(C)]
+pub struct Slot {
+    /// The thread, or for an alarm the process, as it knows itself; 0 when the slot is free.
+    pub owner: AtomicI64,
+    /// One of `kind`; 0 until the other fields are written.
+    pub kind: AtomicI64,
+    pub deadline: AtomicI64,
+    pub serial: AtomicI64,
+    /// How often an alarm repeats; 0 for once.
+    pub interval: AtomicI64,
+    /// The wake signal has arrived since the waiter last looked.
+    pub woken: AtomicI64,
+    /// The `timespec` that the kernel is given: far off until the wait expires, then 0.
+    pub until: [AtomicI64; 2],
+}
+
+pub mod kind {
+    /// A sleep, or a wait on a lock or on descriptors.
+    pub const WAIT: i64 = 1;
+    /// A wait so short that it is a runtime's time slice, such as Python's for its global lock.
+    pub const SLICE: i64 = 2;
+    /// A sleep in a loop that keeps checking for a key.
+    pub const POLLING: i64 = 3;
+    pub const ALARM: i64 = 4;
+}
+
+/// SplitMix64's step and output function: small enough to share, and fixed for ever.
+pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+pub const fn mix(state: u64) -> u64 {
+    let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    state ^ (state >> 31)
+}
