@@ -1,0 +1,94 @@
+// What a player sees in each phase. Every screen has one h1, which takes the focus.
+
+import { codeCard } from "../common/code.js";
+import { make } from "../common/dom.js";
+import { answerCard, explanation, option, ordinal, output, scoreRow, timer } from "../common/parts.js";
+import { chosenAnswer, typedAnswer } from "./question.js";
+
+/** @import { PlayerState, Question } from "../common/types.js" */
+/** @import { Reply } from "./question.js" */
+
+/**
+ * @param {PlayerState} state
+ * @param {Reply | undefined} given What this page sent for the open question.
+ * @param {(reply: Reply) => void} answer
+ */
+export function screen(state, given, answer) {
+  switch (state.phase) {
+    case "lobby":
+      return make(
+        "section",
+        "screen waiting",
+        make("p", "mark", "✓"),
+        make("h1", "", state.teams ? "Your team is in" : "You're in"),
+        make("p", "quiet", "The host will start the game."),
+      );
+    case "question": {
+      const { question, you } = state;
+      const ask = () => (question.options.length ? chosenAnswer(question.options, answer) : typedAnswer(answer));
+      return make(
+        "section",
+        "screen",
+        timer(state),
+        make("h1", "", you.answered ? "Locked in" : "What does this print?"),
+        codeCard(question),
+        you.answered ? lockedIn(question, given) : ask(),
+      );
+    }
+    case "reveal":
+      return make(
+        "section",
+        "screen",
+        verdict(state.you),
+        answerCard(state.reveal),
+        state.you.right === false && yourAnswer(output(state.you.answer ?? "")),
+        codeCard(state.question),
+        explanation(state.reveal.explanation),
+      );
+    default:
+      return standing(state);
+  }
+}
+
+/**
+ * @param {Question} question
+ * @param {Reply | undefined} given
+ */
+function lockedIn({ options }, given) {
+  const waiting = make("p", "quiet", "Waiting for the others…");
+  if (!given) return waiting;
+  const shown =
+    "text" in given
+      ? yourAnswer(output(given.text))
+      : make("ul", "options", option("li", options[given.choice], given.choice));
+  return make("div", "screen", shown, waiting);
+}
+
+/** @param {HTMLElement} shown */
+function yourAnswer(shown) {
+  return make("section", "card", make("h2", "caption", "You said"), shown);
+}
+
+/** @param {PlayerState["you"]} you */
+function verdict({ answered, right, gained }) {
+  if (right) return make("h1", "verdict right", "✓ Right ", make("span", "", `+${gained}`));
+  return make("h1", "verdict wrong", answered ? "✗ Not this time" : "– No answer");
+}
+
+/** @param {Extract<PlayerState, {leaders: unknown}>} state */
+function standing({ phase, you, leaders }) {
+  const rows = leaders.map((leader) => {
+    const row = scoreRow(leader);
+    row.classList.toggle("you", leader.name === you.name);
+    return row;
+  });
+  const verb = phase === "podium" ? "finished" : "are";
+  return make(
+    "section",
+    "screen standing",
+    make("p", "caption", phase === "podium" ? "Game over" : "Leaderboard"),
+    make("h1", "", `You ${verb} `, make("b", "place", ordinal(you.rank))),
+    make("p", "quiet", `${you.score} points`),
+    make("ol", "scores", ...rows),
+  );
+}
