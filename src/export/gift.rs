@@ -7,7 +7,10 @@ pub(super) fn write(title: &str, items: &[Item]) -> Vec<u8> {
     let mut lines = vec![format!("$CATEGORY: $course$/{title}")];
     for item in items {
         let question = escape(&html::question(item.snippet));
-        lines.push(format!("\n::{}::[html]{question}{{", escape(&item.name())));
+        // Moodle reads tags from the comment before a question.
+        let tags = item.tags().into_iter().map(|tag| format!(" [tag:{}]", tag.replace(']', "\\]")));
+        lines.push(format!("\n//{}", tags.collect::<String>()));
+        lines.push(format!("::{}::[html]{question}{{", escape(&item.name())));
         for (place, option) in item.options.iter().enumerate() {
             let mark = if place == item.right { '=' } else { '~' };
             lines.push(format!("\t{mark}{}", escape(&html::answer(option))));

@@ -82,7 +82,10 @@ pub(crate) fn export(title: &str, snippets: &[Snippet], format: Format) -> Resul
         Format::Anki => anki::write(title, &items),
     };
     let bytes = bytes.map_err(|error| Failure::Machine(format!("can't make the file: {error}")))?;
-    let notes = if format == Format::Kahoot { kahoot::notes(&items) } else { Vec::new() };
+    let mut notes = if format == Format::Kahoot { kahoot::notes(&items) } else { Vec::new() };
+    if matches!(format, Format::Qti | Format::Kahoot) {
+        notes.push("this format has no place for tier, difficulty or topic".to_owned());
+    }
     Ok(Export { bytes, written: items.len(), left_out, notes })
 }
 

@@ -136,12 +136,12 @@ impl Hub {
         let room = room.filter(|code| self.rooms.contains_key(code));
         match room.as_ref().and_then(|code| self.rooms.get_mut(code)) {
             Some(live) => live.add_host(outbox),
-            None => outbox.send(json!({"type": "rooms", "rooms": self.summaries()}).to_string()),
+            None => outbox.send(self.room_list()),
         }
         *role = Role::Host { room };
     }
 
-    fn summaries(&self) -> Value {
+    fn room_list(&self) -> String {
         let summaries = self.rooms.iter().map(|(code, live)| {
             let room = live.room();
             json!({
@@ -152,7 +152,7 @@ impl Hub {
                 "players": room.seats().len(),
             })
         });
-        summaries.collect()
+        json!({"type": "rooms", "rooms": Value::from_iter(summaries)}).to_string()
     }
 
     fn create(&mut self, settings: &Settings) -> Result<String, Refusal> {
@@ -172,7 +172,8 @@ impl Hub {
     }
 
     fn close(&mut self, code: &str) -> Result<(), Refusal> {
-        self.rooms.remove(code).ok_or(Refusal::NoRoom)?.close();
+        let hosts = self.rooms.remove(code).ok_or(Refusal::NoRoom)?.close();
+        hosts.iter().for_each(|host| host.send(self.room_list()));
         let file = self.folder.room_file(code);
         if let Err(error) = fs::remove_file(&file)
             && error.kind() != ErrorKind::NotFound

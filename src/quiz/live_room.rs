@@ -168,8 +168,10 @@ impl LiveRoom {
         }
     }
 
-    pub(super) fn close(self) {
+    /// Sends the players away, and returns the hosts who were watching.
+    pub(super) fn close(self) -> Vec<Outbox> {
         self.players.into_values().for_each(|player| player.dismiss(Refusal::Closed));
+        self.hosts
     }
 
     fn now(&self) -> Millis {
