@@ -17,7 +17,8 @@ fn nothing_gives_the_answer_away_before_the_reveal() {
     class.host.until(|state| state["players"][0]["answered"] == true);
 
     let mut seen = json!([class.ada.heard, again.heard, class.host.heard]);
-    for message in seen.as_array_mut().unwrap().iter_mut().flat_map(|all| all.as_array_mut()).flatten()
+    for message in
+        seen.as_array_mut().unwrap().iter_mut().flat_map(|all| all.as_array_mut()).flatten()
     {
         // By chance, these could hold the digits of an answer.
         message.as_object_mut().unwrap().retain(|key, _| key != "token");
@@ -97,7 +98,9 @@ fn a_bad_message_is_refused_and_the_seat_is_kept() {
     assert!(class.ada.refused("answer-too-long").contains("1000"));
     class.ada.answer(1, &"🐍".repeat(1000));
     class.ada.expect("answered");
-    assert!(class.server.join(&class.room, &"x".repeat(25), None).refused("bad-name").contains("24"));
+    assert!(
+        class.server.join(&class.room, &"x".repeat(25), None).refused("bad-name").contains("24")
+    );
 }
 
 #[test]
@@ -139,7 +142,8 @@ fn only_the_embedded_pages_are_served() {
     for path in ["/", "/host", "/web/player/main.js"] {
         assert_eq!(server.get(path, "").0, 200, "{path}");
     }
-    for path in ["/bank.yaml", "/web/../mod.rs", "/web/%2e%2e/web/host.html", "/api/rooms/x/qr.svg"] {
+    for path in ["/bank.yaml", "/web/../mod.rs", "/web/%2e%2e/web/host.html", "/api/rooms/x/qr.svg"]
+    {
         assert_eq!(server.get(path, "").0, 404, "{path}");
     }
 }
