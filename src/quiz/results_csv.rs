@@ -1,9 +1,16 @@
 //! A room's results for a spreadsheet. Only revealed questions are in them.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::rules::Room;
 use crate::text::printable;
+
+/// Where a spreadsheet may see a formula: some split cells at semicolons too.
+static FORMULA: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|;)(\s*[=+\-@＝＋－＠])").expect("a fixed pattern"));
 
 pub(super) fn by_player(room: &Room) -> Vec<u8> {
     let rounds = 1..=room.revealed_questions().len();
@@ -19,7 +26,7 @@ pub(super) fn by_player(room: &Room) -> Vec<u8> {
             answers.iter().flatten().count().to_string(),
         ];
         row.extend(answers.iter().flat_map(|given| match given {
-            Some(given) => [cell(&given.text), given.points.to_string()],
+            Some(given) => [answer_cell(&given.text), given.points.to_string()],
             None => Default::default(),
         }));
         row
@@ -48,7 +55,7 @@ pub(super) fn by_question(room: &Room) -> Vec<u8> {
             (answered - right).to_string(),
             (room.seats().len() - answered).to_string(),
             mean.unwrap_or_default(),
-            commonest.map(|tally| cell(tally.text)).unwrap_or_default(),
+            commonest.map(|tally| answer_cell(tally.text)).unwrap_or_default(),
         ]
     });
     table(header.split(',').map(String::from).collect(), rows)
@@ -56,9 +63,13 @@ pub(super) fn by_question(room: &Room) -> Vec<u8> {
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe first.
 fn cell(text: &str) -> String {
-    let text = printable(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{text}") } else { text.into_owned() }
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    if is_number { text.to_owned() } else { FORMULA.replace_all(&printable(text), "$1'$2").into() }
+}
+
+/// On one line, so that it can't start a row. Its spacing never counted.
+fn answer_cell(text: &str) -> String {
+    cell(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {

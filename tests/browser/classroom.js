@@ -77,10 +77,14 @@ export function sees(page, text) {
   return page.getByText(text).filter({ visible: true }).first().waitFor();
 }
 
-/** Checks that nothing sticks out sideways, and takes a picture if SCREENSHOTS names a folder. */
+/** Checks that nothing is out of sight, and takes a picture if SCREENSHOTS names a folder. */
 export async function look(page, name) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   assert.ok(width <= page.viewportSize().width, `${name} is ${width} px wide`);
+  const clipped = await page.locator(".code, .side, .options").evaluateAll((boxes) =>
+    boxes.filter((box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth).map((box) => box.className),
+  );
+  assert.deepEqual(clipped, [], `${name} is cut off`);
   const folder = process.env.SCREENSHOTS;
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`), animations: "disabled" });
 }

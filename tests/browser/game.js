@@ -48,8 +48,11 @@ async function openAsHost(host, pupil) {
 async function typedGame(host, ada, bo) {
   await host.getByLabel("Full session").check();
   await host.getByLabel("Seconds a question").fill("300");
+  await host.getByLabel("Topic").selectOption("lists");
+  await sees(host, "1 snippet matches");
   await host.getByLabel("Topic").selectOption("strings");
   await sees(host, "2 snippets match");
+  assert.equal(await host.locator("#rounds").inputValue(), "2");
   await look(host, "host-setup");
   await click(host, "Create room");
   const room = await host.locator(".room-code").textContent();
@@ -108,7 +111,7 @@ async function typedGame(host, ada, bo) {
 async function typedRound(host, ada, bo, round, upset) {
   await sees(ada, "What does this print?");
   await sees(host, "What does this print?");
-  assert.deepEqual(await host.locator(".code .call").first().textContent(), "print");
+  assert.equal(await host.locator(".code .call").first().textContent(), "print");
   const field = ada.getByLabel("Your answer");
   for (const [name, value] of [["autocorrect", "off"], ["autocapitalize", "none"], ["spellcheck", "false"]]) {
     assert.equal(await field.getAttribute(name), value);
@@ -147,7 +150,8 @@ async function teamGame(host, ada, bo) {
   await click(host, "Create room");
   const room = await host.locator(".room-code").textContent();
   for (const [page, name] of [[ada, "Adders"], [bo, "Boas"]]) {
-    await page.goto(`${classroom.origin}/?room=${room}`);
+    await click(page, "Join another game");
+    await page.keyboard.insertText(room);
     await page.getByLabel("Team name").fill(name);
     await page.keyboard.press("Enter");
     await sees(page, "Your team is in");

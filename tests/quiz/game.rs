@@ -120,11 +120,13 @@ fn names_and_answers_are_no_formulas_in_a_download() {
     let mut class = Class::new();
     let mut player = class.server.seat(&class.room, "=1+1,\"é\"");
     class.ask("lobby");
-    player.answer(1, " @SUM(A1)\n\x1b[2J");
+    class.ada.answer(1, "-4");
+    class.ada.expect("answered");
+    player.answer(1, " @SUM(A1);+1\n\x1b[2J");
     player.expect("answered");
     class.host.next("question");
     class.host.phase("reveal");
-    let (row, typed) = (&class.sheet("players")[3], "' @SUM(A1)\n\\u{1b}[2J");
+    let (row, typed) = (&class.sheet("players")[3], "'@SUM(A1);'+1 \\u{1b}[2J");
     assert_eq!([&row[1], &row[5]], ["'=1+1,\"é\"", typed]);
-    assert_eq!(class.sheet("questions")[1][10], typed);
+    assert_eq!(class.sheet("players")[1][5], "-4");
 }

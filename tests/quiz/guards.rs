@@ -16,11 +16,10 @@ fn nothing_gives_the_answer_away_before_the_reveal() {
     assert_eq!(again.phase("question")["you"]["score"], 0);
     class.host.until(|state| state["players"][0]["answered"] == true);
 
-    let mut seen = json!([class.ada.heard, again.heard, class.host.heard]);
-    for message in
-        seen.as_array_mut().unwrap().iter_mut().flat_map(|all| all.as_array_mut()).flatten()
-    {
-        // By chance, these could hold the digits of an answer.
+    let mut seen =
+        [class.ada.heard.clone(), again.heard.clone(), class.host.heard.clone()].concat();
+    for message in &mut seen {
+        // By chance, a token could hold the digits of an answer.
         message.as_object_mut().unwrap().retain(|key, _| key != "token");
     }
     let sheets = [class.sheet("players"), class.sheet("questions")];

@@ -18,6 +18,8 @@ const roundsField = find("#rounds", HTMLInputElement);
 const menu = (facet) => find(`#${facet}`, HTMLSelectElement);
 const chosenFilters = () => Object.fromEntries(FACETS.map((facet) => [facet, menu(facet).value]));
 let latestRequest = 0;
+/** Kept, so that passing through a narrow filter does not shorten the game. */
+let wantedRounds = roundsField.valueAsNumber;
 
 /** @returns {Promise<Meta | undefined>} Nothing while the server is down. */
 export function fetchMeta() {
@@ -31,6 +33,7 @@ export function watchSetup(send) {
   form.addEventListener("change", (event) => {
     const length = find("#length", HTMLFieldSetElement);
     length.hidden = length.disabled = !isFull();
+    if (event.target === roundsField) wantedRounds = roundsField.valueAsNumber || wantedRounds;
     if (event.target instanceof HTMLSelectElement) recount();
   });
   form.addEventListener("submit", (event) => {
@@ -81,7 +84,7 @@ async function recount() {
   find("#create", HTMLButtonElement).disabled = meta.count === 0;
   if (meta.count > 0) {
     roundsField.max = String(meta.count);
-    if (roundsField.valueAsNumber > meta.count) roundsField.valueAsNumber = meta.count;
+    if (document.activeElement !== roundsField) roundsField.valueAsNumber = Math.min(wantedRounds, meta.count);
   }
 }
 

@@ -9,6 +9,15 @@ import { leaderboard, podium } from "./scores.js";
 /** @import { HostState, Tally } from "../common/types.js" */
 
 const MOST_WRONG_ANSWERS = 3;
+const SCALES = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
+
+/** Shrinks the type beside the code until all of it shows: a class can't scroll the wall. */
+function fit() {
+  const panel = document.querySelector(".side, .question .options");
+  if (!(panel instanceof HTMLElement)) return;
+  SCALES.some((scale) => styled(panel, { scale }).scrollHeight <= panel.clientHeight);
+}
+addEventListener("resize", fit);
 
 /**
  * @param {HostState} state
@@ -23,6 +32,7 @@ export function drawStage(state, address, send) {
   if (stage.dataset.scene !== scene) {
     stage.dataset.scene = scene;
     stage.replaceChildren(screen(state, address));
+    fit();
   }
   if (state.phase === "lobby") drawPlayers(byId("arrivals"), state, "×", send);
   if (state.phase === "question") stage.querySelector(".timer")?.replaceWith(timer(state));

@@ -59,13 +59,20 @@ function keep(seat) {
 function refused({ reason, message }) {
   byId("notice").textContent = message;
   if (isSeated && !LOSES_SEAT.includes(reason)) return;
-  link.hangUp();
   if (reason === "removed") keep({ room: seat.room, name: seat.name });
+  leave(reason === "no-room" || reason === "closed" ? roomField : nameField);
+}
+
+/** @param {HTMLInputElement} field The one to fill in next. */
+function leave(field) {
+  link.hangUp();
   remember("sessionStorage", "seat", undefined);
   state = given = undefined;
   stage.replaceChildren();
+  byId("offline").hidden = true;
   showGame(false);
-  (reason === "no-room" || reason === "closed" ? roomField : nameField).focus();
+  field.focus();
+  field.select();
 }
 
 /** @param {Reply} reply */
@@ -100,6 +107,7 @@ function draw() {
 function showGame(isShown) {
   byId("join").hidden = isShown;
   byId("seat").hidden = stage.hidden = !isShown;
+  byId("leave").hidden = !isShown || state?.phase === "question";
 }
 
 /** @param {Seat} wanted */
@@ -125,6 +133,7 @@ byId("join").addEventListener("submit", (event) => {
   join({ room, name, token: isSame ? last.token : undefined });
 });
 roomField.addEventListener("input", labelNameField);
+byId("leave").addEventListener("click", () => leave(roomField));
 
 /** @type {Seat | undefined} */
 const tabSeat = recall("sessionStorage", "seat");
