@@ -103,7 +103,10 @@ fn numbers(number: &str, code: &str, rng: &mut impl Rng) -> Vec<(String, Odds)> 
     let lowest = value - rng.random_range(0..4);
     let lowest = if value >= 0 { lowest.max(0) } else { lowest };
     let width = if whole.starts_with('0') { whole.len() } else { 0 };
-    let run = (lowest..lowest + 4).map(|near| (format!("{near:0width$}{decimals}"), Odds::Likely));
+    let run = (lowest..lowest + 4).map(|near| {
+        let odds = if near.abs_diff(value) == 1 { Odds::Likely } else { Odds::Possible };
+        (format!("{near:0width$}{decimals}"), odds)
+    });
     let mut texts: Vec<_> = run.collect();
     match decimals.len() {
         0 if code.contains('/') => texts.push((format!("{whole}.0"), Odds::Likely)),

@@ -116,6 +116,22 @@ proptest! {
     }
 
     #[test]
+    fn a_game_only_goes_forward_and_the_host_can_always_finish_it(mut story in stories()) {
+        let progress = |room: &Room| {
+            let step = PHASES.iter().position(|phase| *phase == room.phase);
+            (room.phase == Phase::Podium, room.round(), step)
+        };
+        story.extend(vec![(0, None); 9]);
+        let mut last = Phase::Lobby;
+        play(story, |before, after, _, _| {
+            assert!(progress(before) <= progress(after));
+            assert!((before.revealed..=before.revealed + 1).contains(&after.revealed));
+            last = after.phase;
+        });
+        prop_assert_eq!(last, Phase::Podium);
+    }
+
+    #[test]
     fn no_screen_shows_an_answer_before_its_reveal(story in stories()) {
         play(story, |_, room, now, _| {
             let view = View::of("CODE", room, now);
