@@ -3,6 +3,7 @@
 //! Each bank format is parsed into one kind of tree that remembers where its values stand, so one
 //! piece of code makes snippets of it, and an update replaces the bytes of a value and no others.
 
+mod claim;
 mod entry;
 mod forgiving;
 mod javascript;
@@ -18,6 +19,7 @@ mod yaml;
 
 use std::path::Path;
 
+pub(crate) use claim::{Effect, Kind, Leeway, Raised};
 pub(crate) use entry::{Entry, Malformed, Snippet};
 pub(crate) use forgiving::accepts;
 pub(crate) use keys::{KeyName, Keys};

@@ -1,0 +1,1 @@
+"""Runs snippets for `gradeline verify`. It starts often, so it imports next to nothing."""

@@ -1,0 +1,51 @@
+"""Sets the scene for `python main.py`, and learns afterwards how it ended."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .records import Channel
+    from .server import Job
+
+
+def furnish(job: Job, folder: str) -> None:
+    """Makes the script, its input and its empty folders, whose names differ from run to run."""
+    suffix = "-x" * job.number("folder")
+    work, home, temporary = (f"{folder}/{name}{suffix}" for name in ("work", "home", "tmp"))
+    for path in (folder, work, home, temporary):
+        os.mkdir(path)
+    os.chdir(work)
+    os.environ.update(PWD=work, HOME=home, TMPDIR=temporary)
+    # A module that the program writes can be imported, as if the script stood beside it.
+    sys.path.insert(0, work)
+
+    with open(f"{folder}/main.py", "wb") as file:
+        file.write(job.steps[0][1] if job.kind == "script" else b"")
+    with open(f"{folder}/input", "w+b") as given:
+        given.write(bytes.fromhex(job.settings["stdin"]))
+        given.seek(0)
+        os.dup2(given.fileno(), 0)
+
+
+def report_at_exit(job: Job, channel: Channel) -> None:
+    main, getpid = vars(sys.modules["__main__"]), os.getpid
+    process = os.getpid()
+
+    def report() -> None:
+        if getpid() != process:
+            return
+        error = getattr(sys, "last_value", None)
+        if error is not None:
+            channel.send_exception(error)
+        elif "__file__" in main:
+            # The interpreter takes this name away after the script, unless SystemExit ended it.
+            channel.send("left")
+        if job.number("report_files"):
+            channel.send_modules()
+
+    # Registered first, so it runs last.
+    atexit.register(report)

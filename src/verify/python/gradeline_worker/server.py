@@ -1,0 +1,153 @@
+"""Forks a child for each job, and passes on what it prints. No snippet runs in this process."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import os
+import resource
+import select
+
+from . import conditions, plain, script
+from .records import Channel
+
+# Out of the way of the descriptors that a program opens.
+RECORDS_DESCRIPTOR = 200
+
+
+class Job:
+    """One line of the request: `name=value` settings, then a `kind:code` for each step."""
+
+    def __init__(self, line: str) -> None:
+        settings, _, steps = line.partition(" | ")
+        self.settings = dict(word.split("=") for word in settings.split())
+        pairs = (step.split(":") for step in steps.split())
+        self.steps = [(kind, bytes.fromhex(code)) for kind, code in pairs]
+        self.kind = self.steps[0][0]
+
+    def number(self, name: str) -> int:
+        return int(self.settings[name])
+
+    def start_timer(self) -> None:
+        """Ends the process once a step has had its share of the processor."""
+        _signal.setitimer(_signal.ITIMER_PROF, float(self.settings["seconds"]))
+
+
+def serve(root: str) -> None:
+    """Returns only in a child whose script is ready to be run."""
+    request = os.path.join(root, "request")
+    with open(request, encoding="ascii") as file:
+        header, *lines = file.read().splitlines()
+    os.remove(request)
+    mark, memory, disk = header.split()
+    lower_limit(resource.RLIMIT_DATA, int(memory))
+    lower_limit(resource.RLIMIT_FSIZE, int(disk))
+    lower_limit(resource.RLIMIT_CORE, 0)
+    channel = Channel(1, mark)
+    channel.flush_output()
+    channel.send("ready")
+    folder = os.path.join(root, "run")
+    for line in lines:
+        job = Job(line)
+        if job.kind == "plain":
+            plain.preload(job.settings["modules"].split(","))
+        conditions.use_up_process_ids(job)
+        reader, writer = os.pipe()
+        child = os.fork()
+        if child == 0:
+            os.close(reader)
+            become(job, writer, mark, folder)
+            return
+        os.close(writer)
+        status = relay(child, reader, channel)
+        os.close(reader)
+        if job.kind != "plain":
+            discard(folder, f"{folder}-{child}")
+        signalled = os.WIFSIGNALED(status)
+        channel.send("exit", str(-os.WTERMSIG(status) if signalled else os.WEXITSTATUS(status)))
+    os._exit(0)
+
+
+def lower_limit(kind: int, value: int) -> None:
+    _, hard = resource.getrlimit(kind)
+    if hard == resource.RLIM_INFINITY or value < hard:
+        resource.setrlimit(kind, (value, value))
+
+
+def become(job: Job, output: int, mark: str, folder: str) -> None:
+    """Makes this child the job's process."""
+    os.setpgid(0, 0)
+    os.dup2(output, 1)
+    os.dup2(output, RECORDS_DESCRIPTOR, inheritable=False)
+    os.close(output)
+    channel = Channel(RECORDS_DESCRIPTOR, mark)
+    if job.kind != "plain":
+        script.furnish(job, folder)
+    conditions.apply(job)
+    errors = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(errors, 2)
+    os.close(errors)
+    channel.send("begun")
+    if job.kind == "script":
+        script.report_at_exit(job, channel)
+        job.start_timer()
+        return
+    leave = os._exit  # The program may replace it.
+    try:
+        if job.kind == "plain":
+            plain.run(job, channel)
+        else:
+            from . import session
+
+            session.run(job, channel)
+    finally:
+        leave(0)
+
+
+def relay(child: int, output: int, channel: Channel) -> int:
+    """Copies the child's output until it ends, and returns its wait status."""
+    try:
+        while True:
+            # A process that the child left behind may hold the pipe open.
+            has_ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+            ready, _, _ = select.select([output, 0], [], [], 0 if has_ended else 0.05)
+            if 0 in ready:
+                raise BrokenPipeError("gradeline has hung up")
+            if ready:
+                data = os.read(output, 1 << 16)
+                if not data:
+                    break
+                channel.pass_on(data)
+            elif has_ended:
+                break
+    except BrokenPipeError:
+        end_group(child)
+        os._exit(0)
+    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+    end_group(child)
+    return os.waitpid(child, 0)[1]
+
+
+def end_group(leader: int) -> None:
+    try:  # noqa: SIM105
+        os.killpg(leader, _signal.SIGKILL)
+    except OSError:
+        pass
+
+
+def discard(folder: str, other_name: str) -> None:
+    try:
+        remove_tree(folder)
+    except (OSError, RecursionError):
+        if os.path.lexists(folder):
+            os.rename(folder, other_name)
+
+
+def remove_tree(folder: str) -> None:
+    if os.path.islink(folder):
+        os.remove(folder)
+        return
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        os.chmod(folder, 0o700)
+    for entry in list(os.scandir(folder)):
+        (remove_tree if entry.is_dir() else os.remove)(entry.path)
+    os.rmdir(folder)
