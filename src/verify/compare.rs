@@ -101,7 +101,7 @@ pub(super) fn same_value(claim: &Effect, real: &Effect) -> bool {
 
 /// Whether `text` is `pattern`, with any text for each `...`.
 fn fits(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split("...");
+    let mut pieces = pattern.split("...").collect::<Vec<_>>().into_iter();
     let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
     let Some(last) = pieces.next_back() else { return rest.is_empty() };
     let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
