@@ -1,4 +1,26 @@
 //! Checks what programs really print.
+//!
+//! The library plays a console program from `cargo test`, on a real terminal. It asks the kernel
+//! when the program waits for input, so a test has no sleeps and no prompts to guess. The program's
+//! clock and random numbers come from a seed, so a transcript can be a snapshot.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! let script = "import time
+//! began = time.time()
+//! name = input('Name: ')
+//! print(f'{name} took {time.time() - began:.0f} s')";
+//!
+//! let mut game = gradeline::Program::new("python3").args(["-c", script]).start()?;
+//! assert_eq!(game.turn().text(), "Name: ");
+//! game.wait(Duration::from_secs(90))?; // costs no real time
+//! assert_eq!(game.send("Ada")?.exit_code(), Some(0));
+//! assert_eq!(game.transcript(), "Name: <<Ada>>\nAda took 90 s\n");
+//! # Ok::<(), gradeline::Error>(())
+//! ```
+
+pub use console::program::{Error, Program, Session, Turn};
 
 #[doc(hidden)]
 pub mod cli;
@@ -8,17 +30,23 @@ mod atomic_file;
 mod authoring;
 mod bank;
 mod bundle;
+mod clock;
+mod console;
 mod dialogue;
 mod export;
 mod failure;
+mod language;
 mod limits;
+mod process;
 #[cfg(feature = "quiz")]
 mod quiz;
 mod report;
 mod results;
+mod sandbox;
 mod source_check;
 mod store;
 mod submission;
+mod terminal;
 mod text;
 mod verify;
 mod yaml;

@@ -228,6 +228,26 @@ impl Reason {
         let message = message.into();
         Self { kind, message, expected: None, actual: None, detail: None, file: None, line: None }
     }
+
+    pub(crate) fn with_full_stop(mut self) -> Self {
+        if !self.message.ends_with(['.', '?', '!']) {
+            self.message.push('.');
+        }
+        self
+    }
+}
+
+impl ReasonKind {
+    /// Whether the program's behaviour could not be seen, so that a person has to look.
+    pub(crate) fn is_unobserved(self) -> bool {
+        use ReasonKind::*;
+        matches!(self, NotObserved | MissingModule | InterpreterTooOld | Debugger | DamagedSubmission)
+    }
+
+    /// Whether the fault is ours or the assignment's.
+    pub(crate) fn is_error(self) -> bool {
+        matches!(self, Self::PlayerError | Self::AssignmentError | Self::GraderError)
+    }
 }
 
 impl TestResult {

@@ -81,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => completions::run(args),
     };
+    crate::process::scratch::clear();
     if let Err(failure) = &outcome {
         tell("error", &failure.to_string());
     }

@@ -23,6 +23,8 @@ pub(crate) use seed::Seed;
 /// The preloaded library.
 pub(crate) const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
 
+pub(crate) const PRELOAD_NAME: &str = "gradeline-clock.so";
+
 /// The clock of one process tree. Times count from the program's start.
 pub(crate) struct Clock {
     file: File,

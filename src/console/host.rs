@@ -1,0 +1,138 @@
+//! Finds what this machine offers, by trying it.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+
+use super::{Start, State};
+use crate::clock::{self, Seed};
+use crate::failure::Failure;
+use crate::sandbox::{Cell, Level, Policy, Sandbox, Toolchain};
+use crate::{language, results};
+
+/// What the user asks for.
+#[derive(Debug, Clone, Copy, Default, clap::Args)]
+pub(crate) struct Means {
+    /// Confine programs at this level [default: the strongest that this machine offers]
+    #[arg(long, value_name = "LEVEL")]
+    pub sandbox: Option<Level>,
+    /// Use a quiet period and the real clock, instead of exact turns and virtual time
+    #[arg(long)]
+    pub portable: bool,
+}
+
+/// This machine, ready to run programs under one policy.
+#[derive(Clone)]
+pub(crate) struct Host {
+    sandbox: Arc<Sandbox>,
+    has_exact_turns: bool,
+    can_preload: bool,
+    is_portable: bool,
+    /// Stronger levels that were tried, and why each failed.
+    refused: Vec<(Level, String)>,
+}
+
+impl Host {
+    pub(crate) fn new(policy: &Policy, means: Means) -> Result<Self, Failure> {
+        let toolchain = Toolchain::discover(&policy.commands);
+        let levels = means.sandbox.map_or(Level::ALL.to_vec(), |level| vec![level]);
+        let mut refused = Vec::new();
+        for level in levels {
+            match Self::at(level, policy, &toolchain, means.portable) {
+                Ok(host) => return Ok(Self { refused, ..host }),
+                Err(why) => refused.push((level, why.to_string())),
+            }
+        }
+        Err(Failure::Machine(match refused.pop() {
+            Some((level, why)) if means.sandbox.is_some() => format!(
+                "this machine does not offer the sandbox level `{level}`: {why}. {}",
+                level.remedy()
+            ),
+            last => format!("can't run programs: {}", last.map(|it| it.1).unwrap_or_default()),
+        }))
+    }
+
+    /// For the user's own code, which needs no protection so much that it should fail to run.
+    pub(crate) fn for_own_code(policy: &Policy, means: Means) -> Result<Self, Failure> {
+        let host = Self::new(policy, means)?;
+        if means.sandbox.is_some() || host.sandbox.user_gaps().is_empty() {
+            return Ok(host);
+        }
+        Self::new(&Policy { keep_user: true, ..policy.clone() }, means)
+    }
+
+    /// Really starts a program at `level`.
+    pub(crate) fn at(
+        level: Level,
+        policy: &Policy,
+        toolchain: &Toolchain,
+        is_portable: bool,
+    ) -> io::Result<Self> {
+        let sandbox = Arc::new(Sandbox::new(level, policy, toolchain)?);
+        let texts = language::SUPPORT_FILES.map(|(name, text)| (name, text.as_bytes()));
+        for (name, bytes) in texts.into_iter().chain([(clock::PRELOAD_NAME, clock::PRELOAD)]) {
+            let path = sandbox.support().join(name);
+            fs::write(&path, bytes)?;
+            fs::set_permissions(path, Permissions::from_mode(0o644))?;
+        }
+        let refused = Vec::new();
+        let mut host =
+            Self { sandbox, has_exact_turns: true, can_preload: true, is_portable: false, refused };
+        let words = ["/bin/sh", "-c", "read line"].map(String::from).to_vec();
+        let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
+        let mut console = host.start(&host.cell()?, &start).map_err(io::Error::other)?;
+        let turn = console.turn()?;
+        if turn.state != State::Waiting {
+            return Err(io::Error::other(format!("a trial program failed: {}", turn.text.trim())));
+        }
+        host.has_exact_turns = console.time.reader.is_some();
+        host.can_preload = console.clock.as_ref().is_some_and(clock::Clock::is_attached);
+        Ok(Self { is_portable, ..host })
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub(crate) fn cell(&self) -> io::Result<Cell> {
+        Cell::new(&self.sandbox)
+    }
+
+    pub(crate) fn has_exact_turns(&self) -> bool {
+        self.has_exact_turns && !self.is_portable
+    }
+
+    /// Without exact turns, nothing could tell a sleep from a read with a time-out.
+    pub(crate) fn has_virtual_clock(&self) -> bool {
+        self.can_preload && self.has_exact_turns()
+    }
+
+    pub(super) fn can_preload(&self) -> bool {
+        self.can_preload
+    }
+
+    pub(crate) fn describe(&self) -> results::Host {
+        results::Host {
+            sandbox: self.sandbox.level().to_string(),
+            turns: if self.has_exact_turns() { "exact" } else { "quiet-period" }.to_owned(),
+            clock: if self.has_virtual_clock() { "virtual" } else { "real" }.to_owned(),
+        }
+    }
+
+    /// Why strangers' code is not safe here, and how to mend that; `None` if it is.
+    pub(crate) fn risk(&self) -> Option<String> {
+        let (level, gaps) = (self.sandbox.level(), self.sandbox.user_gaps());
+        let mut lines = match level {
+            Level::Full | Level::Files => return None,
+            Level::User if gaps.is_empty() => return None,
+            Level::User => vec!["the sandbox level `user` is not safe here:".to_owned()],
+            _ => vec![format!("the sandbox level `{level}` does not protect your files")],
+        };
+        lines.extend(gaps.iter().map(|gap| format!("- {gap}")));
+        lines.extend(self.refused.iter().map(|(level, why)| {
+            format!("- The level `{level}` is missing: {why}. {}", level.remedy())
+        }));
+        Some(lines.join("\n"))
+    }
+}

@@ -1,0 +1,110 @@
+//! Holds a tree to its limits by sampling its totals, so it may overshoot a little.
+//!
+//! The kernel's own limits would not do: they count each process apart, do not bind root, and
+//! break Node and the JVM.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Stay, files};
+use crate::limits::Limits;
+use crate::process::{Exit, Snapshot, Status, Tree};
+
+const PERIOD: Duration = Duration::from_millis(10);
+
+/// The limit that a program went over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Excess {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Processes,
+    Disk,
+}
+
+pub(crate) struct Meter {
+    limits: Limits,
+    folders: [PathBuf; 2],
+    disk_at_start: u64,
+    next_sample: Instant,
+    next_disk_sample: Instant,
+    cpu: Duration,
+}
+
+impl Meter {
+    /// Make it before the program starts.
+    pub(crate) fn new(stay: &Stay, limits: Limits) -> Self {
+        let folders = [stay.cell().folder().to_owned(), stay.temporary().to_owned()];
+        let disk_at_start = folders.iter().filter_map(|folder| files::size(folder)).sum();
+        let next = Instant::now() + 2 * PERIOD;
+        let cpu = Duration::ZERO;
+        Self { limits, folders, disk_at_start, next_sample: next, next_disk_sample: next, cpu }
+    }
+
+    /// As of the last sample.
+    pub(crate) fn cpu(&self) -> Duration {
+        self.cpu
+    }
+
+    /// Call this often; it looks only when a sample is due.
+    pub(crate) fn check(&mut self, tree: &Tree) -> Option<Excess> {
+        let now = Instant::now();
+        if now < self.next_sample {
+            return None;
+        }
+        self.next_sample = now + PERIOD;
+        let snapshot = tree.snapshot();
+        let usage = snapshot.usage();
+        self.cpu = self.cpu.max(usage.cpu);
+        if usage.processes > self.limits.processes || usage.threads > max_threads(&self.limits) {
+            return Some(Excess::Processes);
+        }
+        if self.cpu > self.limits.cpu {
+            return Some(Excess::Cpu);
+        }
+        self.check_memory(tree, &snapshot).or_else(|| {
+            let is_due = now >= self.next_disk_sample;
+            let unlisted = is_due.then(|| tree.inspecting(|| snapshot.unlisted_bytes()))?;
+            let excess = self.check_disk(unlisted);
+            // A large folder is measured less often.
+            self.next_disk_sample = now + (2 * PERIOD).max(now.elapsed() * 10);
+            excess
+        })
+    }
+
+    pub(crate) fn check_memory(&self, tree: &Tree, snapshot: &Snapshot) -> Option<Excess> {
+        let is_over = |bytes| bytes > self.limits.memory;
+        let is_confirmed = || {
+            snapshot.processes().count() == 1
+                || tree.inspecting(|| snapshot.proportional_memory()).is_none_or(is_over)
+        };
+        (is_over(snapshot.memory()) && is_confirmed()).then_some(Excess::Memory)
+    }
+
+    /// What a program that was too quick to be sampled went over.
+    pub(crate) fn check_exit(&self, exit: &Exit) -> Option<Excess> {
+        /// The peak counts mapped libraries, which samples do not.
+        const LIBRARIES: u64 = 48 << 20;
+        if exit.cpu > self.limits.cpu || exit.status == Status::Signal(libc::SIGXCPU) {
+            Some(Excess::Cpu)
+        } else if exit.peak_memory > self.limits.memory.saturating_add(LIBRARIES) {
+            Some(Excess::Memory)
+        } else if exit.status == Status::Signal(libc::SIGXFSZ) {
+            Some(Excess::Disk)
+        } else {
+            self.check_disk(0)
+        }
+    }
+
+    fn check_disk(&self, unlisted: u64) -> Option<Excess> {
+        let listed: Option<u64> = self.folders.iter().map(|folder| files::size(folder)).sum();
+        let added = listed.map(|listed| (listed + unlisted).saturating_sub(self.disk_at_start));
+        added.is_none_or(|added| added > self.limits.disk).then_some(Excess::Disk)
+    }
+}
+
+/// Runtimes start threads for each core, so these are limited far more loosely than processes.
+pub(super) fn max_threads(limits: &Limits) -> u64 {
+    limits.processes.saturating_mul(8).max(512)
+}
