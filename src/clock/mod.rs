@@ -40,7 +40,9 @@ pub(crate) enum WaitKind {
     Slice,
     /// A sleep between checks for a key.
     Polling,
-    Alarm { interval: Duration },
+    Alarm {
+        interval: Duration,
+    },
 }
 
 /// A deadline that a thread or process has registered.

@@ -21,7 +21,10 @@ const MAX_BYTES: u64 = 16 << 20;
 pub(crate) enum Call {
     /// Such as `area(2, 3)`.
     Source(String),
-    Function { name: String, args: Vec<Value> },
+    Function {
+        name: String,
+        args: Vec<Value>,
+    },
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

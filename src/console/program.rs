@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use super::call::{Call, Caller, Returned};
 use super::{Console, Host, Means, Start, State, THINK};
 use crate::clock::Seed;
-use super::call::{Call, Caller, Returned};
 use crate::language::Language;
 use crate::process::Status;
 use crate::results::Event;
@@ -113,8 +113,10 @@ impl Program {
 
     fn launch(&self, module: Option<(Language, String)>) -> Result<Session, Error> {
         let mut start = self.start.clone();
-        let missing = |folder: &Path, error| Error(format!("can't open {}: {error}", folder.display()));
-        start.folder = start.folder.map(|it| it.canonicalize().map_err(|e| missing(&it, e))).transpose()?;
+        let missing =
+            |folder: &Path, error| Error(format!("can't open {}: {error}", folder.display()));
+        start.folder =
+            start.folder.map(|it| it.canonicalize().map_err(|e| missing(&it, e))).transpose()?;
         let policy = Policy {
             write: start.folder.iter().cloned().collect(),
             commands: start.words.iter().chain(module.as_ref().map(|it| &it.1)).cloned().collect(),
@@ -222,7 +224,10 @@ impl Session {
         screen
     }
 
-    fn act(&mut self, input: impl FnOnce(&mut Console) -> std::io::Result<()>) -> Result<Turn, Error> {
+    fn act(
+        &mut self,
+        input: impl FnOnce(&mut Console) -> std::io::Result<()>,
+    ) -> Result<Turn, Error> {
         let before = self.console.pass(self.think).map_err(Error::from_cause)?;
         if before.state != State::Waiting {
             self.accept(before)?;
@@ -237,7 +242,9 @@ impl Session {
         let outcome = self.caller.as_mut().and_then(|caller| caller.outcomes(&self.console)?.pop());
         self.turn = Turn { text, state, returned: None };
         match (state, outcome) {
-            (State::Stopped(why), _) => Err(self.error(&why.explain(self.console.limits()).message)),
+            (State::Stopped(why), _) => {
+                Err(self.error(&why.explain(self.console.limits()).message))
+            }
             (_, Some(Returned { trace: Some(trace), .. })) => Err(self.error(trace.trim_end())),
             (_, outcome) => {
                 self.turn.returned = outcome.map(|it| it.shown);

@@ -112,7 +112,8 @@ impl Host {
             false => self.sandbox().toolchain().find(name).ok_or_else(not_found)?,
         };
         let words: Vec<OsString> = start.words.iter().map(OsString::from).collect();
-        let confinement = stay.confine(&stdio, &start.limits).map_err(setup("build the sandbox"))?;
+        let confinement =
+            stay.confine(&stdio, &start.limits).map_err(setup("build the sandbox"))?;
         let launch = Launch {
             program: &program,
             words: &words,
@@ -144,14 +145,17 @@ impl Host {
         set("PATH", sandbox.toolchain().search_path());
         set("HOME", start.folder.clone().unwrap_or_else(|| stay.cell().folder_inside()).into());
         set("TMPDIR", temporary.clone().into());
-        for (name, value) in [("LANG", "C.UTF-8"), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")] {
+        for (name, value) in
+            [("LANG", "C.UTF-8"), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")]
+        {
             set(name, value.into());
         }
         for (name, value) in language::variables(&support, &temporary, &start.limits, start.seed) {
             set(name, value.into());
         }
         let has_clock = stay.clock().exists();
-        let needs_stand_in = self.can_preload() && !matches!(sandbox.level(), Level::Full | Level::Off);
+        let needs_stand_in =
+            self.can_preload() && !matches!(sandbox.level(), Level::Full | Level::Off);
         if has_clock {
             set("GRADELINE_CLOCK", stay.clock_inside().into());
         }
@@ -174,7 +178,8 @@ impl Wiring {
             let terminal = Terminal::open()?;
             let side = || terminal.program_side().try_clone_to_owned();
             let theirs = [side()?, side()?, side()?];
-            let (feed, stream) = (Feed::keyboard(terminal.our_side()?), Stream::new(terminal.our_side()?)?);
+            let (feed, stream) =
+                (Feed::keyboard(terminal.our_side()?), Stream::new(terminal.our_side()?)?);
             return Ok(Self { terminal: Some(terminal), feed, streams: vec![stream], theirs });
         };
         let pipe = || pipe_with(PipeFlags::CLOEXEC);

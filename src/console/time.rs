@@ -84,7 +84,8 @@ impl Console {
         let (slices, waits): (Vec<_>, Vec<_>) =
             clock.waits().into_iter().partition(|wait| wait.kind == WaitKind::Slice);
         let is_late = self.meter.cpu() > self.limits.cpu / 2;
-        let due = waits.first().filter(|wait| is_late || wait.deadline <= busy.virtual_time + spent);
+        let due =
+            waits.first().filter(|wait| is_late || wait.deadline <= busy.virtual_time + spent);
         if slices.is_empty() && due.is_none() {
             return Ok(());
         }

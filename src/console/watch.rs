@@ -123,7 +123,8 @@ impl Console {
         let outputs = self.streams.iter().filter_map(|stream| stream.file());
         let readable = [self.tree.ended()].into_iter().chain(outputs).map(|it| (it, PollFlags::IN));
         let all = readable.chain(self.feed.blocked_file().map(|it| (it, PollFlags::OUT)));
-        let mut files: Vec<_> = all.map(|(file, event)| PollFd::from_borrowed_fd(file, event)).collect();
+        let mut files: Vec<_> =
+            all.map(|(file, event)| PollFd::from_borrowed_fd(file, event)).collect();
         let timeout = Timespec::try_from(longest).unwrap_or_default();
         rustix::io::retry_on_intr(|| rustix::event::poll(&mut files, Some(&timeout)))?;
         Ok(!files[0].revents().is_empty())
@@ -209,7 +210,8 @@ impl Console {
     fn finish(&mut self) -> io::Result<State> {
         let exit = self.tree.wait()?;
         self.read_to_end();
-        let excess = (self.allowance < 0).then_some(Excess::Output).or(self.meter.check_exit(&exit));
+        let excess =
+            (self.allowance < 0).then_some(Excess::Output).or(self.meter.check_exit(&exit));
         Ok(excess.map_or(State::Ended(exit.status), |it| State::Stopped(Stop::Over(it))))
     }
 
@@ -242,8 +244,12 @@ impl Rest {
     fn may_lead_to_output(&self, wait: &Wait) -> bool {
         let owner = self.threads().find(|(thread, _)| thread.own_tid == wait.owner);
         match (wait.kind, owner) {
-            (WaitKind::Alarm { .. } | WaitKind::Polling, _) | (_, Some((_, Blocked::Terminal))) => false,
-            (_, Some((thread, Blocked::EventLoop { with_terminal: false }))) => thread.tid == thread.pid,
+            (WaitKind::Alarm { .. } | WaitKind::Polling, _) | (_, Some((_, Blocked::Terminal))) => {
+                false
+            }
+            (_, Some((thread, Blocked::EventLoop { with_terminal: false }))) => {
+                thread.tid == thread.pid
+            }
             _ => true,
         }
     }

@@ -31,7 +31,9 @@ const CRASH_LINES: usize = 12;
 const TAIL_BYTES: usize = 64 << 10;
 
 static DEBUGGER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?m)^(\(Pdb\+*\)|ipdb>|\(byebug\)|\(rdbg\)|\[\d+\] pry\(.*\)>|irb\(.*\):\d+(:\d+)?>) *\z")
+    regex(
+        r"(?m)^(\(Pdb\+*\)|ipdb>|\(byebug\)|\(rdbg\)|\[\d+\] pry\(.*\)>|irb\(.*\):\d+(:\d+)?>) *\z",
+    )
 });
 
 /// The languages whose functions we can call and whose start we can find.
@@ -104,7 +106,8 @@ pub(crate) fn crash(output: &str, status: Status) -> Option<Reason> {
     let tail = &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
     let readers = [python::crash, ruby::crash, java::crash, node::crash, native::panic];
     let reported = || readers.iter().find_map(|read| read(tail));
-    let mut reason = (status != Status::Code(0)).then(reported)?.or_else(|| native::signal(tail, status))?;
+    let mut reason =
+        (status != Status::Code(0)).then(reported)?.or_else(|| native::signal(tail, status))?;
     let lines: Vec<_> = reason.detail.as_deref().unwrap_or(tail).trim_end().lines().collect();
     let last = lines[lines.len().saturating_sub(CRASH_LINES)..].join("\n");
     reason.detail = Some(last).filter(|last| !last.is_empty());

@@ -9,7 +9,9 @@ use crate::process::Status;
 use crate::results::{Reason, ReasonKind};
 
 static PANIC: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"thread '[^'\n]*'[^\n]* panicked at (?<file>[^:\n]+):(?<line>[0-9]+):[0-9]+:\n(?<text>.*)")
+    regex(
+        r"thread '[^'\n]*'[^\n]* panicked at (?<file>[^:\n]+):(?<line>[0-9]+):[0-9]+:\n(?<text>.*)",
+    )
 });
 
 /// Each with what a shell prints for it, and what it means.
@@ -38,7 +40,8 @@ pub(super) fn panic(output: &str) -> Option<Reason> {
 /// Behind a wrapper script, a signal shows as a code above 128 and a word from the shell.
 pub(super) fn signal(output: &str, status: Status) -> Option<Reason> {
     let known = SIGNALS.iter().find(|(signal, said, _)| {
-        status == Status::Signal(*signal) || (status == Status::Code(128 + signal) && output.contains(said))
+        status == Status::Signal(*signal)
+            || (status == Status::Code(128 + signal) && output.contains(said))
     });
     let message = match (known, status) {
         (Some((_, _, meaning)), _) => format!("The program crashed with {meaning}."),

@@ -23,9 +23,11 @@ pub(super) fn crash(output: &str) -> Option<Reason> {
     locate(&mut crash, FRAME.captures(report));
     let quoted = error.split('\'').nth(1).filter(|_| error.contains("Cannot find"));
     Some(match (error.strip_prefix("SyntaxError: "), quoted) {
-        (_, Some(name)) if name.starts_with(['.', '/']) => {
-            named(crash, ReasonKind::MissingFile, format!("The program loads {name}, which is not there"))
-        }
+        (_, Some(name)) if name.starts_with(['.', '/']) => named(
+            crash,
+            ReasonKind::MissingFile,
+            format!("The program loads {name}, which is not there"),
+        ),
         (_, Some(name)) => not_installed(crash, "module", name),
         (Some(text), _) if !text.contains("JSON") => {
             named(crash, ReasonKind::SyntaxError, format!("The program has a syntax error: {text}"))

@@ -39,14 +39,19 @@ pub(super) fn crash(output: &str) -> Option<Reason> {
     let mut crash = uncaught(&error[0], trace);
     locate(&mut crash, FRAME.captures_iter(trace).filter(|it| is_students(&it["file"])).last());
     let end = &output[last_frame.start()..];
-    let could_be_newer = ["Syntax", "Type", "Attribute", "Import", "Module"].iter().any(|it| class.starts_with(it));
+    let could_be_newer =
+        ["Syntax", "Type", "Attribute", "Import", "Module"].iter().any(|it| class.starts_with(it));
     let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(end));
     Some(match (class, newer) {
         (_, Some((_, feature, version))) => too_old(crash, "Python", version, feature),
         ("MemoryError", _) => out_of_memory(crash),
-        ("ModuleNotFoundError", _) => not_installed(crash, "module", text.split('\'').nth(1).unwrap_or(text)),
+        ("ModuleNotFoundError", _) => {
+            not_installed(crash, "module", text.split('\'').nth(1).unwrap_or(text))
+        }
         // One inside `eval` is a fault at run time, not in the file.
-        ("SyntaxError" | "IndentationError" | "TabError", _) if !last_frame.as_str().contains("\"<") => {
+        ("SyntaxError" | "IndentationError" | "TabError", _)
+            if !last_frame.as_str().contains("\"<") =>
+        {
             named(crash, ReasonKind::SyntaxError, format!("The program has a syntax error: {text}"))
         }
         _ => crash,

@@ -11,13 +11,16 @@ use crate::results::{Reason, ReasonKind};
 use crate::sandbox::{FOLDER, SUPPORT};
 
 /// A report may start right behind a prompt, so a file's name is matched from its last space.
-static FRAME: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"(?<file><internal:[^>\n]*>|/submission/[^:\n]+|[^\s:>"]+):(?<line>[0-9]+):"#));
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"(?<file><internal:[^>\n]*>|/submission/[^:\n]+|[^\s:>"]+):(?<line>[0-9]+):"#)
+});
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?m):[0-9]+:in [`'].*?': (?<text>.*?) ?\(?(?<class>\b[A-Z][A-Za-z0-9_:]*)\)?$")
 });
 static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?m)(?<file>[^\s:]+):(?<line>[0-9]+): (?<text>(syntax error|unterminated|Invalid|dynamic constant|class definition in|formal argument|embedded document).*?)( \(SyntaxError\))?$")
+    regex(
+        r"(?m)(?<file>[^\s:]+):(?<line>[0-9]+): (?<text>(syntax error|unterminated|Invalid|dynamic constant|class definition in|formal argument|embedded document).*?)( \(SyntaxError\))?$",
+    )
 });
 
 #[rustfmt::skip]
@@ -45,7 +48,8 @@ pub(super) fn crash(output: &str) -> Option<Reason> {
     let error = ERROR.captures_iter(output).last()?;
     let start = output[..error.get(0)?.start()].rfind('\n').map_or(0, |it| it + 1);
     // Ruby puts the cause first, and our own start-up hook is no part of it.
-    let lines = output[start..].lines().enumerate().filter(|(at, it)| *at == 0 || !it.contains(SUPPORT));
+    let lines =
+        output[start..].lines().enumerate().filter(|(at, it)| *at == 0 || !it.contains(SUPPORT));
     let trace = lines.map(|(_, line)| line).take(8).collect::<Vec<_>>().join("\n");
     let (class, text) = (&error["class"], &error["text"]);
     let mut crash = uncaught(format!("{class}: {text}").trim_end_matches([':', ' ']), &trace);
@@ -56,7 +60,11 @@ pub(super) fn crash(output: &str) -> Option<Reason> {
         (_, _, Some((_, feature, version))) => too_old(crash, "Ruby", version, feature),
         ("LoadError", Some(name), _) if name.starts_with(['.', '/']) => {
             let name = name.trim_start_matches(FOLDER).trim_start_matches('/');
-            named(crash, ReasonKind::MissingFile, format!("The program loads {name}, which is not there"))
+            named(
+                crash,
+                ReasonKind::MissingFile,
+                format!("The program loads {name}, which is not there"),
+            )
         }
         ("LoadError", Some(name), _) => not_installed(crash, "gem", name),
         ("NoMemoryError", ..) => out_of_memory(crash),

@@ -14,7 +14,9 @@ pub(crate) enum Blocked {
     /// Reading the terminal. Any time-out is the read's own.
     Terminal,
     /// In an event loop, whose time-out is its next timer.
-    EventLoop { with_terminal: bool },
+    EventLoop {
+        with_terminal: bool,
+    },
     Elsewhere,
     /// We may not look.
     Unknown,
@@ -56,7 +58,9 @@ impl Thread {
         let Some(files) = files else { return Blocked::Unknown };
         let with_terminal = files.iter().any(|&file| self.is_terminal(file, terminal));
         match call {
-            Call::Epoll if files.len() > 1 || !with_terminal => Blocked::EventLoop { with_terminal },
+            Call::Epoll if files.len() > 1 || !with_terminal => {
+                Blocked::EventLoop { with_terminal }
+            }
             _ if with_terminal => Blocked::Terminal,
             _ => Blocked::Elsewhere,
         }

@@ -54,7 +54,8 @@ fn each_child(mut visit: impl FnMut(c_int)) {
     let mut buffer = [0; 4096];
     if let Some(list) = read(c"/proc/thread-self/children", &mut buffer) {
         // A number that the buffer cut short has no space after it.
-        let whole = list.split_inclusive(|&byte| byte == b' ').filter_map(|it| it.strip_suffix(b" "));
+        let whole =
+            list.split_inclusive(|&byte| byte == b' ').filter_map(|it| it.strip_suffix(b" "));
         return whole.filter_map(number).for_each(visit);
     }
     let us = rustix::process::getpid().as_raw_nonzero().get();

@@ -70,7 +70,8 @@ pub(crate) fn root() -> io::Result<PathBuf> {
     if parent.to_str().is_none_or(|path| path.contains([' ', ':'])) {
         parent = "/tmp".into();
     }
-    let folder = tempfile::Builder::new().prefix("gradeline-").tempdir_in(parent).map_err(located)?;
+    let folder =
+        tempfile::Builder::new().prefix("gradeline-").tempdir_in(parent).map_err(located)?;
     fs::set_permissions(folder.path(), Permissions::from_mode(0o711))?;
     let janitor = super::spawn(
         shell(&format!("trap '' HUP INT TERM; read _; {REMOVE}"), folder.path())

@@ -157,7 +157,10 @@ impl<'a> Plan<'a> {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize);
             libc::sigprocmask(libc::SIG_UNBLOCK, &signals(None), null_mut());
             let (words, variables) = (&self.words.pointers, &self.environment.pointers);
-            check(libc::execve(self.program.as_ptr(), words.as_ptr(), variables.as_ptr()), EXECUTE)?;
+            check(
+                libc::execve(self.program.as_ptr(), words.as_ptr(), variables.as_ptr()),
+                EXECUTE,
+            )?;
         }
         Err(Fault { step: EXECUTE, errno: 0 })
     }
@@ -180,7 +183,10 @@ fn arrange(mut files: [RawFd; KEPT]) -> Result<(), Fault> {
             *file = check(libc::fcntl(*file, libc::F_DUPFD, KEPT as c_int), STEP)?;
         }
         for (place, file) in (0..).zip(files) {
-            check(libc::dup3(file, place, if place < CONTROL { 0 } else { libc::O_CLOEXEC }), STEP)?;
+            check(
+                libc::dup3(file, place, if place < CONTROL { 0 } else { libc::O_CLOEXEC }),
+                STEP,
+            )?;
         }
         if libc::syscall(libc::SYS_close_range, KEPT, u32::MAX as usize, 0_usize) < 0 {
             for file in KEPT as c_int..libc::getdtablesize().min(1 << 16) {
@@ -193,8 +199,11 @@ fn arrange(mut files: [RawFd; KEPT]) -> Result<(), Fault> {
 
 /// Gives the program's wait status, or `None` if the grader hung up first.
 fn watch(program: c_int, children: RawFd, listener: RawFd) -> Option<c_int> {
-    let mut files =
-        [CONTROL, children, listener].map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+    let mut files = [CONTROL, children, listener].map(|fd| libc::pollfd {
+        fd,
+        events: libc::POLLIN,
+        revents: 0,
+    });
     loop {
         let (mut signal, mut status) = ([0_u8; 128], 0);
         // SAFETY: each pointer is to a local of the size that the call expects.

@@ -119,7 +119,8 @@ impl Stay {
         let mut confinement = Confinement::new(sandbox, user, limits);
         match sandbox.level {
             Level::Full => {
-                confinement.root = Some(mounts::Root::new(sandbox, folder, &self.temporary, clock)?);
+                confinement.root =
+                    Some(mounts::Root::new(sandbox, folder, &self.temporary, clock)?);
             }
             Level::Files => confinement.ruleset = Some(landlock::ruleset(sandbox, &own, stdio[0])?),
             Level::User | Level::Limits | Level::Off => {}

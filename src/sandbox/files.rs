@@ -68,7 +68,9 @@ pub(crate) fn remove(folder: &Path, name: &Path) -> io::Result<()> {
         Ok(()) | Err(Errno::NOENT) => Ok(()),
         Err(Errno::ISDIR) => {
             use std::os::fd::AsRawFd;
-            fs::remove_dir_all(Path::new(&format!("/proc/self/fd/{}", parent.as_raw_fd())).join(last))
+            fs::remove_dir_all(
+                Path::new(&format!("/proc/self/fd/{}", parent.as_raw_fd())).join(last),
+            )
         }
         Err(error) => Err(error.into()),
     }
@@ -80,11 +82,13 @@ fn open_parent<'a>(
     name: &'a Path,
     owner: Option<Option<u32>>,
 ) -> io::Result<(OwnedFd, &'a OsStr)> {
-    let outside = || io::Error::new(io::ErrorKind::InvalidInput, "that is no name inside the folder");
-    let parts = name.components().filter(|part| *part != Component::CurDir).map(|part| match part {
-        Component::Normal(part) => Ok(part),
-        _ => Err(outside()),
-    });
+    let outside =
+        || io::Error::new(io::ErrorKind::InvalidInput, "that is no name inside the folder");
+    let parts =
+        name.components().filter(|part| *part != Component::CurDir).map(|part| match part {
+            Component::Normal(part) => Ok(part),
+            _ => Err(outside()),
+        });
     let mut parts = parts.collect::<io::Result<Vec<_>>>()?;
     let last = parts.pop().ok_or_else(outside)?;
     let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
@@ -151,7 +155,8 @@ fn copy_entries(source: &Path, target: &Path, user: Option<u32>, depth: usize) -
 pub(crate) fn list(folder: &Path) -> Vec<String> {
     let mut names = Vec::new();
     walk(folder, 0, &mut |path, found| {
-        let name = path.strip_prefix(folder).ok().and_then(Path::to_str).filter(|_| found.is_file());
+        let name =
+            path.strip_prefix(folder).ok().and_then(Path::to_str).filter(|_| found.is_file());
         let is_kept = |name: &&str| !name.split('/').any(|part| LEFT_OUT.contains(&part));
         names.extend(name.filter(is_kept).map(str::to_owned));
     });

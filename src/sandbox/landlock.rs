@@ -34,7 +34,9 @@ const HOST_FACTS: [&str; 7] = [
 pub(super) fn abi() -> i32 {
     const VERSION: usize = 1;
     // SAFETY: asking for the version passes no memory.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, VERSION).max(0) as i32 }
+    unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, VERSION).max(0) as i32
+    }
 }
 
 pub(super) fn ruleset(sandbox: &Sandbox, own: &[&Path], input: BorrowedFd) -> io::Result<OwnedFd> {

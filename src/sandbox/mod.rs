@@ -132,7 +132,8 @@ impl Sandbox {
 }
 
 impl Level {
-    pub(crate) const ALL: [Self; 5] = [Self::Full, Self::Files, Self::User, Self::Limits, Self::Off];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Full, Self::Files, Self::User, Self::Limits, Self::Off];
 
     /// How to get this level on a machine that lacks it.
     pub(crate) fn remedy(self) -> &'static str {

@@ -8,8 +8,22 @@ use super::{Policy, Toolchain};
 const SYSTEM: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 /// Beginnings of the names in /etc that languages and their libraries need.
 const SETTINGS: &[&str] = &[
-    "alternatives", "crypto-policies", "fonts", "java", "ld.so", "matplotlibrc", "mime.types",
-    "mono", "os-release", "perl", "php", "protocols", "python3", "R", "services", "terminfo",
+    "alternatives",
+    "crypto-policies",
+    "fonts",
+    "java",
+    "ld.so",
+    "matplotlibrc",
+    "mime.types",
+    "mono",
+    "os-release",
+    "perl",
+    "php",
+    "protocols",
+    "python3",
+    "R",
+    "services",
+    "terminfo",
 ];
 const NETWORK_SETTINGS: &[&str] = &["/etc/resolv.conf", "/etc/ssl/certs", "/etc/pki/tls/certs"];
 

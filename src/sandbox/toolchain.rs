@@ -38,7 +38,8 @@ impl Toolchain {
     pub(crate) fn discover(words: &[String]) -> Self {
         let path = env::var_os("PATH").unwrap_or_default();
         let listed = env::split_paths(&path).filter(|folder| folder.is_absolute());
-        let search: Vec<_> = listed.flat_map(behind_shims).chain(SYSTEM_PATH.map(Into::into)).collect();
+        let search: Vec<_> =
+            listed.flat_map(behind_shims).chain(SYSTEM_PATH.map(Into::into)).collect();
         let mut toolchain = Self::default();
         let locate = |word: &str| match word.contains('/') {
             true => Some(PathBuf::from(word)).filter(|path| path.is_absolute() && path.is_file()),
@@ -51,7 +52,8 @@ impl Toolchain {
             toolchain.installations.extend(link_chain(program).filter_map(|it| installation(&it)));
         }
         for folder in search {
-            let is_used = is_system(&folder) || programs.iter().any(|it| it.parent() == Some(&folder));
+            let is_used =
+                is_system(&folder) || programs.iter().any(|it| it.parent() == Some(&folder));
             if is_used && !toolchain.folders.contains(&folder) {
                 toolchain.folders.push(folder);
             }
@@ -81,7 +83,11 @@ fn link_chain(program: &Path) -> impl Iterator<Item = PathBuf> {
     let next = |path: &PathBuf| {
         let target = path.parent()?.join(fs::read_link(path).ok()?);
         let is_plain = !target.components().any(|part| part == std::path::Component::ParentDir);
-        let folder: PathBuf = if is_plain { target.parent()?.into() } else { target.parent()?.canonicalize().ok()? };
+        let folder: PathBuf = if is_plain {
+            target.parent()?.into()
+        } else {
+            target.parent()?.canonicalize().ok()?
+        };
         Some(folder.join(target.file_name()?))
     };
     std::iter::successors(Some(program.to_owned()), next).take(16).chain(program.canonicalize())
@@ -120,7 +126,12 @@ fn behind_shims(folder: PathBuf) -> Vec<PathBuf> {
 }
 
 /// Reads the choice of pyenv or rbenv as they do; `None` if it is not plain.
-fn selected_versions(root: &Path, variable: &str, file: &str, program: &str) -> Option<Vec<PathBuf>> {
+fn selected_versions(
+    root: &Path,
+    variable: &str,
+    file: &str,
+    program: &str,
+) -> Option<Vec<PathBuf>> {
     if !root.join("shims").join(program).exists() {
         return None;
     }

@@ -50,7 +50,8 @@ impl Lease {
 impl Drop for Lease {
     /// Removes what the uid left where anybody may write.
     fn drop(&mut self) {
-        for entry in OPEN_FOLDERS.iter().filter_map(|it| fs::read_dir(it).ok()).flatten().flatten() {
+        for entry in OPEN_FOLDERS.iter().filter_map(|it| fs::read_dir(it).ok()).flatten().flatten()
+        {
             match entry.metadata() {
                 Ok(found) if found.uid() != self.uid => {}
                 Ok(found) if found.is_dir() => scratch::remove(&entry.path()),

@@ -267,7 +267,10 @@ mod tests {
     }
 
     fn piece() -> impl Strategy<Value = Vec<u8>> {
-        let known = ["é", "🎲", "\r\n", "\r", "\x08", "\x1b[", "2J", "K", "9C", "5;5H", "3P", "\x1b]", "\x07"];
+        let known = [
+            "é", "🎲", "\r\n", "\r", "\x08", "\x1b[", "2J", "K", "9C", "5;5H", "3P", "\x1b]",
+            "\x07",
+        ];
         prop_oneof![
             prop::sample::select(known.map(|it| it.as_bytes().to_vec()).to_vec()),
             prop::collection::vec(any::<u8>(), 0..3),

@@ -14,7 +14,11 @@ fn private_folder() -> Option<&'static CStr> {
 }
 
 /// Calls `action` with the path of a named object; `None` when no folder stands in.
-unsafe fn at_private_path(prefix: &[u8], name: *const c_char, action: impl FnOnce(*const c_char) -> c_int) -> Option<c_int> {
+unsafe fn at_private_path(
+    prefix: &[u8],
+    name: *const c_char,
+    action: impl FnOnce(*const c_char) -> c_int,
+) -> Option<c_int> {
     let folder = private_folder()?.to_bytes();
     let name = unsafe { CStr::from_ptr(name) }.to_bytes();
     let name = name.strip_prefix(b"/").unwrap_or(name);
@@ -30,7 +34,12 @@ unsafe fn at_private_path(prefix: &[u8], name: *const c_char, action: impl FnOnc
 }
 
 /// Tries a refused change of mode again through a descriptor, which Landlock does check.
-unsafe fn change_mode_by_opening(refusal: c_int, folder: c_int, path: *const c_char, mode: c_uint) -> c_int {
+unsafe fn change_mode_by_opening(
+    refusal: c_int,
+    folder: c_int,
+    path: *const c_char,
+    mode: c_uint,
+) -> c_int {
     const EPERM: c_int = 1;
     if refusal == 0 || sys::errno() != EPERM || private_folder().is_none() {
         return refusal;

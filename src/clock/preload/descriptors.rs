@@ -35,7 +35,8 @@ unsafe fn poll_virtually(
             note_peek(result != 0);
             return result;
         }
-        let waited = length.and_then(|length| poll_for(length, kind::WAIT, files.cast(), count, mask));
+        let waited =
+            length.and_then(|length| poll_for(length, kind::WAIT, files.cast(), count, mask));
         waited.map_or_else(real, |(result, _)| result)
     }
 }
@@ -60,7 +61,8 @@ unsafe fn select_virtually(
             return (real(), None);
         };
         let pselect = real!(pselect: fn(c_int, Files, Files, Files, *const Timespec, *const SignalSet) -> c_int);
-        let result = wait.with_mask(mask, |mask| pselect(count, sets[0], sets[1], sets[2], null(), mask));
+        let result =
+            wait.with_mask(mask, |mask| pselect(count, sets[0], sets[1], sets[2], null(), mask));
         if result == 0 {
             // An interrupted call leaves the sets as they were, but a time-out empties them.
             for set in sets.into_iter().filter(|set| !set.is_null()) {
@@ -80,7 +82,8 @@ unsafe fn epoll_virtually(
 ) -> Option<c_int> {
     let wait = Wait::begin(length, kind::WAIT)?;
     unsafe {
-        let epoll_pwait = real!(epoll_pwait: fn(c_int, *mut c_void, c_int, c_int, *const SignalSet) -> c_int);
+        let epoll_pwait =
+            real!(epoll_pwait: fn(c_int, *mut c_void, c_int, c_int, *const SignalSet) -> c_int);
         let result = wait.with_mask(mask, |mask| epoll_pwait(epoll, events, most, -1, mask));
         wait.end();
         Some(result)

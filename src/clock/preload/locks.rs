@@ -12,7 +12,11 @@ type Lock = *mut c_void;
 type Time = *const Timespec;
 
 /// Makes `call`, which gives an error number, time out when the virtual clock reaches `until`.
-unsafe fn wait_until(until: Time, may_be_slice: bool, mut call: impl FnMut(Time) -> c_int) -> c_int {
+unsafe fn wait_until(
+    until: Time,
+    may_be_slice: bool,
+    mut call: impl FnMut(Time) -> c_int,
+) -> c_int {
     let (Some(page), Some(nanos)) = (shared(), unsafe { Timespec::read(until) }) else {
         return call(until);
     };
@@ -31,7 +35,6 @@ unsafe fn wait_until(until: Time, may_be_slice: bool, mut call: impl FnMut(Time)
     }
 }
 
-
 #[unsafe(no_mangle)]
 unsafe extern "C" fn pthread_cond_timedwait(condition: Lock, mutex: Lock, until: Time) -> c_int {
     unsafe {
@@ -41,7 +44,12 @@ unsafe extern "C" fn pthread_cond_timedwait(condition: Lock, mutex: Lock, until:
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn pthread_cond_clockwait(condition: Lock, mutex: Lock, clock: c_int, until: Time) -> c_int {
+unsafe extern "C" fn pthread_cond_clockwait(
+    condition: Lock,
+    mutex: Lock,
+    clock: c_int,
+    until: Time,
+) -> c_int {
     unsafe {
         let real = real!(pthread_cond_clockwait: fn(Lock, Lock, c_int, Time) -> c_int);
         wait_until(until, false, |until| real(condition, mutex, clock, until))
@@ -81,7 +89,9 @@ unsafe extern "C" fn sem_timedwait(semaphore: Lock, until: Time) -> c_int {
 unsafe extern "C" fn sem_clockwait(semaphore: Lock, clock: c_int, until: Time) -> c_int {
     unsafe {
         let real = real!(sem_clockwait: fn(Lock, c_int, Time) -> c_int);
-        with_errno(wait_until(until, false, |until| sys::error_number(real(semaphore, clock, until).into())))
+        with_errno(wait_until(until, false, |until| {
+            sys::error_number(real(semaphore, clock, until).into())
+        }))
     }
 }
 
@@ -93,7 +103,13 @@ const FUTEX_WAIT_BITSET: usize = 9;
 const FUTEX_COMMAND: usize = 0x7f;
 
 /// Rust's and C++'s locks call `futex` through here.
-unsafe fn futex_wait(word: usize, operation: usize, value: usize, time: Time, bits: usize) -> Option<c_int> {
+unsafe fn futex_wait(
+    word: usize,
+    operation: usize,
+    value: usize,
+    time: Time,
+    bits: usize,
+) -> Option<c_int> {
     unsafe {
         let nanos = Timespec::read(time)?;
         let (until, operation, bits) = match operation & FUTEX_COMMAND {

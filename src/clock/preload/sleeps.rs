@@ -44,7 +44,6 @@ unsafe fn sleep_relative(length: *const Timespec, remaining: *mut Timespec) -> O
     }
 }
 
-
 replace! {
     fn sleep(seconds: c_uint) -> c_uint as real {
         sleep_for(i64::from(seconds) * SECOND).map_or_else(real, |(_, left)| (left / SECOND) as c_uint)

@@ -71,8 +71,14 @@ unsafe extern "C" {
     pub safe fn gettid() -> c_int;
     pub fn lseek(file: c_int, offset: i64, whence: c_int) -> i64;
     pub fn memfd_create(name: *const c_char, flags: c_uint) -> c_int;
-    fn mmap(at: *mut c_void, size: usize, access: c_int, flags: c_int, file: c_int, offset: i64)
-    -> *mut c_void;
+    fn mmap(
+        at: *mut c_void,
+        size: usize,
+        access: c_int,
+        flags: c_int,
+        file: c_int,
+        offset: i64,
+    ) -> *mut c_void;
     pub fn munmap(at: *mut c_void, size: usize) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
     pub fn pthread_sigmask(how: c_int, set: *const SignalSet, old: *mut SignalSet) -> c_int;
@@ -156,7 +162,9 @@ pub fn variable(name: &CStr) -> Option<&'static CStr> {
 }
 
 pub unsafe fn open_at(folder: c_int, path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
-    unsafe { real!(openat: fn(c_int, *const c_char, c_int, c_uint) -> c_int)(folder, path, flags, mode) }
+    unsafe {
+        real!(openat: fn(c_int, *const c_char, c_int, c_uint) -> c_int)(folder, path, flags, mode)
+    }
 }
 
 pub unsafe fn open_file(path: *const c_char, flags: c_int, mode: c_uint) -> c_int {

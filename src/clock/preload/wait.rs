@@ -124,7 +124,8 @@ pub unsafe fn poll_for(
 }
 
 pub fn claim(page: &'static Page, owner: c_int) -> Option<&'static Slot> {
-    let is_ours = |slot: &Slot| slot.owner.compare_exchange(0, owner.into(), SeqCst, SeqCst).is_ok();
+    let is_ours =
+        |slot: &Slot| slot.owner.compare_exchange(0, owner.into(), SeqCst, SeqCst).is_ok();
     let (index, slot) = page.slots.iter().enumerate().find(|(_, slot)| is_ours(slot))?;
     page.used.fetch_max(index as i64 + 1, SeqCst);
     Some(slot)
