@@ -44,6 +44,8 @@ pub(crate) struct Entry {
     pub snippet: Result<Snippet, Malformed>,
     /// The id was written in the file, not made from the position.
     pub has_id: bool,
+    /// It has the keys for code and output, whatever else is wrong with it.
+    pub is_meant: bool,
     pub(super) slot: Option<Slot>,
 }
 
@@ -71,7 +73,8 @@ impl Entry {
             Err(message) => Err(Malformed { id, line, message, skip }),
         };
         let slot = fields.best(Key::Output).ok().flatten().map(|field| Slot::of(field.node));
-        Self { snippet, has_id, slot }
+        let is_meant = [Key::Code, Key::Output].iter().all(|&key| fields.all(key).next().is_some());
+        Self { snippet, has_id, is_meant, slot }
     }
 }
 

@@ -8,12 +8,15 @@ mod entry;
 mod forgiving;
 mod javascript;
 mod keys;
+mod lesson;
 mod lexer;
+mod rewrite;
 mod slot;
 mod source;
 mod table;
 #[cfg(test)]
 mod tests;
+mod traceback;
 mod tree;
 mod yaml;
 
@@ -23,10 +26,30 @@ pub(crate) use claim::{Effect, Kind, Leeway, Raised};
 pub(crate) use entry::{Entry, Malformed, Snippet};
 pub(crate) use forgiving::accepts;
 pub(crate) use keys::{KeyName, Keys};
+pub(crate) use lesson::{Block, Skip};
+pub(crate) use rewrite::rewrite;
 pub(crate) use source::Source;
 
 use crate::failure::Failure;
 use source::Format;
+
+/// What a file holds.
+#[derive(Debug, Clone)]
+pub(crate) enum Document {
+    Bank(Bank),
+    Lesson(Vec<Block>),
+}
+
+impl Document {
+    pub(crate) fn of(source: &Source, keys: &Keys) -> Result<Self, Failure> {
+        match source.format() {
+            Format::Markdown | Format::Transcript | Format::Notebook => {
+                lesson::read(source).map(Self::Lesson)
+            }
+            _ => Bank::of(source, keys).map(Self::Bank),
+        }
+    }
+}
 
 /// The entries of a bank, in the file's order.
 #[derive(Debug, Clone)]

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::keys::{Key, Keys};
 use super::tree::SyntaxError;
 use crate::failure::Failure;
 use crate::text::{Encoding, decode};
@@ -109,9 +110,41 @@ impl Source {
         }
     }
 
+    /// The same file with other text.
+    pub(super) fn with_text(&self, text: &str) -> Option<Self> {
+        Self::new(&self.path, &self.encode(text)?).ok()
+    }
+
+    /// The file's bytes, unless some were not valid in its encoding.
+    pub(crate) fn bytes(&self) -> Option<Vec<u8>> {
+        self.encode(&self.text)
+    }
+
+    /// How the first line ends.
+    pub(super) fn line_end(&self) -> &'static str {
+        let is_crlf = self.line_starts.get(1).is_some_and(|&at| self.text[..at].ends_with("\r\n"));
+        if is_crlf { "\r\n" } else { "\n" }
+    }
+
+    /// Whether a file that can't be read was probably meant to be verified.
+    pub(crate) fn looks_meant(&self, keys: &Keys) -> bool {
+        let words = || self.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let names =
+            |key| words().any(|word| keys.meaning(word).is_some_and(|(found, _)| found == key));
+        match self.format {
+            Format::Markdown | Format::Transcript | Format::Notebook => true,
+            _ => self.text.contains("print") && names(Key::Code) && names(Key::Output),
+        }
+    }
+
     /// The line, from 1, of a byte of the text.
     pub(super) fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The text from the start of a line on.
+    pub(super) fn rest_from_line(&self, line: usize) -> &str {
+        self.line_starts.get(line - 1).map_or("", |&start| &self.text[start..])
     }
 
     pub(super) fn refusal(&self, why: &str) -> Failure {

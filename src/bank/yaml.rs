@@ -6,7 +6,7 @@ use std::ops::Range;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, StructureStyle};
 
 use super::keys::Keys;
-use super::slot::{Style, YamlPlace};
+use super::slot::Style;
 use super::tree::{self, MAX_DEPTH, Node, SyntaxError, Value};
 
 /// About how many bytes the aliases of one file may add to it.
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
 
     fn documents(mut self) -> Result<Vec<Node>, Stop> {
         let mut documents = Vec::new();
-        while let Some(node) = self.node(0, None)? {
+        while let Some(node) = self.node(0)? {
             documents.push(node);
         }
         Ok(documents)
@@ -86,8 +86,8 @@ impl<'a> Reader<'a> {
         self.text.floor_char_boundary(self.base + marker.byte_offset().unwrap_or(0))
     }
 
-    /// The next node, or `None` at the end of its collection. `place` is that of a key's value.
-    fn node(&mut self, depth: usize, place: Option<YamlPlace>) -> Result<Option<Node>, Stop> {
+    /// The next node, or `None` at the end of its collection.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Stop> {
         loop {
             let Some(next) = self.parser.next_event() else { return Ok(None) };
             let (event, span) = next.map_err(|error| {
@@ -109,13 +109,13 @@ impl<'a> Reader<'a> {
                 }
                 Event::SequenceStart { style, anchor_id, .. } => {
                     let mut items = Vec::new();
-                    while let Some(item) = self.node(depth + 1, None)? {
+                    while let Some(item) = self.node(depth + 1)? {
                         items.push(item);
                     }
                     (self.closed(Value::List(items), style, &mut span), anchor_id)
                 }
                 Event::MappingStart { style, anchor_id, .. } => {
-                    let fields = self.fields(depth + 1, style)?;
+                    let fields = self.fields(depth + 1)?;
                     (self.closed(Value::Map(fields), style, &mut span), anchor_id)
                 }
                 Event::Alias { anchor_id, .. } => {
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => continue,
             };
-            let node = Node { value, span, style: place.map_or(Style::Fixed, Style::Yaml) };
+            let node = Node { value, span, style: Style::Yaml };
             if anchor != 0 {
                 self.anchors.insert(anchor, node.clone());
             }
@@ -163,14 +163,10 @@ impl<'a> Reader<'a> {
         if style == StructureStyle::Flow { Value::Bracketed(Box::new(value)) } else { value }
     }
 
-    fn fields(&mut self, depth: usize, style: StructureStyle) -> Result<Vec<(String, Node)>, Stop> {
+    fn fields(&mut self, depth: usize) -> Result<Vec<(String, Node)>, Stop> {
         let (mut fields, mut merged) = (Vec::new(), Vec::new());
-        while let Some(key) = self.node(depth, None)? {
-            let place = match style {
-                StructureStyle::Flow => YamlPlace::Flow,
-                _ => YamlPlace::Block { key_start: key.span.start },
-            };
-            let Some(value) = self.node(depth, Some(place))? else { break };
+        while let Some(key) = self.node(depth)? {
+            let Some(value) = self.node(depth)? else { break };
             match key.text().unwrap_or("") {
                 "<<" => {
                     let bases = value.items().iter().chain([&value]);

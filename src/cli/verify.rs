@@ -1,11 +1,84 @@
 //! `gradeline verify`.
 
-use super::Outcome;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Outcome, print, tell};
+use crate::bank::{KeyName, Keys};
 use crate::failure::Failure;
+use crate::report::ci_log;
+use crate::verify::{self, Format, Request, Settings};
 
+/// Check that snippets and lessons print what they are said to print
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  gradeline verify snippets/python.yaml lessons/
+  gradeline verify bank.csv --key output=Solution --update
+  gradeline verify bank.js --python python3.9 --python python3.13")]
+pub(super) struct Args {
+    /// Banks, lessons or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The interpreter to use; give several to learn where a snippet holds [default: python3]
+    #[arg(long, value_name = "EXE")]
+    python: Vec<PathBuf>,
+    /// How many hash seeds to try
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seeds)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
+    seeds: u32,
+    /// Write the real output into the file, where it is the same on every run
+    #[arg(long)]
+    update: bool,
+    /// Start a new interpreter for every run, and use no cache
+    #[arg(long)]
+    fresh: bool,
+    /// Neither read nor write remembered results
+    #[arg(long)]
+    no_cache: bool,
+    /// Say what the bank calls one of our keys, such as output=Solution
+    #[arg(long, value_name = "KEY=NAME")]
+    key: Vec<KeyName>,
+    /// Processor time for one snippet or block; it may wait twice as long [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// How many interpreters run at a time [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Don't fail for a file that has nothing to check
+    #[arg(long)]
+    allow_empty: bool,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome, Failure> {
-    Err(Failure::Machine("this command is not built yet".into()))
+fn seconds(text: &str) -> Result<Duration, String> {
+    let number = text.trim_end_matches('s').parse().ok().filter(|n| (0.01..=3600.0).contains(n));
+    number.map(Duration::from_secs_f64).ok_or_else(|| "give a number from 0.01 to 3600".into())
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    let usual = Settings::default();
+    let settings = Settings {
+        pythons: args.python,
+        seeds: args.seeds,
+        fresh: args.fresh,
+        timeout: args.timeout.unwrap_or(usual.timeout),
+        jobs: args.jobs.map_or(usual.jobs, NonZero::get),
+        cache: verify::usual_cache().filter(|_| !args.no_cache && !args.fresh),
+    };
+    let Args { paths, key, update, allow_empty, .. } = args;
+    let request = Request { paths, keys: Keys(key), update, allow_empty };
+    let mut report = verify::check_paths(&request, &settings)?;
+    if !report.files.is_empty() || report.refused.is_empty() {
+        print(&report.render(args.format)?)?;
+    }
+    let plain = |failure: &Failure| ci_log::plain(&failure.to_string()).into_owned();
+    let Some(last) = report.refused.pop() else {
+        return Ok(if report.passes() { Outcome::Passed } else { Outcome::NotPassed });
+    };
+    report.refused.iter().for_each(|failure| tell("error", &plain(failure)));
+    Err(Failure::Input(plain(&last)))
 }

@@ -65,12 +65,23 @@ pub(crate) struct Verdict {
     pub correction: Option<Effect>,
     /// The name in a NameError that was not expected.
     pub undefined: Option<String>,
+    /// The code could not run to its end here, through no mistake in it.
+    pub is_unfinished: bool,
 }
 
 impl Verdict {
     pub(super) fn new(status: Status, message: impl Into<String>) -> Self {
         let (actual, outputs, correction, undefined) = Default::default();
-        Self { status, message: message.into(), actual, outputs, correction, undefined }
+        let is_unfinished = status <= Status::MissingModule;
+        Self {
+            status,
+            message: message.into(),
+            actual,
+            outputs,
+            correction,
+            undefined,
+            is_unfinished,
+        }
     }
 
     /// One verdict from those of several interpreters. `None` if there are none.

@@ -3,7 +3,7 @@
 use super::compare::{self, View, claims, effect, holds};
 use super::conditions::Factor;
 use super::finding::{Status, Verdict};
-use super::program::{Ending, Evidence, Limit, Observation, Step};
+use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
 use super::wording;
 use crate::bank::{Effect, Kind};
 use crate::limits::Limits;
@@ -15,8 +15,8 @@ pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdic
     if let Some(limit) = limit(step, evidence) {
         return Verdict::new(Status::Limit, wording::limit(limit, limits));
     }
-    if let Some(message) = missing_module(step, evidence) {
-        return Verdict::new(Status::MissingModule, message);
+    if let Some((status, message)) = lack(step, evidence) {
+        return Verdict { is_unfinished: true, ..Verdict::new(status, message) };
     }
     let undefined = first.ending.exception("NameError").filter(|_| !claims(step, "NameError"));
     let undefined = undefined.and_then(|error| error.message.split('\'').nth(1)).map(str::to_owned);
@@ -40,13 +40,6 @@ pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdic
         let message = wording::cause(factor, &step.code, &outputs);
         return Verdict { actual, outputs: outputs.into(), ..Verdict::new(status, message) };
     }
-    if let (Some(error), true) =
-        (first.ending.exception("FileNotFoundError"), step.kind != Kind::Script)
-    {
-        let message =
-            format!("it needs a file, and lessons run in an empty folder: {}", error.message);
-        return Verdict { actual, ..Verdict::new(Status::EnvironmentDependent, message) };
-    }
     let real = in_full(step, first, view);
     let message = wording::difference(step, claim, &real, &first.ending);
     // Whether code should raise is the author's decision, and bytes that are not text can't be stored.
@@ -67,9 +60,7 @@ pub(super) fn passes(step: &Step, evidence: &Evidence) -> bool {
 
 /// More runs could not change the status.
 pub(super) fn is_settled(step: &Step, evidence: &Evidence) -> bool {
-    step.claim.is_none()
-        || limit(step, evidence).is_some()
-        || missing_module(step, evidence).is_some()
+    step.claim.is_none() || limit(step, evidence).is_some() || lack(step, evidence).is_some()
 }
 
 /// The runs differ, and no trial has shown why.
@@ -93,13 +84,30 @@ fn limit(step: &Step, evidence: &Evidence) -> Option<Limit> {
     })
 }
 
-fn missing_module(step: &Step, evidence: &Evidence) -> Option<String> {
-    const NAME: &str = "ModuleNotFoundError";
+/// The code needs something that is not here, and was not meant to show that.
+fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
     let first = evidence.runs.first()?;
-    let error = first.ending.exception(NAME).filter(|_| !claims(step, NAME))?;
-    let is_shown = step.claim.as_ref().is_some_and(|claim| holds(step, claim, first, None));
-    (!is_shown)
-        .then(|| format!("{}; install it, or name another Python with --python", error.message))
+    let Ending::Raised(Exception { name, message, .. }) = &first.ending else { return None };
+    if claims(step, name)
+        || step.claim.as_ref().is_some_and(|claim| holds(step, claim, first, None))
+    {
+        return None;
+    }
+    match name.as_str() {
+        "ModuleNotFoundError" => {
+            let message = format!("{message}; install it, or name another Python with --python");
+            Some((Status::MissingModule, message))
+        }
+        _ if step.kind == Kind::Script => None,
+        "FileNotFoundError" => {
+            let message = format!("it needs a file, and lessons run in an empty folder: {message}");
+            Some((Status::EnvironmentDependent, message))
+        }
+        "EOFError" if message == "EOF when reading a line" => {
+            Some((Status::Skipped, "it waits for someone to type".into()))
+        }
+        _ => None,
+    }
 }
 
 /// The view that the claim was most likely written in.

@@ -1,17 +1,24 @@
 //! Runs snippets and judges the runs.
 
+mod cache;
 mod checks;
 mod compare;
 mod conditions;
 mod examine;
+mod files;
 mod finding;
 mod interpreter;
 mod judge;
 mod launch;
+mod paths;
+mod plan;
 mod pool;
 mod program;
 mod protocol;
+mod report;
+mod schedule;
 mod syntax;
+mod update;
 mod version;
 mod wording;
 mod worker;
@@ -20,13 +27,16 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(crate) use finding::{Finding, Status, Verdict};
+pub(crate) use cache::usual_folder as usual_cache;
+pub(crate) use finding::Finding;
+pub(crate) use paths::{Request, check_paths};
+pub(crate) use report::Format;
 
 use crate::bank::Snippet;
 use crate::failure::Failure;
 use crate::limits::Limits;
 use interpreter::Interpreter;
-use program::Program;
+use plan::Plan;
 
 /// How snippets are run.
 #[derive(Debug, Clone)]
@@ -40,12 +50,21 @@ pub(crate) struct Settings {
     pub timeout: Duration,
     /// Workers at a time.
     pub jobs: usize,
+    /// Where verdicts on files are remembered.
+    pub cache: Option<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { pythons: Vec::new(), seeds: 16, fresh: false, timeout: Limits::TEST.cpu, jobs }
+        Self {
+            pythons: Vec::new(),
+            seeds: 16,
+            fresh: false,
+            timeout: Limits::TEST.cpu,
+            jobs,
+            cache: None,
+        }
     }
 }
 
@@ -79,32 +98,14 @@ pub(crate) fn check_snippets<'a>(
     snippets: impl IntoIterator<Item = &'a Snippet>,
     settings: &Settings,
 ) -> Result<Vec<Finding>, Unverified> {
-    let snippets: Vec<&Snippet> = snippets.into_iter().collect();
-    let admitted: Vec<_> = snippets.iter().map(|snippet| checks::admit(snippet)).collect();
-    let programs: Vec<_> = snippets.iter().map(|snippet| Program::of(snippet)).collect();
-    let mut verdicts = vec![Vec::new(); snippets.len()];
-    for python in Interpreter::find(&settings.pythons)? {
-        let is_due =
-            |at: &usize| admitted[*at].as_ref().is_ok_and(|range| range.contains(python.version));
-        let due: Vec<usize> = (0..snippets.len()).filter(is_due).collect();
-        let own: Vec<_> = due.iter().map(|&at| &programs[at]).collect();
-        for (at, found) in due.into_iter().zip(examine::examine(&python, &own, settings)?) {
-            let verdict = judge::judge(&programs[at].steps[0], &found.steps[0], &settings.limits());
-            verdicts[at].push((python.version, verdict));
-        }
-    }
-    let findings =
-        snippets.iter().zip(admitted).zip(verdicts).map(|((snippet, admitted), each)| {
-            let verdict = admitted.err().or_else(|| Verdict::combined(&each));
-            let verdict = verdict
-                .unwrap_or_else(|| Verdict::new(Status::Skipped, "it is for another Python"));
-            Finding::new(&snippet.id, snippet.line, verdict)
-        });
-    Ok(findings.collect())
+    let pythons = Interpreter::find(&settings.pythons)?;
+    let findings = schedule::carry_out(&[Plan::of_snippets(snippets)], &pythons, settings)?;
+    Ok(findings.into_iter().flatten().map(|(_, finding)| finding).collect())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::finding::Status;
     use super::*;
     use crate::bank::Bank;
 

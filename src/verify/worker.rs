@@ -6,7 +6,6 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Instant;
 
-use include_dir::{Dir, include_dir};
 use regex::bytes::Regex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
@@ -18,7 +17,24 @@ use super::program::{Ending, Limit};
 use super::protocol::{Job, Record, Recorder, Run};
 use crate::limits::Limits;
 
-static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/verify/python");
+macro_rules! sources {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("python/", $name)))),*] };
+}
+
+const SOURCES: [(&str, &str); 12] = sources!(
+    "sitecustomize.py",
+    "gradeline_worker/__init__.py",
+    "gradeline_worker/clock.py",
+    "gradeline_worker/conditions.py",
+    "gradeline_worker/machine.py",
+    "gradeline_worker/plain.py",
+    "gradeline_worker/pretty.py",
+    "gradeline_worker/records.py",
+    "gradeline_worker/script.py",
+    "gradeline_worker/server.py",
+    "gradeline_worker/session.py",
+    "gradeline_worker/stand_in.py"
+);
 
 /// Starts every record. No program prints it by chance.
 const MARK: &str = "\u{1}gradeline-4f1c9a7e:";
@@ -33,8 +49,8 @@ pub(super) fn run(
     let scratch = tempfile::Builder::new().prefix("gradeline-").rand_bytes(10).tempdir()?;
     let folder = &scratch.path().canonicalize()?;
     let name = &folder.file_name().unwrap_or_default().to_string_lossy();
-    fs::create_dir(folder.join("hook"))?;
-    SOURCES.extract(folder.join("hook"))?;
+    fs::create_dir_all(folder.join("hook/gradeline_worker"))?;
+    SOURCES.iter().try_for_each(|(name, text)| fs::write(folder.join("hook").join(name), text))?;
     let mut request = format!("{MARK} {} {}\n", limits.memory, limits.disk);
     jobs.iter().for_each(|job| job.write_line(limits.cpu, &mut request));
     fs::write(folder.join("request"), request)?;

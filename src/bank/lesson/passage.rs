@@ -1,0 +1,146 @@
+//! Lines of a page that show output, and how to put other output in their place.
+
+use std::ops::Range;
+
+use crate::bank::claim::{Effect, Raised};
+use crate::bank::rewrite::Edit;
+use crate::bank::source::Source;
+use crate::bank::traceback::Traceback;
+
+const BLANK_LINE: &str = "<BLANKLINE>";
+
+/// A line of the file, without its line end.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub start: usize,
+    /// Where the next line starts.
+    pub end: usize,
+    whole: &'a str,
+    /// What is left after the indentation and `>` of the blocks that it stands in.
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn all(text: &'a str) -> Vec<Self> {
+        let mut end = 0;
+        let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+            let (start, whole) = (end, line.trim_end_matches(['\r', '\n']));
+            end += line.len();
+            Self { number, start, end, whole, text: whole }
+        });
+        lines.collect()
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    pub(super) fn indent(&self) -> &'a str {
+        &self.text[..self.text.len() - self.text.trim_start_matches([' ', '\t']).len()]
+    }
+
+    /// Without as much of `margin` as it starts with.
+    pub(super) fn inside(self, margin: &str) -> Self {
+        let mut text = self.text;
+        for wanted in margin.chars() {
+            text = text.strip_prefix(wanted).unwrap_or(text);
+        }
+        Self { text, ..self }
+    }
+
+    /// All that has been taken off its start.
+    pub(super) fn margin(&self) -> &'a str {
+        &self.whole[..self.whole.len() - self.text.len()]
+    }
+}
+
+pub(super) fn joined(lines: &[Line]) -> String {
+    lines.iter().flat_map(|line| [line.text, "\n"]).collect()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shows {
+    Output,
+    Error,
+    /// What follows a `>>>`, where an empty line is spelled `<BLANKLINE>`.
+    Reply,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Passage {
+    shows: Shows,
+    text: String,
+    /// Where each line starts in the file, and where the last one ends.
+    bounds: Vec<usize>,
+    /// What goes before a new line.
+    margin: String,
+}
+
+impl Passage {
+    /// `above` is the line that `lines` follow.
+    pub(super) fn new(shows: Shows, above: &Line, lines: &[Line], margin: String) -> Self {
+        let is_blank = |line: &Line| shows == Shows::Reply && line.text.trim() == BLANK_LINE;
+        let text =
+            lines.iter().flat_map(|line| [if is_blank(line) { "" } else { line.text }, "\n"]);
+        let bounds = [above].into_iter().chain(lines).map(|line| line.end).collect();
+        Self { shows, text: text.collect(), bounds, margin }
+    }
+
+    fn traceback(&self) -> Option<Traceback> {
+        let is_error = self.shows == Shows::Error || Traceback::is_in(&self.text);
+        is_error.then(|| Traceback::find(&self.text))?
+    }
+
+    pub(super) fn effect(&self) -> Effect {
+        match self.traceback() {
+            Some(traceback) => traceback.effect(&self.text),
+            None => Effect::printing(&self.text),
+        }
+    }
+
+    /// Replaces the printed text and the exception's line, and no line that stays the same.
+    pub(super) fn edit(
+        &self,
+        printed: Option<&str>,
+        error: Option<&Raised>,
+        source: &Source,
+    ) -> Edit {
+        let (mut text, traceback) = (self.text.clone(), self.traceback());
+        if let (Some(traceback), Some(error)) = (&traceback, error) {
+            text.replace_range(
+                traceback.last_line.clone(),
+                error.line().lines().next().unwrap_or(""),
+            );
+        }
+        if let Some(printed) = printed {
+            let lines: String = printed.trim_end().lines().flat_map(|line| [line, "\n"]).collect();
+            text.replace_range(..traceback.map_or(text.len(), |traceback| traceback.start), &lines);
+        }
+        let (old, new): (Vec<_>, Vec<_>) = (self.text.lines().collect(), text.lines().collect());
+        let (removed, added) = changed_lines(&old, &new);
+        let span = self.bounds[removed.start]..self.bounds[removed.end];
+        let lines = new[added].iter().map(|&line| match (line.trim(), self.shows) {
+            ("", Shows::Reply) => format!("{}{BLANK_LINE}", self.margin),
+            _ if line.is_empty() => self.margin.trim_end().to_owned(),
+            _ => format!("{}{line}", self.margin),
+        });
+        let mut text: String = lines.map(|line| line + source.line_end()).collect();
+        // The file's last line may have no line end.
+        if !source.text()[..span.end].ends_with('\n') && !text.is_empty() {
+            text.truncate(text.len() - source.line_end().len());
+            if span.is_empty() {
+                text.insert_str(0, source.line_end());
+            }
+        }
+        Edit { span, text }
+    }
+}
+
+/// What is left of each list without the start and the end that they share.
+fn changed_lines(old: &[&str], new: &[&str]) -> (Range<usize>, Range<usize>) {
+    let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = tails.take_while(|(old, new)| old == new).count();
+    (head..old.len() - tail, head..new.len() - tail)
+}

@@ -1,0 +1,54 @@
+//! Finds the exception in a traceback, as Python or IPython prints one.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::claim::{Effect, Raised};
+
+/// Where an exception is shown in a text.
+pub(super) struct Traceback {
+    /// Where it starts: all before was printed.
+    pub start: usize,
+    /// From the class's name to the end of that line.
+    pub last_line: Range<usize>,
+}
+
+static HEADING: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?m)^(-{20,}\n)?.*Traceback \((most recent call|innermost) last\)|^ *(File "|Cell In).*line \d"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+static LAST_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^([\w<>]+\.)*[^\W\d]\w*(:.*| *)$").expect("the pattern is valid")
+});
+
+impl Traceback {
+    pub(super) fn find(text: &str) -> Option<Self> {
+        let (first, last) = (HEADING.find(text), HEADING.find_iter(text).last());
+        let last_line = match last {
+            // A message may run over several lines.
+            Some(heading) => LAST_LINE.find_at(text, heading.end())?,
+            None => LAST_LINE
+                .find_iter(text)
+                .last()
+                .filter(|line| text[line.end()..].trim().is_empty())?,
+        };
+        Some(Self { start: first.unwrap_or(last_line).start(), last_line: last_line.range() })
+    }
+
+    /// Whether `text` has a traceback's heading, which tells it from output that only looks alike.
+    pub(super) fn is_in(text: &str) -> bool {
+        HEADING.is_match(text)
+    }
+
+    pub(super) fn effect(&self, text: &str) -> Effect {
+        let line = text[self.last_line.clone()].trim_end();
+        let (name, message) =
+            line.split_once(':').map_or((line, None), |(n, m)| (n, Some(m.trim())));
+        let error = Raised { name: name.to_owned(), message: message.map(str::to_owned) };
+        let printed = Some(text[..self.start].to_owned()).filter(|text| !text.trim().is_empty());
+        Effect { printed, value: None, error: Some(error) }
+    }
+}
