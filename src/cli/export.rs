@@ -8,6 +8,7 @@ use crate::atomic_file;
 use crate::bank::{Bank, KeyName, Keys};
 use crate::export::{self, Filter, Format, LeftOut, Selection};
 use crate::failure::Failure;
+use crate::verify::{Settings, Unverified};
 
 const OUR_BANK: &str = include_str!("../../snippets/python.yaml");
 
@@ -28,6 +29,9 @@ pub(super) struct Args {
     out: PathBuf,
     #[command(flatten)]
     filter: Filter,
+    /// Write the snippets without running them
+    #[arg(long, conflicts_with = "python")]
+    unverified: bool,
 }
 
 // Shared with `gradeline host`.
@@ -38,6 +42,9 @@ pub(super) struct BankArgs {
     /// What the bank calls one of our keys, such as output=Solution (repeatable)
     #[arg(long, value_name = "KEY=NAME", requires = "bank")]
     key: Vec<KeyName>,
+    /// The Python that verifies the bank (repeatable) [default: the one on PATH]
+    #[arg(long, value_name = "EXE")]
+    python: Vec<PathBuf>,
 }
 
 impl BankArgs {
@@ -45,6 +52,14 @@ impl BankArgs {
         match &self.bank {
             Some(path) => Bank::read(path, &Keys(self.key.clone())),
             None => Bank::parse("python.yaml", OUR_BANK),
+        }
+    }
+
+    /// `NoPython` only when none was named: one that was named has to work.
+    pub(super) fn verify(&self, selection: &mut Selection) -> Result<(), Unverified> {
+        match selection.verify(&Settings { pythons: self.python.clone(), ..Settings::default() }) {
+            Err(why) if !self.python.is_empty() => Err(Failure::from(why).into()),
+            outcome => outcome,
         }
     }
 
@@ -60,8 +75,15 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     if bank_file.is_some() && bank_file == fs::canonicalize(&args.out).ok() {
         return Err(Failure::Input(format!("{out} is the bank itself; name another file with -o")));
     }
-    let selection = Selection::of(&args.bank.read()?, &args.filter)?;
-    tell("warning", "the bank is unverified");
+    let mut selection = Selection::of(&args.bank.read()?, &args.filter)?;
+    if args.unverified {
+        tell("warning", "the bank is unverified");
+    } else {
+        args.bank.verify(&mut selection).map_err(|why| match why {
+            Unverified::NoPython(why) => Failure::Machine(format!("{why}, or pass --unverified")),
+            Unverified::Failed(failure) => failure,
+        })?;
+    }
     tell_left_out(&selection.left_out);
 
     let export = export::export(&args.bank.title(), &selection.snippets, args.to)?;

@@ -12,6 +12,7 @@ use super::{Outcome, print, tell};
 use crate::export::{Filter, Selection};
 use crate::failure::Failure;
 use crate::quiz::{Deck, Server};
+use crate::verify::Unverified;
 
 /// Run the live game Guess the Output for a class
 #[derive(clap::Args)]
@@ -51,9 +52,15 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
 }
 
 fn verified_deck(bank: &BankArgs) -> Result<Deck, Failure> {
-    let selection = Selection::of(&bank.read()?, &Filter::default())?;
-    let verified = false;
-    tell("warning", "the bank is unverified");
+    let mut selection = Selection::of(&bank.read()?, &Filter::default())?;
+    let verified = match bank.verify(&mut selection) {
+        Ok(()) => true,
+        Err(Unverified::NoPython(why)) => {
+            tell("warning", &format!("the bank is unverified: {why}"));
+            false
+        }
+        Err(Unverified::Failed(failure)) => return Err(failure),
+    };
     let (deck, too_long) = Deck::new(selection.snippets, verified);
     tell_left_out(&selection.left_out);
     tell_left_out(&too_long);

@@ -3,11 +3,12 @@
 use super::{Filter, LeftOut};
 use crate::bank::{Bank, Snippet};
 use crate::failure::Failure;
+use crate::verify::{self, Settings, Status, Unverified};
 
 pub(crate) struct Selection {
     pub(crate) snippets: Vec<Snippet>,
     pub(crate) left_out: Vec<LeftOut>,
-    /// Something was left out for a fault, and not only because it is marked `skip`.
+    /// Something was left out for a fault, and not only for being skipped.
     pub(crate) has_faults: bool,
 }
 
@@ -16,7 +17,8 @@ impl Selection {
     pub(crate) fn of(bank: &Bank, filter: &Filter) -> Result<Self, Failure> {
         let mut selection = Self { snippets: Vec::new(), left_out: Vec::new(), has_faults: false };
         for entry in bank.malformed() {
-            selection.leave_out(&entry.id, (!entry.skip).then_some(&entry.message));
+            let status = if entry.skip { Status::Skipped } else { Status::Invalid };
+            selection.leave_out(&entry.id, status, &entry.message);
         }
         let all: Vec<_> = bank.snippets().cloned().collect();
         if !all.is_empty() && !all.iter().any(|snippet| filter.matches(snippet)) {
@@ -24,7 +26,7 @@ impl Selection {
         }
         for snippet in all.into_iter().filter(|snippet| filter.matches(snippet)) {
             if snippet.skip {
-                selection.leave_out(&snippet.id, None);
+                selection.leave_out(&snippet.id, Status::Skipped, "it is marked `skip`");
             } else {
                 selection.snippets.push(snippet);
             }
@@ -32,9 +34,21 @@ impl Selection {
         Ok(selection)
     }
 
-    fn leave_out(&mut self, id: &str, fault: Option<&str>) {
-        self.has_faults |= fault.is_some();
-        let reason = fault.unwrap_or("it is marked `skip`, so it is not verified").to_owned();
+    /// Runs the snippets, and leaves out each that is not `ok`. An error changes nothing.
+    pub(crate) fn verify(&mut self, settings: &Settings) -> Result<(), Unverified> {
+        let findings = verify::check_snippets(&self.snippets, settings)?;
+        for (snippet, finding) in std::mem::take(&mut self.snippets).into_iter().zip(findings) {
+            match finding.verdict.status {
+                Status::Ok => self.snippets.push(snippet),
+                status => self.leave_out(&snippet.id, status, &finding.verdict.message),
+            }
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, id: &str, status: Status, why: &str) {
+        self.has_faults |= !status.passes();
+        let reason = format!("{}: {why}", status.word());
         self.left_out.push(LeftOut { id: id.to_owned(), reason });
     }
 }

@@ -86,7 +86,7 @@ fn a_control_character_leaves_its_snippet_out() {
 fn the_built_in_bank_exports_to_the_same_bytes_each_time() {
     let desk = Desk::with(&json!([]));
     for format in FORMATS {
-        let args = format!("--to {format} --topic strings");
+        let args = format!("--to {format} --topic strings --unverified");
         desk.export(&args).success();
         assert!(desk.import(format).len() >= 5, "{format}");
         desk.command(&args).args(["-o", "again"]).output().unwrap();

@@ -1,5 +1,6 @@
 //! Which snippets are written, and where.
 
+use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
 use serde_json::json;
 
@@ -11,6 +12,34 @@ fn labelled() -> Desk {
         {"id": "b", "code": "print(2)", "output": "2", "difficulty": "tricky", "topic": "sums"},
         {"id": "c", "code": "import math\nprint(3)", "output": "3", "difficulty": "easy"},
     ]))
+}
+
+#[test]
+fn only_verified_snippets_are_written_and_a_failure_shows_in_the_exit_code() {
+    let desk = Desk::with(&json!([
+        {"id": "sound", "code": "print(1)", "output": "1", "topic": "fine"},
+        {"id": "parked", "code": "print(1)", "output": "2", "topic": "fine", "skip": true},
+        {"id": "future", "code": "print(1)", "output": "2", "topic": "fine", "python": ">=4.0"},
+        {"id": "mistaken", "code": "print(2)", "output": "3"},
+    ]));
+    desk.export("bank.json --to moodle")
+        .code(1)
+        .stderr(contains("left out: mistaken: wrong"))
+        .stderr(contains("left out: parked: skipped"))
+        .stderr(contains("left out: future: skipped"))
+        .stderr(contains("1 of 4"));
+    assert_eq!(desk.names(), ["sound"]);
+    desk.export("bank.json --to moodle --topic fine").success();
+}
+
+#[test]
+fn without_python_nothing_is_written_unless_that_is_asked_for() {
+    let desk = labelled();
+    let export = |args| desk.command(args).env("PATH", "/nowhere").assert();
+    export("bank.json --to moodle -o out").code(3).stderr(contains("--unverified"));
+    assert_eq!(desk.read("out"), None);
+    export("bank.json --to moodle -o out --unverified").success().stderr(contains("is unverified"));
+    assert_eq!(desk.names(), ["a", "b", "c"]);
 }
 
 #[test]
@@ -39,8 +68,7 @@ fn the_bank_is_never_overwritten_and_a_bad_path_is_named() {
     let desk = labelled();
     let bank = desk.read("bank.json");
     for (out, words) in [("./bank.json", "is the bank itself"), ("no/out", "can't write no/out")] {
-        let run = desk.command("bank.json --to gift -o").arg(out).output().unwrap();
-        assert_cmd::assert::Assert::new(run).code(2).stderr(contains(words));
+        desk.command("bank.json --to gift -o").arg(out).assert().code(2).stderr(contains(words));
     }
     assert_eq!(desk.read("bank.json"), bank);
 }

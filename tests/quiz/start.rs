@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Read;
+use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
@@ -12,6 +13,54 @@ use crate::BANK;
 use crate::harness::Server;
 
 const GRADELINE: &str = env!("CARGO_BIN_EXE_gradeline");
+
+const FAULTY: &str = "\
+- {id: sound, code: print(1), output: 1}
+- {id: mistaken, code: print(2), output: 3}
+- {id: lucky, code: import random; print(random.random()), output: 0.5}
+- {id: unfinished, code: print(4)}
+";
+
+fn with_faulty_bank(prepare: impl FnOnce(&mut Command) -> &mut Command) -> Server {
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("bank.yaml"), FAULTY).unwrap();
+    Server::spawn(prepare(Server::command(GRADELINE, home.path()).arg("bank.yaml")), home)
+}
+
+#[test]
+fn snippets_that_fail_are_left_out_by_name() {
+    let server = with_faulty_bank(|command| command);
+    let stderr = server.stderr();
+    for line in ["mistaken: wrong", "lucky: nondeterministic", "unfinished: invalid"] {
+        assert!(stderr.contains(&format!("left out: {line}")), "{stderr}");
+    }
+    let meta = server.meta("");
+    assert!(meta["total"] == 1 && meta["verified"] == true, "{meta}");
+}
+
+#[test]
+fn without_python_it_plays_and_says_that_the_bank_is_unverified() {
+    let server = with_faulty_bank(|command| command.env("PATH", "/nowhere"));
+    assert!(server.stderr().contains("the bank is unverified: no Python found"));
+    let meta = server.meta("");
+    assert!(meta["total"] == 3 && meta["verified"] == false, "{meta}");
+}
+
+#[test]
+fn a_named_python_has_to_work() {
+    let home = TempDir::new().unwrap();
+    let mut host = Server::command(GRADELINE, home.path());
+    host.args([BANK, "--port", "0", "--python", "/no/python"]);
+    host.assert().code(3).stderr(contains("can't use /no/python"));
+}
+
+#[test]
+fn with_no_bank_it_plays_the_whole_of_ours() {
+    let server = Server::start(&[]);
+    assert!(!server.stderr().contains("left out"), "{}", server.stderr());
+    let meta = server.meta("");
+    assert!(meta["total"].as_u64() >= Some(175) && meta["verified"] == true, "{meta}");
+}
 
 #[test]
 fn it_prints_a_qr_code_and_stops_at_ctrl_c() {
