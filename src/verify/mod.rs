@@ -28,7 +28,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use cache::usual_folder as usual_cache;
-pub(crate) use finding::Finding;
+pub(crate) use finding::{Finding, Status};
 pub(crate) use paths::{Request, check_paths};
 pub(crate) use report::Format;
 
