@@ -24,8 +24,16 @@ static LAST_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^([\w<>]+\.)*[^\W\d]\w*(:.*| *)$").expect("the pattern is valid")
 });
 
+static GROUP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^ *\+ Exception Group Traceback(?s:.*?)^ *\| ([\w.]+:.*)")
+        .expect("the pattern is valid")
+});
+
 impl Traceback {
     pub(super) fn find(text: &str) -> Option<Self> {
+        if let Some(group) = GROUP.captures(text) {
+            return Some(Self { start: group.get(0)?.start(), last_line: group.get(1)?.range() });
+        }
         let (first, last) = (HEADING.find(text), HEADING.find_iter(text).last());
         let last_line = match last {
             // A message may run over several lines.

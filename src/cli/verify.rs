@@ -2,12 +2,14 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 use super::{Outcome, print, tell};
 use crate::bank::{KeyName, Keys};
 use crate::failure::Failure;
 use crate::report::ci_log;
+use crate::sandbox::Level;
 use crate::verify::{self, Format, Request, Settings};
 
 /// Check that snippets and lessons print what they are said to print
@@ -49,6 +51,9 @@ pub(super) struct Args {
     /// How many interpreters run at a time [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
+    /// Confine snippets at this level [default: the strongest that this machine offers]
+    #[arg(long, value_name = "LEVEL")]
+    sandbox: Option<Level>,
     /// Don't fail for a file that has nothing to check
     #[arg(long)]
     allow_empty: bool,
@@ -57,6 +62,11 @@ pub(super) struct Args {
 fn seconds(text: &str) -> Result<Duration, String> {
     let number = text.trim_end_matches('s').parse().ok().filter(|n| (0.01..=3600.0).contains(n));
     number.map(Duration::from_secs_f64).ok_or_else(|| "give a number from 0.01 to 3600".into())
+}
+
+fn warn_once(risk: &str) {
+    static WARNED: Once = Once::new();
+    WARNED.call_once(|| tell("warning", risk));
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
@@ -68,6 +78,8 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         timeout: args.timeout.unwrap_or(usual.timeout),
         jobs: args.jobs.map_or(usual.jobs, NonZero::get),
         cache: verify::usual_cache().filter(|_| !args.no_cache && !args.fresh),
+        sandbox: args.sandbox,
+        warn: warn_once,
     };
     let Args { paths, key, update, allow_empty, .. } = args;
     let request = Request { paths, keys: Keys(key), update, allow_empty };

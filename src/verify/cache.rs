@@ -71,7 +71,7 @@ impl<'a> Cache<'a> {
         let installed = installed.filter(|path| !path.ends_with("__pycache__"));
         let files: BTreeSet<PathBuf> = programs.into_iter().chain(installed).collect();
         let stamps: Vec<_> = files.iter().map(|path| (path, stamp(path))).collect();
-        let run = (settings.seeds, settings.limits());
+        let run = (settings.seeds, settings.limits(), settings.sandbox);
         let setup = digest(format!("{python:?} {run:?} {stamps:?}"));
         Self { folder, python, setup, stamps: HashMap::new() }
     }

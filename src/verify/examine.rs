@@ -4,7 +4,7 @@
 //! remaining seeds, which can only clear it: any doubt has it run again as a script.
 
 use super::conditions::{Conditions, Factor};
-use super::interpreter::Interpreter;
+use super::launch::Launcher;
 use super::program::{Evidence, Examination, Observation, Program};
 use super::protocol::{Job, Run};
 use super::syntax::Outline;
@@ -27,13 +27,13 @@ struct Case<'a> {
 }
 
 pub(super) fn examine(
-    python: &Interpreter,
+    launcher: &Launcher,
     programs: &[&Program],
-    settings: &Settings,
 ) -> Result<Vec<Examination>, Failure> {
+    let settings = launcher.settings;
     let mut cases: Vec<Case> =
         programs.iter().map(|program| Case::new(program, settings)).collect();
-    let examiner = Examiner { python, settings };
+    let examiner = Examiner { launcher, seeds: settings.seeds };
     examiner.first_runs(select(&mut cases, |_| true))?;
     examiner.shared_runs(select(&mut cases, |case| case.is_plain() && !case.is_settled()))?;
 
@@ -124,15 +124,15 @@ fn add_new(seen: &mut Vec<Observation>, observation: Observation) {
 }
 
 struct Examiner<'e> {
-    python: &'e Interpreter,
-    settings: &'e Settings,
+    launcher: &'e Launcher<'e>,
+    seeds: u32,
 }
 
 impl Examiner<'_> {
     /// Runs each case under each of the conditions, and returns the runs case by case.
     fn run(&self, cases: &Cases, conditions: &[Conditions]) -> Result<Vec<Run>, Failure> {
         let jobs = cases.iter().flat_map(|case| conditions.iter().map(|&each| case.job(each)));
-        pool::run_all(self.python, &jobs.collect::<Vec<_>>(), self.settings)
+        pool::run_all(self.launcher, &jobs.collect::<Vec<_>>())
     }
 
     fn first_runs(&self, mut cases: Cases) -> Result<(), Failure> {
@@ -156,7 +156,7 @@ impl Examiner<'_> {
     }
 
     fn shared_runs(&self, mut cases: Cases) -> Result<(), Failure> {
-        let varied: Vec<_> = Conditions::varied(self.settings.seeds).collect();
+        let varied: Vec<_> = Conditions::varied(self.seeds).collect();
         let mut jobs = Vec::new();
         for group in cases.chunks(SHARING) {
             let steps: Vec<_> = group.iter().map(|case| &case.program.steps[0]).collect();
@@ -165,7 +165,7 @@ impl Examiner<'_> {
             let job = Job { steps, stdin: "", conditions: Conditions::default(), plain_imports };
             jobs.extend(varied.iter().map(|&conditions| Job { conditions, ..job.clone() }));
         }
-        let mut runs = pool::run_all(self.python, &jobs, self.settings)?.into_iter();
+        let mut runs = pool::run_all(self.launcher, &jobs)?.into_iter();
         for group in cases.chunks_mut(SHARING) {
             for run in runs.by_ref().take(varied.len()) {
                 let mut observations = run.observations.into_iter();
@@ -181,7 +181,7 @@ impl Examiner<'_> {
     }
 
     fn varied_runs(&self, cases: Cases) -> Result<(), Failure> {
-        let varied: Vec<_> = Conditions::varied(self.settings.seeds).collect();
+        let varied: Vec<_> = Conditions::varied(self.seeds).collect();
         let mut runs = self.run(&cases, &varied)?.into_iter();
         for case in cases {
             for run in runs.by_ref().take(varied.len()) {
@@ -192,7 +192,7 @@ impl Examiner<'_> {
     }
 
     fn trials(&self, factor: Factor, cases: Cases) -> Result<(), Failure> {
-        let tried: Vec<_> = Conditions::trying(factor, self.settings.seeds).collect();
+        let tried: Vec<_> = Conditions::trying(factor, self.seeds).collect();
         let mut runs = self.run(&cases, &tried)?.into_iter();
         for case in cases {
             case.found.steps.iter_mut().for_each(|step| step.trials.push((factor, Vec::new())));

@@ -4,10 +4,11 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use super::Unverified;
 use super::version::Version;
+use crate::process;
 
 const PROBE: &str = include_str!("python/probe.py");
 const OLDEST: Version = Version([3, 8, 0]);
@@ -23,9 +24,9 @@ pub(super) struct Interpreter {
     /// Where modules are looked for.
     pub search_path: Vec<PathBuf>,
     /// The other folders that the installation stands in.
-    pub homes: Vec<PathBuf>,
+    homes: Vec<PathBuf>,
     /// The user's variables that say where packages and libraries are.
-    pub variables: Vec<(OsString, OsString)>,
+    pub variables: Vec<(String, String)>,
 }
 
 impl Interpreter {
@@ -50,10 +51,23 @@ impl Interpreter {
         Ok(found)
     }
 
+    /// What a worker must be able to read.
+    pub(super) fn places(&self) -> Vec<PathBuf> {
+        let libraries = self.variables.iter().filter(|(name, _)| name == "LD_LIBRARY_PATH");
+        let libraries = libraries.flat_map(|(_, paths)| env::split_paths(paths));
+        // An editable module is named without its `.py`.
+        let modules = self.homes.iter().map(|path| path.with_extension("py"));
+        let all =
+            self.search_path.iter().chain(&self.homes).cloned().chain(modules).chain(libraries);
+        all.filter(|path| path.is_absolute() && path.exists()).collect()
+    }
+
     fn probe(program: &Path) -> Result<Self, String> {
         let mut command = Command::new(program);
         command.args(["-c", PROBE]).stdin(Stdio::null()).env_remove("PYTHONINSPECT");
-        let output = command.output().map_err(|error| error.to_string())?;
+        let output = process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
+            .and_then(Child::wait_with_output)
+            .map_err(|error| error.to_string())?;
         let words: Vec<&[u8]> = output.stdout.split(|&byte| byte == 0).skip(1).collect();
         let mut python = Self::default();
         for fact in words.chunks_exact(2) {
@@ -78,21 +92,19 @@ impl Interpreter {
         // Workers get another home, and must still find what `pip install --user` put in this one.
         if python.variables.iter().all(|(name, _)| name != "PYTHONUSERBASE") {
             let base = env::home_dir().map(|home| home.join(".local"));
-            python.variables.extend(base.map(|base| ("PYTHONUSERBASE".into(), base.into())));
+            python
+                .variables
+                .extend(base.map(|base| ("PYTHONUSERBASE".into(), base.display().to_string())));
         }
         Ok(python)
     }
 }
 
 /// Reads `NAME=VALUE`. Workers start in another folder, so paths are made absolute.
-fn variable(fact: &[u8]) -> Option<(OsString, OsString)> {
-    let equals = fact.iter().position(|&byte| byte == b'=')?;
+fn variable(fact: &[u8]) -> Option<(String, String)> {
     let (name, value) =
-        (OsStr::from_bytes(&fact[..equals]), OsStr::from_bytes(&fact[equals + 1..]));
-    if value.is_empty() {
-        return None;
-    }
-    let here = env::current_dir().unwrap_or_default();
-    let paths = env::join_paths(env::split_paths(value).map(|path| here.join(path))).ok()?;
-    Some((name.into(), paths))
+        str::from_utf8(fact).ok()?.split_once('=').filter(|(_, value)| !value.is_empty())?;
+    let absolute = |path| std::path::absolute(Path::new(".").join(path)).ok();
+    let paths = env::join_paths(env::split_paths(value).filter_map(absolute)).ok()?;
+    Some((name.to_owned(), paths.into_string().ok()?))
 }

@@ -76,6 +76,7 @@ pub(super) fn is_unexplained(step: &Step, evidence: &Evidence) -> bool {
 fn limit(step: &Step, evidence: &Evidence) -> Option<Limit> {
     evidence.runs.iter().find_map(|seen| match &seen.ending {
         Ending::Limit(limit) => Some(*limit),
+        Ending::Raised(error) if error.message == "[Errno 27] File too large" => Some(Limit::Disk),
         // NumPy raises a subclass.
         Ending::Raised(error) if error.name.ends_with("MemoryError") && !error.is_own => {
             (!claims(step, &error.name)).then_some(Limit::Memory)

@@ -1,45 +1,152 @@
-//! Starts a worker process, and ends it.
+//! Starts workers in the sandbox. Each is confined once, with all that it forks.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io;
-use std::os::fd::OwnedFd;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::fs::{self, File, Permissions};
+use std::io::{self, PipeReader, Read, Seek};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use super::Settings;
 use super::interpreter::Interpreter;
+use super::program::Limit;
+use crate::console::{Host, Means, Start};
+use crate::failure::Failure;
+use crate::limits::Limits;
+use crate::process::{self, Tree, scratch};
+use crate::sandbox::{Excess, Meter, Policy, Stay};
 
-pub(super) struct Launch<'a> {
-    pub python: &'a Interpreter,
-    pub script: &'a Path,
-    /// The one folder that the worker may write to.
-    pub folder: &'a Path,
-    pub environment: Vec<(OsString, OsString)>,
-    pub errors: File,
+macro_rules! sources {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("python/gradeline_worker/", $name, ".py")))),*]
+    };
 }
 
-/// A running worker. It leaves when its input is closed.
-pub(super) struct Process(Child);
+const PACKAGE: &str = "gradeline_worker";
+const HOOK: &str = include_str!("python/sitecustomize.py");
+#[rustfmt::skip]
+const MODULES: [(&str, &str); 12] = sources!(
+    "__init__", "clock", "conditions", "folders", "machine", "plain", "pretty", "records", "script",
+    "server", "session", "stand_in"
+);
 
-impl Launch<'_> {
-    /// Returns the process and its output.
-    pub(super) fn start(self) -> io::Result<(Process, File)> {
-        let (output, writer) = io::pipe()?;
-        let child = Command::new(&self.python.executable)
-            .arg(self.script)
-            .current_dir(self.folder)
-            .env_clear()
-            .envs(self.environment)
-            .stdin(Stdio::piped())
-            .stdout(writer)
-            .stderr(self.errors)
-            .spawn()?;
-        Ok((Process(child), OwnedFd::from(output).into()))
+/// Ready to start workers of one interpreter.
+pub(super) struct Launcher<'a> {
+    pub python: &'a Interpreter,
+    pub settings: &'a Settings,
+    host: Host,
+}
+
+/// A running worker. Dropping it ends all its processes, and then removes its files.
+pub(super) struct Process {
+    tree: Tree,
+    pub output: PipeReader,
+    /// Where each job has its folders, as the job sees it.
+    pub run_folder: PathBuf,
+    errors: File,
+    meter: Meter,
+    _stay: Stay,
+}
+
+impl<'a> Launcher<'a> {
+    pub(super) fn new(python: &'a Interpreter, settings: &'a Settings) -> Result<Self, Failure> {
+        let commands = vec![python.executable.display().to_string()];
+        let policy = Policy { commands, read: python.places(), ..Policy::default() };
+        let host =
+            Host::for_own_code(&policy, Means { sandbox: settings.sandbox, portable: false })?;
+        host.risk().iter().for_each(|risk| (settings.warn)(risk));
+        install(python, &host.sandbox().support().join("verify")).map_err(|error| {
+            Failure::Machine(format!("can't write the worker's files: {error}"))
+        })?;
+        Ok(Self { python, settings, host })
+    }
+
+    pub(super) fn start(&self, request: &str, hash_seed: u32) -> io::Result<Process> {
+        let cell = self.host.cell()?;
+        cell.write(Path::new("request"), request.as_bytes(), 0o644)?;
+        let (stay, run_folder) = (cell.stay()?, cell.folder_inside().join("run"));
+        let words = [&self.python.executable, &run_folder.join("main.py")];
+        // Time is counted for each snippet, not for the worker.
+        let limits = Limits { cpu: Duration::from_secs(1 << 30), ..self.settings.limits() };
+        let start = Start {
+            variables: self.variables(hash_seed),
+            limits,
+            ..Start::new(words.map(|word| word.display().to_string()).into())
+        };
+        let ((input, _), (output, theirs)) = (io::pipe()?, io::pipe()?);
+        let errors = File::from(memfd_create("errors", MemfdFlags::CLOEXEC)?);
+        let meter = Meter::new(&stay, limits);
+        let stdio = [input.as_fd(), theirs.as_fd(), errors.as_fd()];
+        let tree = self.host.launch(&stay, &start, stdio).map_err(io::Error::other)?;
+        Ok(Process { tree, output, run_folder, errors, meter, _stay: stay })
+    }
+
+    /// Nothing is inherited but what tells Python where its packages are.
+    fn variables(&self, hash_seed: u32) -> Vec<(String, String)> {
+        let mut search_path =
+            self.host.sandbox().support_inside().join("verify").display().to_string();
+        let mut variables = self.python.variables.clone();
+        for (_, own) in variables.extract_if(.., |(name, _)| name == "PYTHONPATH") {
+            search_path = format!("{search_path}:{own}");
+        }
+        let ours = [
+            ("PYTHONPATH", &*search_path),
+            ("PYTHONHASHSEED", &hash_seed.to_string()),
+            ("PYTHONWARNINGS", ""),
+            ("PYTHONDONTWRITEBYTECODE", ""),
+            ("TZ", "UTC0"),
+            // Threads don't survive a fork, and no window can be opened.
+            ("OPENBLAS_NUM_THREADS", "1"),
+            ("MPLBACKEND", "agg"),
+        ];
+        variables.extend(ours.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        variables
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.wait();
+/// Writes the worker's code where it can be read, but not changed, from inside the sandbox.
+fn install(python: &Interpreter, folder: &Path) -> io::Result<()> {
+    scratch::create(folder, 0o755)?;
+    scratch::create(&folder.join(PACKAGE), 0o755)?;
+    let modules = MODULES.map(|(name, text)| (format!("{PACKAGE}/{name}.py"), text));
+    for (name, text) in modules.into_iter().chain([("sitecustomize.py".into(), HOOK)]) {
+        fs::write(folder.join(&name), text)?;
+        fs::set_permissions(folder.join(name), Permissions::from_mode(0o644))?;
+    }
+    // Importing it once leaves bytecode, which every worker would otherwise compile for itself.
+    let mut command = Command::new(&python.executable);
+    command.args([
+        "-S",
+        "-c",
+        &format!("from {PACKAGE} import clock, machine, pretty, server, session"),
+    ]);
+    command.current_dir(folder).env_clear().envs(python.variables.clone());
+    process::spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))?
+        .wait()?;
+    Ok(())
+}
+
+impl Process {
+    /// A limit that its processes have passed together.
+    pub(super) fn excess(&mut self) -> Option<Limit> {
+        self.meter.check(&self.tree).map(|excess| match excess {
+            Excess::Cpu => Limit::Processor,
+            Excess::Wall => Limit::Waiting,
+            Excess::Memory => Limit::Memory,
+            Excess::Output => Limit::Output,
+            Excess::Processes => Limit::Processes,
+            Excess::Disk => Limit::Disk,
+        })
+    }
+
+    /// What the interpreter itself has said on stderr.
+    pub(super) fn complaint(&mut self) -> String {
+        let mut said = Vec::new();
+        let _ =
+            self.errors.rewind().and_then(|()| (&self.errors).take(4000).read_to_end(&mut said));
+        String::from_utf8_lossy(&said).into_owned()
     }
 }

@@ -35,6 +35,7 @@ pub(crate) use report::Format;
 use crate::bank::Snippet;
 use crate::failure::Failure;
 use crate::limits::Limits;
+use crate::sandbox::Level;
 use interpreter::Interpreter;
 use plan::Plan;
 
@@ -52,6 +53,10 @@ pub(crate) struct Settings {
     pub jobs: usize,
     /// Where verdicts on files are remembered.
     pub cache: Option<PathBuf>,
+    /// With none, the strongest level that the machine offers.
+    pub sandbox: Option<Level>,
+    /// Is told when the sandbox is weak, before any snippet runs.
+    pub warn: fn(&str),
 }
 
 impl Default for Settings {
@@ -64,6 +69,8 @@ impl Default for Settings {
             timeout: Limits::TEST.cpu,
             jobs,
             cache: None,
+            sandbox: None,
+            warn: |risk| eprintln!("warning: {risk}"),
         }
     }
 }

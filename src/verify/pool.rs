@@ -5,17 +5,14 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::conditions::Factor;
-use super::interpreter::Interpreter;
+use super::launch::Launcher;
 use super::protocol::{Job, Run};
 use super::{Settings, worker};
 use crate::failure::Failure;
 
 /// Runs every job, and returns their runs in the same order.
-pub(super) fn run_all(
-    python: &Interpreter,
-    jobs: &[Job],
-    settings: &Settings,
-) -> Result<Vec<Run>, Failure> {
+pub(super) fn run_all(launcher: &Launcher, jobs: &[Job]) -> Result<Vec<Run>, Failure> {
+    let settings = launcher.settings;
     let shares = shares(jobs, settings);
     let threads = settings.jobs.min(shares.len());
     let waiting = Mutex::new(shares.into_iter());
@@ -26,7 +23,7 @@ pub(super) fn run_all(
             let mut left = &share[..];
             while !left.is_empty() {
                 let own: Vec<&Job> = left.iter().map(|&index| &jobs[index]).collect();
-                let runs = worker::run(python, &own, settings)?;
+                let runs = worker::run(launcher, &own)?;
                 let answered;
                 (answered, left) = left.split_at(runs.len());
                 done.extend(answered.iter().copied().zip(runs));
@@ -41,7 +38,7 @@ pub(super) fn run_all(
     let mut runs = vec![Run::default(); jobs.len()];
     for result in results {
         let done = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let name = python.executable.display();
+        let name = launcher.python.executable.display();
         for (index, run) in
             done.map_err(|why| Failure::Machine(format!("can't run {name}: {why}")))?
         {

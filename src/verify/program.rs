@@ -71,6 +71,8 @@ pub(super) enum Limit {
     Waiting,
     Output,
     Memory,
+    Processes,
+    Disk,
 }
 
 impl Ending {

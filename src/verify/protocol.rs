@@ -95,8 +95,8 @@ impl Record {
 /// Builds the `Run` of one job from its output and records.
 pub(super) struct Recorder<'a> {
     job: &'a Job<'a>,
-    /// The name of the worker's own folder, which is new each time.
-    folder_name: &'a str,
+    /// The job's folder, whose path differs from worker to worker.
+    folder: &'a str,
     run: Run,
     pub printed: Vec<u8>,
     current: Observation,
@@ -104,9 +104,9 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(job: &'a Job<'a>, folder_name: &'a str) -> Self {
+    pub(super) fn new(job: &'a Job<'a>, folder: &'a str) -> Self {
         let (run, printed, current) = Default::default();
-        Self { job, folder_name, run, printed, current, has_begun: false }
+        Self { job, folder, run, printed, current, has_begun: false }
     }
 
     /// Takes in a record, and returns how the process ended if this is the job's last.
@@ -123,7 +123,7 @@ impl<'a> Recorder<'a> {
                 self.current.ending = Ending::Raised(exception);
             }
             ("files", paths) => {
-                let installed = paths.iter().filter(|path| !path.contains(self.folder_name));
+                let installed = paths.iter().filter(|path| !path.contains(self.folder));
                 self.run.files.extend(installed.map(PathBuf::from));
             }
             ("step", _) => self.end_step(),
@@ -171,12 +171,9 @@ impl<'a> Recorder<'a> {
     /// Gives text one kind of line end, and makes a path in it vary with `Factor::Folder` alone.
     fn tidy(&self, text: &str) -> String {
         let text = text.replace("\r\n", "\n");
-        if !text.contains(self.folder_name) {
+        if !text.contains(self.folder) {
             return text;
         }
-        text.replace(
-            self.folder_name,
-            &format!("folder-{}", self.job.conditions.get(Factor::Folder)),
-        )
+        text.replace(self.folder, &format!("/folder-{}", self.job.conditions.get(Factor::Folder)))
     }
 }

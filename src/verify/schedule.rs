@@ -6,6 +6,7 @@ use super::examine::examine;
 use super::finding::Finding;
 use super::interpreter::Interpreter;
 use super::judge::judge;
+use super::launch::Launcher;
 use super::plan::{Plan, Verdicts};
 use crate::failure::Failure;
 
@@ -36,9 +37,11 @@ pub(super) fn carry_out(
             }
         }
         let programs: Vec<_> = due.iter().map(|&(_, _, program)| program).collect();
-        for ((file, at, program), found) in
-            due.into_iter().zip(examine(python, &programs, settings)?)
-        {
+        let examinations = match programs.is_empty() {
+            true => Vec::new(),
+            false => examine(&Launcher::new(python, settings)?, &programs)?,
+        };
+        for ((file, at, program), found) in due.into_iter().zip(examinations) {
             let steps = program.steps.iter().zip(&found.steps);
             let judged: Vec<_> =
                 steps.map(|(step, evidence)| judge(step, evidence, &settings.limits())).collect();

@@ -17,6 +17,8 @@ pub(super) fn limit(limit: Limit, limits: &Limits) -> String {
         Limit::Output => {
             format!("it printed more than the output limit of {} MB", limits.output >> 20)
         }
+        Limit::Processes => format!("it passed the limit of {} processes", limits.processes),
+        Limit::Disk => format!("it wrote more than the disk limit of {} MB", limits.disk >> 20),
         Limit::Memory => {
             format!("it needs more than the memory limit of {} MB", limits.memory >> 20)
         }

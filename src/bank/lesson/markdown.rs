@@ -144,11 +144,13 @@ impl Page {
 
     fn add_fence(&mut self, fence: &Fence) {
         let first_new = self.blocks.len();
-        let is_code = |line: &&Line| !line.is_blank() && !line.text.starts_with('#');
-        let starts_with_prompt = fence.lines.iter().find(is_code).is_some_and(is_prompt);
         let has_prompt = || fence.lines.iter().any(is_prompt);
+        // Prompts that are indented under code are those of a docstring.
+        let first = fence.lines.iter().find(|line| !line.is_blank());
+        let is_outermost = |line: &Line| first.is_some_and(|first| first.indent() == line.indent());
+        let is_transcript = fence.lines.iter().any(|line| is_prompt(line) && is_outermost(line));
         match fence.language.as_str() {
-            "python" | "python3" | "py" | "py3" | "ipython" | "ipython3" if !starts_with_prompt => {
+            "python" | "python3" | "py" | "py3" | "ipython" | "ipython3" if !is_transcript => {
                 let mut block = Block::new(fence.opening.number, Kind::Fence, joined(&fence.lines));
                 block.drop_magics();
                 let follows_code = self.blocks.last().is_some_and(|last| last.claim.is_none());
@@ -159,7 +161,8 @@ impl Page {
             "error" | "traceback" | "pytb" => self.add_output(fence, Shows::Error),
             "markdown" | "md" | "rst" | "diff" => self.open = 0,
             _ if has_prompt() && (fence.language.starts_with("py") || is_unnamed(fence)) => {
-                self.blocks.extend(transcript::read(&fence.lines, Setting::Fence));
+                self.blocks
+                    .extend(transcript::read_fenced(&fence.lines, fence.language == "python"));
                 self.open = 0;
             }
             _ if self.is_labelled && self.open > 0 && is_unnamed(fence) => {

@@ -4,6 +4,9 @@ use super::passage::{Line, Passage, Shows, joined};
 use super::{Block, SKIP_COMMENT, Skip};
 use crate::bank::claim::{Kind, Leeway};
 
+/// How many lines may stand between a directive and its content.
+const MOST_OPTIONS: usize = 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Setting {
     /// An empty line ends the output.
@@ -17,11 +20,14 @@ pub(super) fn read(lines: &[Line], setting: Setting) -> Vec<Block> {
     // A comment skips what comes next, up to the prose after that.
     let (mut skips, mut has_skipped) = (false, false);
     while let [line, below @ ..] = rest {
-        if let Some((block, length)) = example(rest, setting).or_else(|| directive(rest)) {
+        let literal = (setting == Setting::Prose).then(|| literal_block(rest)).flatten();
+        let example = || example(rest, setting).map(|(block, length)| (vec![block], length));
+        if let Some((found, length)) = literal.or_else(example) {
             rest = &rest[length..];
             has_skipped = skips;
-            let skip = skips.then_some(Skip::Marked).or(block.skip);
-            blocks.extend((!block.code.trim().is_empty()).then_some(Block { skip, ..block }));
+            for block in found.into_iter().filter(|block| !block.code.trim().is_empty()) {
+                blocks.push(Block { skip: skips.then_some(Skip::Marked).or(block.skip), ..block });
+            }
             continue;
         }
         if is_skip_comment(line) {
@@ -32,6 +38,23 @@ pub(super) fn read(lines: &[Line], setting: Setting) -> Vec<Block> {
         rest = below;
     }
     blocks
+}
+
+/// The examples in a block that holds nothing else, but for definitions above its first prompt.
+pub(super) fn read_fenced(lines: &[Line], is_python: bool) -> Vec<Block> {
+    let is_code = |line: &&Line| !line.is_blank() && !line.text.trim_start().starts_with('#');
+    let Some(first) = lines.iter().find(is_code) else { return Vec::new() };
+    let defines = ["def ", "class ", "import ", "from ", "@"]
+        .map(|word| first.text.trim_start().starts_with(word));
+    if is_prompt(first) || !(is_python || defines.contains(&true)) {
+        return read(lines, Setting::Fence);
+    }
+    let is_first_prompt = |line: &Line| is_prompt(line) && line.indent() == first.indent();
+    let (code, rest) =
+        lines.split_at(lines.iter().position(is_first_prompt).unwrap_or(lines.len()));
+    let code: Vec<Line> = code.iter().map(|line| line.inside(first.indent())).collect();
+    [vec![Block::new(first.number, Kind::Fence, joined(&code))], read(rest, Setting::Fence)]
+        .concat()
 }
 
 /// Prose that only speaks of such a comment is not one.
@@ -60,7 +83,7 @@ fn example(lines: &[Line], setting: Setting) -> Option<(Block, usize)> {
     let is_reply = |line: &&Line| match setting {
         _ if is_prompt(line) || is_skip_comment(line) => false,
         Setting::Prose => !line.is_blank() && line.text.starts_with(indent),
-        Setting::Fence => true,
+        Setting::Fence => line.is_blank() || line.text.starts_with(indent),
     };
     let reply = lines[code.len()..].iter().take_while(is_reply).map(|line| line.inside(indent));
     let mut reply: Vec<Line> = reply.collect();
@@ -88,22 +111,23 @@ fn example(lines: &[Line], setting: Setting) -> Option<(Block, usize)> {
     Some((block, code.len() + reply.len()))
 }
 
-/// A reStructuredText block of Python without prompts, which later transcripts may build on.
-fn directive(lines: &[Line]) -> Option<(Block, usize)> {
-    let (name, argument) = lines[0].text.trim_start().strip_prefix(".. ")?.split_once("::")?;
-    let is_python = match name.trim() {
-        "code" | "code-block" | "sourcecode" => {
-            matches!(argument.trim(), "python" | "python3" | "py")
+/// The block of reStructuredText that the first line opens with `::`, and how many lines it has.
+fn literal_block(lines: &[Line]) -> Option<(Vec<Block>, usize)> {
+    let text = lines[0].text.trim();
+    let is_python = match text.strip_prefix(".. ").and_then(|text| text.split_once("::")) {
+        Some(("code" | "code-block" | "sourcecode", language)) => {
+            matches!(language.trim(), "python" | "python3" | "py")
         }
-        name => matches!(name, "testsetup" | "testcode"),
+        Some(("testsetup" | "testcode", _)) => true,
+        None if text.ends_with("::") && !is_prompt(&lines[0]) => false,
+        _ => return None,
     };
-    let is_inside = |line: &&Line| line.is_blank() || line.indent().len() > lines[0].indent().len();
-    let length = 1 + is_python.then(|| lines[1..].iter().take_while(is_inside).count())?;
     let is_option = |line: &Line| line.is_blank() || line.text.trim_start().starts_with(':');
-    let body = &lines[lines[1..length].iter().position(|line| !is_option(line))? + 1..length];
-    if body.iter().any(|line| is_prompt(line) && line.indent() == body[0].indent()) {
-        return None;
-    }
-    let code: Vec<Line> = body.iter().map(|line| line.inside(body[0].indent())).collect();
-    Some((Block::new(lines[0].number, Kind::Fence, joined(&code)), length))
+    let start = 1 + lines[1..].iter().take(MOST_OPTIONS).position(|line| !is_option(line))?;
+    let indent =
+        Some(lines[start].indent()).filter(|indent| indent.len() > lines[0].indent().len())?;
+    let inside =
+        lines[start..].iter().take_while(|line| line.is_blank() || line.text.starts_with(indent));
+    let end = start + inside.count();
+    Some((read_fenced(&lines[start..end], is_python), end))
 }

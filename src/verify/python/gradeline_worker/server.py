@@ -8,6 +8,7 @@ import resource
 import select
 
 from . import conditions, plain, script
+from .folders import Folders
 from .records import Channel
 
 # Out of the way of the descriptors that a program opens.
@@ -38,10 +39,9 @@ def serve(root: str) -> None:
     with open(request, encoding="ascii") as file:
         header, *lines = file.read().splitlines()
     os.remove(request)
-    mark, memory, disk = header.split()
-    lower_limit(resource.RLIMIT_DATA, int(memory))
-    lower_limit(resource.RLIMIT_FSIZE, int(disk))
-    lower_limit(resource.RLIMIT_CORE, 0)
+    mark, memory = header.split()
+    limit_memory(int(memory))
+    folders = Folders(root, os.environ["TMPDIR"])
     channel = Channel(1, mark)
     channel.flush_output()
     channel.send("ready")
@@ -60,17 +60,18 @@ def serve(root: str) -> None:
         os.close(writer)
         status = relay(child, reader, channel)
         os.close(reader)
-        if job.kind != "plain":
-            discard(folder, f"{folder}-{child}")
         signalled = os.WIFSIGNALED(status)
         channel.send("exit", str(-os.WTERMSIG(status) if signalled else os.WEXITSTATUS(status)))
+        if job.kind != "plain":
+            # If this fails the worker ends, and a new one takes the remaining jobs.
+            folders.restore()
     os._exit(0)
 
 
-def lower_limit(kind: int, value: int) -> None:
-    _, hard = resource.getrlimit(kind)
-    if hard == resource.RLIM_INFINITY or value < hard:
-        resource.setrlimit(kind, (value, value))
+def limit_memory(most: int) -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if hard == resource.RLIM_INFINITY or most < hard:
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def become(job: Job, output: int, mark: str, folder: str) -> None:
@@ -105,23 +106,18 @@ def become(job: Job, output: int, mark: str, folder: str) -> None:
 
 def relay(child: int, output: int, channel: Channel) -> int:
     """Copies the child's output until it ends, and returns its wait status."""
-    try:
-        while True:
-            # A process that the child left behind may hold the pipe open.
-            has_ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-            ready, _, _ = select.select([output, 0], [], [], 0 if has_ended else 0.05)
-            if 0 in ready:
-                raise BrokenPipeError("gradeline has hung up")
-            if ready:
-                data = os.read(output, 1 << 16)
-                if not data:
-                    break
-                channel.pass_on(data)
-            elif has_ended:
+    while True:
+        # A process that the child left behind may hold the pipe open.
+        has_ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        if has_ended:
+            end_group(child)
+        if select.select([output], [], [], 0 if has_ended else 0.05)[0]:
+            data = os.read(output, 1 << 16)
+            if not data:
                 break
-    except BrokenPipeError:
-        end_group(child)
-        os._exit(0)
+            channel.pass_on(data)
+        elif has_ended:
+            break
     os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
     end_group(child)
     return os.waitpid(child, 0)[1]
@@ -132,22 +128,3 @@ def end_group(leader: int) -> None:
         os.killpg(leader, _signal.SIGKILL)
     except OSError:
         pass
-
-
-def discard(folder: str, other_name: str) -> None:
-    try:
-        remove_tree(folder)
-    except (OSError, RecursionError):
-        if os.path.lexists(folder):
-            os.rename(folder, other_name)
-
-
-def remove_tree(folder: str) -> None:
-    if os.path.islink(folder):
-        os.remove(folder)
-        return
-    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-        os.chmod(folder, 0o700)
-    for entry in list(os.scandir(folder)):
-        (remove_tree if entry.is_dir() else os.remove)(entry.path)
-    os.rmdir(folder)

@@ -23,6 +23,7 @@ IS_COROUTINE = 0x80
 def run(job: Job, channel: Channel) -> None:
     variables = new_main()
     sys.argv[:] = [""]
+    sys.ps1, sys.ps2 = ">>> ", "... "
     if job.kind == "cell":
         # What a notebook shows this way is not text, and is not compared.
         vars(builtins)["display"] = lambda *values, **options: None
