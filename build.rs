@@ -7,6 +7,7 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=src/clock/preload");
     println!("cargo::rerun-if-changed=src/clock/page.rs");
+    println!("cargo::rerun-if-changed=src/player/python");
     // `init --example` embeds these folders, and cargo can't see new files in them by itself.
     println!("cargo::rerun-if-changed=grader");
     println!("cargo::rerun-if-changed=fixtures/submissions");

@@ -35,8 +35,10 @@ mod console;
 mod dialogue;
 mod export;
 mod failure;
+mod grade;
 mod language;
 mod limits;
+mod player;
 mod process;
 #[cfg(feature = "quiz")]
 mod quiz;

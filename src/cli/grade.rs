@@ -1,11 +1,118 @@
 //! `gradeline grade`.
 
-use super::Outcome;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::grading::{self, Setup};
+use super::{Outcome, print};
 use crate::failure::Failure;
+use crate::grade::Grader;
+use crate::report::{self, Format};
+use crate::results::{self, Results, Status, SubmissionResult};
+use crate::store::{Fingerprint, Key, Shard, Store};
+use crate::submission::Submission;
 
+/// Plays programs and scores them
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  gradeline grade grader/math-game ada/
+  gradeline grade grader/math-game --class submissions.zip --out results")]
+pub(super) struct Args {
+    #[command(flatten)]
+    setup: Setup,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write results, grades and feedback to this folder, and reuse what it already holds
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Tests to run at a time [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Grade this test only (repeatable)
+    #[arg(long, value_name = "TEST_ID")]
+    only: Vec<String>,
+    /// Grade the I-th of N equal parts of the class
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
 
-pub(super) fn run(_: Args) -> Result<Outcome, Failure> {
-    Err(Failure::Machine("this command is not built yet".into()))
+pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    let mut job = args.setup.load(&args.only, args.out.as_deref())?;
+    if let Some(shard) = args.shard {
+        job.submissions.retain(|submission| shard.holds(&submission.id));
+    }
+    let grader = &job.grader;
+    let assignment = &grader.assignment;
+    let open = |out: &PathBuf| Store::open(out, &assignment.name, &assignment.path);
+    let mut store = args.out.as_ref().map(open).transpose()?;
+    let mut submissions = grade_all(&args, grader, &job.submissions, store.as_mut())?;
+    store.map(Store::close).transpose()?;
+    for (result, submission) in submissions.iter_mut().zip(&job.submissions) {
+        for test in result.tests.iter_mut().filter(|test| test.status != Status::Passed) {
+            test.reproduce = Some(args.setup.command_for(submission, &test.id));
+        }
+    }
+    let results = Results {
+        version: results::VERSION,
+        assignment: assignment.name.clone(),
+        seed: args.setup.seed,
+        host: grader.host.describe(),
+        submissions,
+        not_understood: std::mem::take(&mut job.not_understood),
+    };
+    if let Some(out) = &args.out {
+        report::write_folder(&results, out)?;
+    }
+    print(&report::render(&results, args.format)?)?;
+    Ok(grading::outcome(&results))
+}
+
+/// The results in the submissions' order, from the store where nothing has changed.
+fn grade_all(
+    args: &Args,
+    grader: &Grader,
+    submissions: &[Submission],
+    store: Option<&mut Store>,
+) -> Result<Vec<SubmissionResult>, Failure> {
+    let common = store.as_ref().map(|_| args.setup.fingerprint(grader, &args.only));
+    let key = |submission| Some(submission_key(common.clone()?, grader, submission));
+    let keys: Vec<_> = submissions.iter().map(key).collect();
+    let stored = |(submission, key): (&Submission, &Option<Key>)| store.as_ref()?.reuse(&submission.id, key.as_ref()?);
+    let results: Vec<_> = submissions.iter().zip(&keys).map(stored).collect();
+    let due: Vec<_> = (0..results.len()).filter(|&index| results[index].is_none()).collect();
+    if due.len() < results.len() {
+        super::tell("note", &format!("{} of {} submissions are unchanged, and keep their results", results.len() - due.len(), results.len()));
+    }
+    let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left");
+    let bar = ProgressBar::new(due.len() as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    bar.tick();
+    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let state = Mutex::new((results, store, Ok(())));
+    let wanted: Vec<_> = due.iter().map(|&index| submissions[index].clone()).collect();
+    grader.grade(&wanted, jobs, |number, result| {
+        let (results, store, kept) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        if let (Some(store), Some(key), Ok(())) = (store, &keys[due[number]], &kept) {
+            *kept = store.record(key.clone(), &result);
+        }
+        results[due[number]] = Some(result);
+        bar.inc(1);
+        kept.is_ok()
+    });
+    bar.finish_and_clear();
+    let (results, _, kept) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    kept.map(|()| results.into_iter().flatten().collect())
+}
+
+fn submission_key(mut fingerprint: Fingerprint, grader: &Grader, submission: &Submission) -> Key {
+    let Submission { id, student, notes, folder, .. } = submission;
+    fingerprint.add(format!("{:?}", (id, student, notes, folder.as_ref().err(), grader.override_for(id))));
+    if let Ok(folder) = folder {
+        fingerprint.add_content(folder, &|path| path.ends_with(".git") || crate::store::is_out_folder(path));
+    }
+    fingerprint.key()
 }

@@ -5,6 +5,7 @@ mod completions;
 mod doctor;
 mod export;
 mod grade;
+mod grading;
 #[cfg(feature = "quiz")]
 mod host;
 mod init;

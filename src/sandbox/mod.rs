@@ -90,11 +90,14 @@ impl Sandbox {
         if level == Level::Full {
             mounts::build_skeleton(&home.path().join("root"), &reach)?;
         }
-        let unreachable = user::unreachable(policy, toolchain, home.path());
-        let switches_user =
-            level == Level::User || (level == Level::Files && may_switch && unreachable.is_empty());
+        let unreachable = |programs| user::unreachable(programs, policy, home.path());
+        let switches_user = match level {
+            Level::User => true,
+            Level::Files => may_switch && unreachable(&toolchain.installations).is_empty(),
+            _ => false,
+        };
         let user_gaps = match level {
-            Level::User => [unreachable, user::exposed(&policy.private)].concat(),
+            Level::User => [unreachable(&toolchain.named), user::exposed(&policy.private)].concat(),
             _ => Vec::new(),
         };
         let needs = seccomp::Needs { level, network: policy.network, switches_user, landlock: abi };

@@ -61,6 +61,10 @@ impl Toolchain {
         toolchain
     }
 
+    pub(crate) fn named(&self) -> &[PathBuf] {
+        &self.named
+    }
+
     pub(crate) fn search_path(&self) -> OsString {
         env::join_paths(&self.folders).unwrap_or_default()
     }

@@ -9,7 +9,7 @@ use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::{Policy, Toolchain};
+use super::Policy;
 use crate::process::scratch;
 
 /// Above the accounts of distributions, and within what a container maps.
@@ -63,8 +63,8 @@ impl Drop for Lease {
 }
 
 /// Sentences on what programs need but an unused uid could not reach.
-pub(super) fn unreachable(policy: &Policy, toolchain: &Toolchain, ours: &Path) -> Vec<String> {
-    let needed = toolchain.named.iter().chain(&policy.read).chain(&policy.write);
+pub(super) fn unreachable(programs: &[PathBuf], policy: &Policy, ours: &Path) -> Vec<String> {
+    let needed = programs.iter().chain(&policy.read).chain(&policy.write);
     let gap = |path: &Path| {
         let closed = closed_on_the_way(path)?;
         Some(format!(

@@ -154,7 +154,7 @@ pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| split_extension(name).1.eq_ignore_ascii_case(extension))
 }
 
-pub(super) fn is_program(name: &str) -> bool {
+pub(crate) fn is_program(name: &str) -> bool {
     has_extension(name, PROGRAM_EXTENSIONS)
 }
 

@@ -19,6 +19,7 @@ use crate::failure::Failure;
 use crate::results::{StrayFile, Student};
 pub(crate) use class::from_class;
 use expected::Expected;
+pub(crate) use expected::is_program;
 pub(crate) use site::Site;
 use staging::Staging;
 use tree::{Files, Node};

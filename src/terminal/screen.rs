@@ -172,7 +172,7 @@ impl Perform for Page {
                 self.move_to(usize::from(value(1).max(1)) - 1);
             }
             ('d', row) => self.go_to_row(row.max(1)),
-            ('A' | 'B' | 'E' | 'F', _) => {
+            ('A' | 'B' | 'E' | 'F' | 'S' | 'T', _) => {
                 self.leave_line();
                 self.row = None;
                 self.move_to(if matches!(action, 'E' | 'F') { 0 } else { self.column });

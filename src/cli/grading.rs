@@ -1,0 +1,179 @@
+//! What `grade` and `replay` share: the assignment, the submissions and the machine.
+
+use std::path::{Path, PathBuf};
+
+use super::{Outcome, tell};
+use crate::assignment::overrides::Overrides;
+use crate::assignment::{self, Content, Run};
+use crate::console::Means;
+use crate::failure::Failure;
+use crate::grade::{self, Grader, Options};
+use crate::process::scratch::Folder;
+use crate::results::{Results, Status, StrayFile};
+use crate::store::{self, Fingerprint};
+use crate::submission::{self, Submission};
+
+const DEFAULT_SEED: u64 = 1;
+
+#[derive(clap::Args)]
+pub(super) struct Setup {
+    /// The assignment's folder, or its YAML file
+    pub assignment: PathBuf,
+    /// Folders, files or zips, each one student's work
+    #[arg(value_name = "SUBMISSION", required_unless_present = "class", conflicts_with = "class")]
+    pub submissions: Vec<PathBuf>,
+    /// A folder of submissions, or a download from Canvas, Moodle, Gradescope or Blackboard
+    #[arg(long, value_name = "PATH")]
+    pub class: Option<PathBuf>,
+    /// Take this student of the class only (repeatable)
+    #[arg(long, value_name = "ID", requires = "class")]
+    pub student: Vec<String>,
+    /// Decides the programs' random numbers and clocks
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+    /// Start programs with this command, leaving out the tests that need their source
+    #[arg(long, value_name = "COMMAND")]
+    pub run: Option<String>,
+    /// What a person has decided about single students
+    #[arg(long, value_name = "FILE")]
+    pub overrides: Option<PathBuf>,
+    #[command(flatten)]
+    pub means: Means,
+}
+
+pub(super) struct Job {
+    pub grader: Grader,
+    pub submissions: Vec<Submission>,
+    pub not_understood: Vec<StrayFile>,
+    /// Holds what was unpacked.
+    _staging: Folder,
+}
+
+impl Setup {
+    /// Checks every file before anything runs, and refuses a machine that is not safe.
+    pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Job, Failure> {
+        let assignment = assignment::load(&self.assignment)?;
+        let overrides = self.overrides.as_ref().map(|path| Overrides::load(path, &assignment));
+        let overrides = overrides.transpose()?.unwrap_or_default();
+        let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
+        let names = if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
+        let (mut submissions, not_understood) = match &self.class {
+            Some(path) => {
+                let class = submission::from_class(path, &names, staging.path())?;
+                class.site.inspect(|site| tell("note", &format!("this is a download from {site}")));
+                (class.submissions, class.not_understood)
+            }
+            None => (submission::from_paths(&self.submissions, &names, staging.path())?, Vec::new()),
+        };
+        let is_known = |id: &&String| submissions.iter().any(|submission| submission.id == **id);
+        if let Some(id) = self.student.iter().find(|id| !is_known(id)) {
+            return Err(Failure::Input(format!("the class has no student `{id}`")));
+        }
+        for id in overrides.students.keys().filter(|id| self.class.is_some() && !is_known(id)) {
+            tell("warning", &format!("the overrides name `{id}`, who is not in this class"));
+        }
+        submissions.retain(|it| self.student.is_empty() || self.student.contains(&it.id));
+        let named = self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
+        let options = Options {
+            seed: self.seed,
+            only: only.to_vec(),
+            run: self.command(&submissions)?,
+            overrides,
+            means: self.means,
+            private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
+            is_own_code: false,
+        };
+        let grader = Grader::new(assignment, options)?;
+        self.check_machine(&grader)?;
+        Ok(Job { grader, submissions, not_understood, _staging: staging })
+    }
+
+    fn check_machine(&self, grader: &Grader) -> Result<(), Failure> {
+        use crate::sandbox::Level::{Limits, Off};
+        if let Some(risk) = grader.host.risk().filter(|_| !matches!(self.means.sandbox, Some(Limits | Off))) {
+            return Err(Failure::Machine(format!("{risk}\nTo accept the risk, add `--sandbox limits`.")));
+        }
+        if !grader.host.has_virtual_clock() && !self.means.portable {
+            tell("warning", "programs get the real clock here and won't replay; see `gradeline doctor`");
+        }
+        Ok(())
+    }
+
+    /// `--run`. A path that the submissions lack is taken from the current folder.
+    fn command(&self, submissions: &[Submission]) -> Result<Option<Run>, Failure> {
+        let Some(line) = &self.run else { return Ok(None) };
+        let run = Run::Shell(line.clone());
+        let words = run.words();
+        if words.is_empty() {
+            return Err(Failure::Input(format!("`--run {line}` is empty, or has an open quote")));
+        }
+        let is_handed_in = |word: &str| submissions.iter().flat_map(|it| &it.folder).any(|it| it.join(word).exists());
+        let is_here = |word: &&String| Path::new(word).is_relative() && Path::new(word).is_file() && !is_handed_in(word);
+        let moved = words.iter().filter(is_here).filter(|word| word.contains(['/', '.']));
+        Ok(Some(moved.fold(run, |run, word| {
+            let absolute = Path::new(word).canonicalize().unwrap_or_else(|_| word.into());
+            grade::with_script(&run, word, &absolute.to_string_lossy())
+        })))
+    }
+
+    /// The command that grades one test of one submission again.
+    pub(super) fn command_for(&self, submission: &Submission, test: &str) -> String {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let mut words = vec!["gradeline".to_owned(), "grade".to_owned(), text(&self.assignment)];
+        let is_named_by_path = submission.origin.is_dir() && submission.origin.ends_with(&submission.id);
+        match &self.class {
+            Some(class) if submission.in_download || !is_named_by_path => {
+                words.extend(["--class".to_owned(), text(class), "--student".to_owned(), submission.id.clone()]);
+            }
+            _ => words.push(text(&submission.origin)),
+        }
+        let options = [
+            ("--only", Some(test.to_owned())),
+            ("--seed", Some(self.seed.to_string())),
+            ("--run", self.run.clone()),
+            ("--overrides", self.overrides.as_deref().map(text)),
+            ("--sandbox", self.means.sandbox.map(|level| level.to_string())),
+        ];
+        words.extend(options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
+        words.extend(self.means.portable.then(|| "--portable".to_owned()));
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+
+    /// Everything that all results depend on.
+    pub(super) fn fingerprint(&self, grader: &Grader, only: &[String]) -> Fingerprint {
+        let assignment = &grader.assignment;
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(format!("{:?}", (self.seed, &self.run, only, grader.host.describe())));
+        fingerprint.add_identity(&std::env::current_exe().unwrap_or_default());
+        for program in grader.host.sandbox().toolchain().named() {
+            fingerprint.add_identity(program);
+        }
+        // The model, not the folder, which may also hold the class and the results.
+        fingerprint.add(format!("{assignment:?}").replace(&*assignment.folder.to_string_lossy(), ""));
+        let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
+        let copied = laid.filter_map(|file| if let Content::From(path) = &file.content { Some(path) } else { None });
+        for path in copied.chain(&assignment.stand_ins) {
+            fingerprint.add_content(path, &|_| false);
+        }
+        if assignment.tests.iter().any(|test| matches!(test.action, assignment::Action::Player { .. })) {
+            let named = self.submissions.iter().chain(&self.class).chain(&self.overrides);
+            let others: Vec<_> = named.filter_map(|path| path.canonicalize().ok()).collect();
+            // A player may import or read anything beside it.
+            fingerprint.add_content(&assignment.folder, &|path| {
+                let is_litter = path.file_name().is_some_and(|it| it == "__pycache__" || it.as_encoded_bytes().starts_with(b"."));
+                is_litter || *path == assignment.path || others.iter().any(|it| it == path) || store::is_out_folder(path)
+            });
+        }
+        fingerprint
+    }
+}
+
+pub(super) fn outcome(results: &Results) -> Outcome {
+    let tests = results.submissions.iter().flat_map(|submission| &submission.tests);
+    let outcome = |test: &crate::results::TestResult| match test.status {
+        Status::Error => Outcome::Faulty,
+        _ if test.counts_against() => Outcome::NotPassed,
+        _ => Outcome::Passed,
+    };
+    tests.map(outcome).max().unwrap_or(Outcome::Passed)
+}

@@ -1,0 +1,193 @@
+//! Plays a dialogue against a running program.
+
+use std::time::Duration;
+
+use super::running::call_failure;
+use super::{Phase, Running, Seen, Verdict, because};
+use crate::assignment::{Exit, Test};
+use crate::dialogue::{Captures, Dialogue, Input, Mismatch, Reply, Step};
+use crate::results::{Reason, ReasonKind};
+
+/// A program that asks more added questions than this in a row does not accept our answers.
+const MAX_REPLIES: usize = 25;
+
+pub(super) struct Conversation<'a> {
+    pub running: &'a mut Running,
+    pub test: &'a Test,
+    pub replies: &'a [Reply],
+    pub captures: &'a mut Captures,
+}
+
+/// What is on the screen for one step.
+struct Screen {
+    seen: Seen,
+    /// The length of a beginning that was printed before the last input, and may belong there.
+    optional: usize,
+    /// The think time before the next input has passed.
+    has_thought: bool,
+}
+
+impl Conversation<'_> {
+    /// `first` is the program's first turn.
+    pub(super) fn play(&mut self, dialogue: &Dialogue, first: Seen) -> Verdict {
+        let steps = dialogue.steps();
+        let mut screen = Screen { seen: first, optional: 0, has_thought: false };
+        for (typed, step) in steps.iter().enumerate() {
+            self.settle(step, &mut screen)?;
+            let before = self.captures.clone();
+            let verdict = self.judge(step, &screen).map(|captures| *self.captures = captures);
+            self.check_health(step, &screen.seen, verdict.is_ok(), &before)?;
+            let is_waiting = matches!(screen.seen.phase, Phase::Waiting);
+            let Some(input) = &step.input else {
+                return self.check_end(&screen.seen, verdict, typed);
+            };
+            if !is_waiting {
+                return Err(exited_early(&screen.seen, typed, steps.len() - 1, verdict.err()));
+            }
+            verdict.map_err(wrong_output)?;
+            let think = if screen.has_thought { Duration::ZERO } else { self.test.think };
+            let meanwhile = self.running.pass(think)?;
+            if !matches!(meanwhile.phase, Phase::Waiting) {
+                self.check_health(step, &meanwhile, false, &before)?;
+                return Err(exited_early(&meanwhile, typed, steps.len() - 1, None));
+            }
+            let whole = screen.seen.text.clone() + &meanwhile.text;
+            let fits_before = !meanwhile.text.is_empty() && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
+            self.give(input)?;
+            let mut seen = self.running.turn()?;
+            seen.text.insert_str(0, &meanwhile.text);
+            screen = Screen { seen, optional: if fits_before { meanwhile.text.len() } else { 0 }, has_thought: false };
+        }
+        Ok(())
+    }
+
+    /// While a waiting program does not show what is due, answers prompts that the student added,
+    /// and gives it time to say more.
+    fn settle(&mut self, step: &Step, screen: &mut Screen) -> Verdict {
+        let may_wait = step.input.is_some() || matches!(self.test.exit, Exit::Waiting | Exit::Any);
+        let mut pauses = [self.test.think, self.test.settle].into_iter();
+        for _ in 0..MAX_REPLIES {
+            if !matches!(screen.seen.phase, Phase::Waiting) || (may_wait && self.judge(step, screen).is_ok()) {
+                break;
+            }
+            let mut text = screen.seen.text.clone();
+            if let Some(answer) = Reply::answer(self.replies, &screen.seen.text) {
+                text.truncate(answer.before.len());
+                // With no think time: an added prompt must not use up a game's time.
+                self.running.console.type_line(&answer.line);
+                screen.seen = self.running.turn()?;
+            } else if step.begins_with(&text, self.test.mode, self.captures) && let Some(pause) = pauses.next() {
+                screen.seen = self.running.pass(pause)?;
+                screen.has_thought = true;
+            } else {
+                break;
+            }
+            screen.optional = screen.optional.min(text.len());
+            screen.seen.text.insert_str(0, &text);
+        }
+        Ok(())
+    }
+
+    fn judge(&self, step: &Step, screen: &Screen) -> Result<Captures, Mismatch> {
+        let attempt = |text: &str| {
+            let mut captures = self.captures.clone();
+            step.judge(text, self.test.mode, &mut captures).map(|()| captures)
+        };
+        attempt(&screen.seen.text).or_else(|mismatch| match screen.optional {
+            0 => Err(mismatch),
+            start => attempt(&screen.seen.text[start..]),
+        })
+    }
+
+    /// A limit or a crash comes before anything else, unless the dialogue spells that crash out.
+    fn check_health(&self, step: &Step, seen: &Seen, matches: bool, before: &Captures) -> Verdict {
+        match &seen.phase {
+            Phase::Failed(reason) if reason.kind == ReasonKind::Crashed && matches => {
+                let error = reason.message.trim_start_matches("The program crashed with ");
+                let class = error.split([':', '.']).next().unwrap_or(error);
+                let without = seen.text.replace(class, "Other");
+                let is_spelled_out = step.judge(&without, self.test.mode, &mut before.clone()).is_err();
+                if is_spelled_out { Ok(()) } else { Err(reason.clone()) }
+            }
+            Phase::Failed(reason) => Err(reason.clone()),
+            Phase::Returned(outcomes) => outcomes.iter().find_map(call_failure).map_or(Ok(()), Err),
+            Phase::Waiting | Phase::Exited => Ok(()),
+        }
+    }
+
+    fn check_end(&mut self, seen: &Seen, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {
+        match (&seen.phase, self.test.exit) {
+            (Phase::Waiting, Exit::Code(_)) => {
+                let message = format!("The program asked for {} input; the dialogue has {typed}", ordinal(typed + 1));
+                return Err(with_difference(because(ReasonKind::UnexpectedInput, message), verdict.err()));
+            }
+            (Phase::Waiting, _) | (_, Exit::Any | Exit::Code(_)) => verdict.map_err(wrong_output)?,
+            (_, Exit::Waiting) => {
+                let message = format!("{}, but should still be asking for input", ending(seen));
+                return Err(with_difference(because(ReasonKind::ExitedEarly, message), verdict.err()));
+            }
+        }
+        let outcome = if let Phase::Returned(outcomes) = &seen.phase { outcomes.first() } else { None };
+        if self.test.call.is_some() {
+            self.captures.set("result", &outcome.map(|it| it.value.clone()).unwrap_or_default());
+        }
+        check_exit(self.test.exit, seen)
+    }
+
+    fn give(&mut self, input: &Input) -> Verdict {
+        match input {
+            Input::Line(template) => {
+                let line = template.render(self.captures).map_err(|why| because(ReasonKind::WrongOutput, why))?;
+                self.running.console.type_line(&line.replace(['\n', '\r'], " "));
+            }
+            Input::Interrupt => self.running.interrupt()?,
+            Input::EndOfInput => self.running.console.end_input(),
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_exit(wanted: Exit, seen: &Seen) -> Verdict {
+    match (wanted, seen.exit_code.unwrap_or(0)) {
+        (Exit::Code(wanted), code) if i64::from(wanted) != i64::from(code) => Err(because(
+            ReasonKind::ExitCode,
+            format!("The program ended with exit code {code}, but should end with {wanted}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn wrong_output(mismatch: Mismatch) -> Box<Reason> {
+    with_difference(because(ReasonKind::WrongOutput, &mismatch.message), Some(mismatch))
+}
+
+fn with_difference(mut reason: Box<Reason>, mismatch: Option<Mismatch>) -> Box<Reason> {
+    (reason.expected, reason.actual) = mismatch.map(|it| (it.expected, it.actual)).unzip();
+    reason
+}
+
+fn exited_early(seen: &Seen, typed: usize, inputs: usize, mismatch: Option<Mismatch>) -> Box<Reason> {
+    let message = format!("{} before it asked for {} input; the dialogue has {inputs}", ending(seen), ordinal(typed + 1));
+    with_difference(because(ReasonKind::ExitedEarly, message), mismatch)
+}
+
+fn ending(seen: &Seen) -> String {
+    match (&seen.phase, seen.exit_code) {
+        (Phase::Returned(_), _) => "The function returned".to_owned(),
+        (_, None | Some(0)) => "The program ended".to_owned(),
+        (_, Some(code)) => format!("The program ended with exit code {code}"),
+    }
+}
+
+/// With its article: "a 4th", "an 8th".
+fn ordinal(number: usize) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    let article = if matches!(number, 8 | 11 | 18 | 80..=89) { "an" } else { "a" };
+    format!("{article} {number}{ending}")
+}
