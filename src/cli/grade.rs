@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::grading::{self, Setup};
+use super::grading::Setup;
 use super::{Outcome, print};
 use crate::failure::Failure;
 use crate::grade::Grader;
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         report::write_folder(&results, out)?;
     }
     print(&report::render(&results, args.format)?)?;
-    Ok(grading::outcome(&results))
+    Ok(super::report::outcome(&results))
 }
 
 /// The results in the submissions' order, from the store where nothing has changed.
@@ -82,16 +82,29 @@ fn grade_all(
     let common = store.as_ref().map(|_| args.setup.fingerprint(grader, &args.only));
     let key = |submission| Some(submission_key(common.clone()?, grader, submission));
     let keys: Vec<_> = submissions.iter().map(key).collect();
-    let stored = |(submission, key): (&Submission, &Option<Key>)| store.as_ref()?.reuse(&submission.id, key.as_ref()?);
+    let stored = |(submission, key): (&Submission, &Option<Key>)| {
+        store.as_ref()?.reuse(&submission.id, key.as_ref()?)
+    };
     let results: Vec<_> = submissions.iter().zip(&keys).map(stored).collect();
     let due: Vec<_> = (0..results.len()).filter(|&index| results[index].is_none()).collect();
     if due.len() < results.len() {
-        super::tell("note", &format!("{} of {} submissions are unchanged, and keep their results", results.len() - due.len(), results.len()));
+        super::tell(
+            "note",
+            &format!(
+                "{} of {} submissions are unchanged, and keep their results",
+                results.len() - due.len(),
+                results.len()
+            ),
+        );
     }
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left");
-    let bar = ProgressBar::new(due.len() as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = ProgressBar::new(due.len() as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     bar.tick();
-    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let jobs = args
+        .jobs
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, NonZeroUsize::get);
     let state = Mutex::new((results, store, Ok(())));
     let wanted: Vec<_> = due.iter().map(|&index| submissions[index].clone()).collect();
     grader.grade(&wanted, jobs, |number, result| {
@@ -110,9 +123,12 @@ fn grade_all(
 
 fn submission_key(mut fingerprint: Fingerprint, grader: &Grader, submission: &Submission) -> Key {
     let Submission { id, student, notes, folder, .. } = submission;
-    fingerprint.add(format!("{:?}", (id, student, notes, folder.as_ref().err(), grader.override_for(id))));
+    fingerprint
+        .add(format!("{:?}", (id, student, notes, folder.as_ref().err(), grader.override_for(id))));
     if let Ok(folder) = folder {
-        fingerprint.add_content(folder, &|path| path.ends_with(".git") || crate::store::is_out_folder(path));
+        fingerprint.add_content(folder, &|path| {
+            path.ends_with(".git") || crate::store::is_out_folder(path)
+        });
     }
     fingerprint.key()
 }

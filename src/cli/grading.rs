@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, tell};
+use super::tell;
 use crate::assignment::overrides::Overrides;
 use crate::assignment::{self, Content, Run};
 use crate::console::Means;
 use crate::failure::Failure;
 use crate::grade::{self, Grader, Options};
 use crate::process::scratch::Folder;
-use crate::results::{Results, Status, StrayFile};
+use crate::results::StrayFile;
 use crate::store::{self, Fingerprint};
 use crate::submission::{self, Submission};
 
@@ -56,14 +56,17 @@ impl Setup {
         let overrides = self.overrides.as_ref().map(|path| Overrides::load(path, &assignment));
         let overrides = overrides.transpose()?.unwrap_or_default();
         let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
-        let names = if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
+        let names =
+            if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
         let (mut submissions, not_understood) = match &self.class {
             Some(path) => {
                 let class = submission::from_class(path, &names, staging.path())?;
                 class.site.inspect(|site| tell("note", &format!("this is a download from {site}")));
                 (class.submissions, class.not_understood)
             }
-            None => (submission::from_paths(&self.submissions, &names, staging.path())?, Vec::new()),
+            None => {
+                (submission::from_paths(&self.submissions, &names, staging.path())?, Vec::new())
+            }
         };
         let is_known = |id: &&String| submissions.iter().any(|submission| submission.id == **id);
         if let Some(id) = self.student.iter().find(|id| !is_known(id)) {
@@ -73,7 +76,8 @@ impl Setup {
             tell("warning", &format!("the overrides name `{id}`, who is not in this class"));
         }
         submissions.retain(|it| self.student.is_empty() || self.student.contains(&it.id));
-        let named = self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
+        let named =
+            self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
         let options = Options {
             seed: self.seed,
             only: only.to_vec(),
@@ -90,11 +94,18 @@ impl Setup {
 
     fn check_machine(&self, grader: &Grader) -> Result<(), Failure> {
         use crate::sandbox::Level::{Limits, Off};
-        if let Some(risk) = grader.host.risk().filter(|_| !matches!(self.means.sandbox, Some(Limits | Off))) {
-            return Err(Failure::Machine(format!("{risk}\nTo accept the risk, add `--sandbox limits`.")));
+        if let Some(risk) =
+            grader.host.risk().filter(|_| !matches!(self.means.sandbox, Some(Limits | Off)))
+        {
+            return Err(Failure::Machine(format!(
+                "{risk}\nTo accept the risk, add `--sandbox limits`."
+            )));
         }
         if !grader.host.has_virtual_clock() && !self.means.portable {
-            tell("warning", "programs get the real clock here and won't replay; see `gradeline doctor`");
+            tell(
+                "warning",
+                "programs get the real clock here and won't replay; see `gradeline doctor`",
+            );
         }
         Ok(())
     }
@@ -107,8 +118,12 @@ impl Setup {
         if words.is_empty() {
             return Err(Failure::Input(format!("`--run {line}` is empty, or has an open quote")));
         }
-        let is_handed_in = |word: &str| submissions.iter().flat_map(|it| &it.folder).any(|it| it.join(word).exists());
-        let is_here = |word: &&String| Path::new(word).is_relative() && Path::new(word).is_file() && !is_handed_in(word);
+        let is_handed_in = |word: &str| {
+            submissions.iter().flat_map(|it| &it.folder).any(|it| it.join(word).exists())
+        };
+        let is_here = |word: &&String| {
+            Path::new(word).is_relative() && Path::new(word).is_file() && !is_handed_in(word)
+        };
         let moved = words.iter().filter(is_here).filter(|word| word.contains(['/', '.']));
         Ok(Some(moved.fold(run, |run, word| {
             let absolute = Path::new(word).canonicalize().unwrap_or_else(|_| word.into());
@@ -120,10 +135,16 @@ impl Setup {
     pub(super) fn command_for(&self, submission: &Submission, test: &str) -> String {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let mut words = vec!["gradeline".to_owned(), "grade".to_owned(), text(&self.assignment)];
-        let is_named_by_path = submission.origin.is_dir() && submission.origin.ends_with(&submission.id);
+        let is_named_by_path =
+            submission.origin.is_dir() && submission.origin.ends_with(&submission.id);
         match &self.class {
             Some(class) if submission.in_download || !is_named_by_path => {
-                words.extend(["--class".to_owned(), text(class), "--student".to_owned(), submission.id.clone()]);
+                words.extend([
+                    "--class".to_owned(),
+                    text(class),
+                    "--student".to_owned(),
+                    submission.id.clone(),
+                ]);
             }
             _ => words.push(text(&submission.origin)),
         }
@@ -134,7 +155,12 @@ impl Setup {
             ("--overrides", self.overrides.as_deref().map(text)),
             ("--sandbox", self.means.sandbox.map(|level| level.to_string())),
         ];
-        words.extend(options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
+        words.extend(
+            options
+                .into_iter()
+                .filter_map(|(name, value)| Some([name.to_owned(), value?]))
+                .flatten(),
+        );
         words.extend(self.means.portable.then(|| "--portable".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
@@ -149,31 +175,33 @@ impl Setup {
             fingerprint.add_identity(program);
         }
         // The model, not the folder, which may also hold the class and the results.
-        fingerprint.add(format!("{assignment:?}").replace(&*assignment.folder.to_string_lossy(), ""));
+        fingerprint
+            .add(format!("{assignment:?}").replace(&*assignment.folder.to_string_lossy(), ""));
         let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
-        let copied = laid.filter_map(|file| if let Content::From(path) = &file.content { Some(path) } else { None });
+        let copied = laid.filter_map(|file| {
+            if let Content::From(path) = &file.content { Some(path) } else { None }
+        });
         for path in copied.chain(&assignment.stand_ins) {
             fingerprint.add_content(path, &|_| false);
         }
-        if assignment.tests.iter().any(|test| matches!(test.action, assignment::Action::Player { .. })) {
+        if assignment
+            .tests
+            .iter()
+            .any(|test| matches!(test.action, assignment::Action::Player { .. }))
+        {
             let named = self.submissions.iter().chain(&self.class).chain(&self.overrides);
             let others: Vec<_> = named.filter_map(|path| path.canonicalize().ok()).collect();
             // A player may import or read anything beside it.
             fingerprint.add_content(&assignment.folder, &|path| {
-                let is_litter = path.file_name().is_some_and(|it| it == "__pycache__" || it.as_encoded_bytes().starts_with(b"."));
-                is_litter || *path == assignment.path || others.iter().any(|it| it == path) || store::is_out_folder(path)
+                let is_litter = path.file_name().is_some_and(|it| {
+                    it == "__pycache__" || it.as_encoded_bytes().starts_with(b".")
+                });
+                is_litter
+                    || *path == assignment.path
+                    || others.iter().any(|it| it == path)
+                    || store::is_out_folder(path)
             });
         }
         fingerprint
     }
-}
-
-pub(super) fn outcome(results: &Results) -> Outcome {
-    let tests = results.submissions.iter().flat_map(|submission| &submission.tests);
-    let outcome = |test: &crate::results::TestResult| match test.status {
-        Status::Error => Outcome::Faulty,
-        _ if test.counts_against() => Outcome::NotPassed,
-        _ => Outcome::Passed,
-    };
-    tests.map(outcome).max().unwrap_or(Outcome::Passed)
 }

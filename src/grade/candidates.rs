@@ -11,7 +11,8 @@ use crate::sandbox::files;
 const MAX_TRIALS: usize = 16;
 const MAX_CANDIDATES: usize = 200;
 const RUNNER_WORDS: [&str; 8] = ["run", "main", "play", "start", "cli", "app", "repl", "launch"];
-const NEVER_THE_PROGRAM: [&str; 6] = ["rakefile", "gemfile", "setup", "__init__", "conftest", "console"];
+const NEVER_THE_PROGRAM: [&str; 6] =
+    ["rakefile", "gemfile", "setup", "__init__", "conftest", "console"];
 
 /// A way to start a submission.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,7 +81,9 @@ impl Search<'_> {
     fn ways(&self) -> Vec<Way> {
         let root = &self.expected.folder;
         let is_possible = |name: &&String| {
-            name.starts_with(root) && is_work(name) && !NEVER_THE_PROGRAM.contains(&stem(&name.to_lowercase()))
+            name.starts_with(root)
+                && is_work(name)
+                && !NEVER_THE_PROGRAM.contains(&stem(&name.to_lowercase()))
         };
         let sources = self.files.iter().filter(is_possible).filter_map(|name| self.read(name));
         let mut sources: Vec<_> = sources.take(MAX_CANDIDATES).collect();
@@ -89,7 +92,8 @@ impl Search<'_> {
         }
         let mut ranked: Vec<_> = sources.iter().collect();
         ranked.sort_by_cached_key(|(name, ..)| {
-            let is_loaded = sources.iter().any(|(other, _, text)| other != name && loads(text, stem(name)));
+            let is_loaded =
+                sources.iter().any(|(other, _, text)| other != name && loads(text, stem(name)));
             (is_loaded, self.name_rank(name), name.matches('/').count())
         });
         let ways = ranked.into_iter().flat_map(|&(name, language, _)| {
@@ -104,8 +108,13 @@ impl Search<'_> {
     }
 
     fn name_rank(&self, name: &str) -> u8 {
-        let (name, wanted) = (stem(name).to_lowercase(), stem(&self.expected.script).to_lowercase());
-        let ranks = [name == wanted, RUNNER_WORDS.iter().any(|it| name.contains(it)), name.contains(&wanted)];
+        let (name, wanted) =
+            (stem(name).to_lowercase(), stem(&self.expected.script).to_lowercase());
+        let ranks = [
+            name == wanted,
+            RUNNER_WORDS.iter().any(|it| name.contains(it)),
+            name.contains(&wanted),
+        ];
         ranks.iter().take_while(|fits| !**fits).count() as u8
     }
 
@@ -126,8 +135,12 @@ impl Search<'_> {
 }
 
 fn loads(text: &str, module: &str) -> bool {
-    let is_loading = |line: &&str| ["require", "load ", "import ", "from "].iter().any(|it| line.starts_with(it));
-    let words = |line: &str| line.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == module);
+    let is_loading = |line: &&str| {
+        ["require", "load ", "import ", "from "].iter().any(|it| line.starts_with(it))
+    };
+    let words = |line: &str| {
+        line.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == module)
+    };
     text.lines().map(str::trim_start).filter(is_loading).any(words)
 }
 

@@ -9,13 +9,15 @@ const SHELL_WORDS: [&str; 8] = ["exec", "cd", ".", "command", "eval", "exit", "r
 pub(super) fn words(run: &Run, args: &[String]) -> Vec<String> {
     let plain = run.words();
     let needs_shell = |line: &str| {
-        let is_special = |first: &String| first.contains('=') || SHELL_WORDS.contains(&first.as_str());
+        let is_special =
+            |first: &String| first.contains('=') || SHELL_WORDS.contains(&first.as_str());
         line.trim_end().contains(SHELL_CHARACTERS) || plain.first().is_none_or(is_special)
     };
     let start = match run {
         Run::Shell(line) if needs_shell(line) => {
             // The arguments stay words, whatever they hold.
-            let line = format!("{}{}", line.trim_end(), if args.is_empty() { "" } else { " \"$@\"" });
+            let line =
+                format!("{}{}", line.trim_end(), if args.is_empty() { "" } else { " \"$@\"" });
             vec!["/bin/sh".to_owned(), "-c".to_owned(), line, "sh".to_owned()]
         }
         _ => plain,
@@ -35,7 +37,8 @@ pub(crate) fn with_script(run: &Run, old: &str, new: &str) -> Run {
         Run::Words(words) => Run::Words(words.iter().map(|word| swap(word, &new)).collect()),
         Run::Shell(line) => {
             let quoted = shlex::try_quote(&new).unwrap_or_default();
-            let words: Vec<_> = line.trim_end().split(' ').map(|word| swap(word, &quoted)).collect();
+            let words: Vec<_> =
+                line.trim_end().split(' ').map(|word| swap(word, &quoted)).collect();
             Run::Shell(words.join(" "))
         }
     }
@@ -44,7 +47,9 @@ pub(crate) fn with_script(run: &Run, old: &str, new: &str) -> Run {
 /// As a person would type it.
 pub(super) fn shown(words: &[String]) -> String {
     match words {
-        [shell, _, line, _, args @ ..] if shell == "/bin/sh" => line.replace("\"$@\"", &shown(args)),
+        [shell, _, line, _, args @ ..] if shell == "/bin/sh" => {
+            line.replace("\"$@\"", &shown(args))
+        }
         _ => shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
     }
 }

@@ -52,11 +52,16 @@ impl Conversation<'_> {
                 return Err(exited_early(&meanwhile, typed, steps.len() - 1, None));
             }
             let whole = screen.seen.text.clone() + &meanwhile.text;
-            let fits_before = !meanwhile.text.is_empty() && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
+            let fits_before = !meanwhile.text.is_empty()
+                && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
             self.give(input)?;
             let mut seen = self.running.turn()?;
             seen.text.insert_str(0, &meanwhile.text);
-            screen = Screen { seen, optional: if fits_before { meanwhile.text.len() } else { 0 }, has_thought: false };
+            screen = Screen {
+                seen,
+                optional: if fits_before { meanwhile.text.len() } else { 0 },
+                has_thought: false,
+            };
         }
         Ok(())
     }
@@ -67,7 +72,9 @@ impl Conversation<'_> {
         let may_wait = step.input.is_some() || matches!(self.test.exit, Exit::Waiting | Exit::Any);
         let mut pauses = [self.test.think, self.test.settle].into_iter();
         for _ in 0..MAX_REPLIES {
-            if !matches!(screen.seen.phase, Phase::Waiting) || (may_wait && self.judge(step, screen).is_ok()) {
+            if !matches!(screen.seen.phase, Phase::Waiting)
+                || (may_wait && self.judge(step, screen).is_ok())
+            {
                 break;
             }
             let mut text = screen.seen.text.clone();
@@ -76,7 +83,9 @@ impl Conversation<'_> {
                 // With no think time: an added prompt must not use up a game's time.
                 self.running.console.type_line(&answer.line);
                 screen.seen = self.running.turn()?;
-            } else if step.begins_with(&text, self.test.mode, self.captures) && let Some(pause) = pauses.next() {
+            } else if step.begins_with(&text, self.test.mode, self.captures)
+                && let Some(pause) = pauses.next()
+            {
                 screen.seen = self.running.pass(pause)?;
                 screen.has_thought = true;
             } else {
@@ -106,7 +115,8 @@ impl Conversation<'_> {
                 let error = reason.message.trim_start_matches("The program crashed with ");
                 let class = error.split([':', '.']).next().unwrap_or(error);
                 let without = seen.text.replace(class, "Other");
-                let is_spelled_out = step.judge(&without, self.test.mode, &mut before.clone()).is_err();
+                let is_spelled_out =
+                    step.judge(&without, self.test.mode, &mut before.clone()).is_err();
                 if is_spelled_out { Ok(()) } else { Err(reason.clone()) }
             }
             Phase::Failed(reason) => Err(reason.clone()),
@@ -118,16 +128,28 @@ impl Conversation<'_> {
     fn check_end(&mut self, seen: &Seen, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {
         match (&seen.phase, self.test.exit) {
             (Phase::Waiting, Exit::Code(_)) => {
-                let message = format!("The program asked for {} input; the dialogue has {typed}", ordinal(typed + 1));
-                return Err(with_difference(because(ReasonKind::UnexpectedInput, message), verdict.err()));
+                let message = format!(
+                    "The program asked for {} input; the dialogue has {typed}",
+                    ordinal(typed + 1)
+                );
+                return Err(with_difference(
+                    because(ReasonKind::UnexpectedInput, message),
+                    verdict.err(),
+                ));
             }
-            (Phase::Waiting, _) | (_, Exit::Any | Exit::Code(_)) => verdict.map_err(wrong_output)?,
+            (Phase::Waiting, _) | (_, Exit::Any | Exit::Code(_)) => {
+                verdict.map_err(wrong_output)?
+            }
             (_, Exit::Waiting) => {
                 let message = format!("{}, but should still be asking for input", ending(seen));
-                return Err(with_difference(because(ReasonKind::ExitedEarly, message), verdict.err()));
+                return Err(with_difference(
+                    because(ReasonKind::ExitedEarly, message),
+                    verdict.err(),
+                ));
             }
         }
-        let outcome = if let Phase::Returned(outcomes) = &seen.phase { outcomes.first() } else { None };
+        let outcome =
+            if let Phase::Returned(outcomes) = &seen.phase { outcomes.first() } else { None };
         if self.test.call.is_some() {
             self.captures.set("result", &outcome.map(|it| it.value.clone()).unwrap_or_default());
         }
@@ -137,7 +159,9 @@ impl Conversation<'_> {
     fn give(&mut self, input: &Input) -> Verdict {
         match input {
             Input::Line(template) => {
-                let line = template.render(self.captures).map_err(|why| because(ReasonKind::WrongOutput, why))?;
+                let line = template
+                    .render(self.captures)
+                    .map_err(|why| because(ReasonKind::WrongOutput, why))?;
                 self.running.console.type_line(&line.replace(['\n', '\r'], " "));
             }
             Input::Interrupt => self.running.interrupt()?,
@@ -166,8 +190,17 @@ fn with_difference(mut reason: Box<Reason>, mismatch: Option<Mismatch>) -> Box<R
     reason
 }
 
-fn exited_early(seen: &Seen, typed: usize, inputs: usize, mismatch: Option<Mismatch>) -> Box<Reason> {
-    let message = format!("{} before it asked for {} input; the dialogue has {inputs}", ending(seen), ordinal(typed + 1));
+fn exited_early(
+    seen: &Seen,
+    typed: usize,
+    inputs: usize,
+    mismatch: Option<Mismatch>,
+) -> Box<Reason> {
+    let message = format!(
+        "{} before it asked for {} input; the dialogue has {inputs}",
+        ending(seen),
+        ordinal(typed + 1)
+    );
     with_difference(because(ReasonKind::ExitedEarly, message), mismatch)
 }
 

@@ -6,17 +6,30 @@ use crate::assignment::{Assignment, Run};
 use crate::submission;
 
 /// Folders that hold other people's code, or tests.
-const NOT_THE_WORK: [&str; 9] =
-    ["test", "tests", "spec", "specs", "vendor", "venv", "node_modules", "site-packages", "coverage"];
+const NOT_THE_WORK: [&str; 9] = [
+    "test",
+    "tests",
+    "spec",
+    "specs",
+    "vendor",
+    "venv",
+    "node_modules",
+    "site-packages",
+    "coverage",
+];
 
 /// The files of the student's that the assignment's commands and entries name.
 pub(crate) fn expected_names(assignment: &Assignment) -> Vec<String> {
     let tests = &assignment.tests;
     let runs = assignment.run.iter().chain(tests.iter().filter_map(|test| test.run.as_ref()));
     let words = runs.chain(assignment.build.as_ref().map(|build| &build.run)).flat_map(Run::words);
-    let is_source = |word: &String| submission::is_program(word) && !word.contains(['*', '$']) && !word.starts_with(['/', '-']);
-    let entries = assignment.entry.iter().chain(tests.iter().filter_map(|test| test.entry.as_ref()));
-    let ours: Vec<_> = assignment.support.iter().chain(tests.iter().flat_map(|test| &test.files)).collect();
+    let is_source = |word: &String| {
+        submission::is_program(word) && !word.contains(['*', '$']) && !word.starts_with(['/', '-'])
+    };
+    let entries =
+        assignment.entry.iter().chain(tests.iter().filter_map(|test| test.entry.as_ref()));
+    let ours: Vec<_> =
+        assignment.support.iter().chain(tests.iter().flat_map(|test| &test.files)).collect();
     let mut names = Vec::new();
     for word in words.filter(is_source).chain(entries.cloned()) {
         let name = word.trim_start_matches("./").to_owned();
@@ -34,8 +47,11 @@ pub(super) fn root(files: &[String], expected: &[String]) -> String {
     }
     let mut root = String::new();
     // A README beside a wrapper folder does not make it part of the project.
-    let programs: Vec<_> = files.iter().filter(|name| submission::is_program(name) && is_work(name)).collect();
-    while let Some((folder, _)) = programs.first().and_then(|first| first[root.len()..].split_once('/')) {
+    let programs: Vec<_> =
+        files.iter().filter(|name| submission::is_program(name) && is_work(name)).collect();
+    while let Some((folder, _)) =
+        programs.first().and_then(|first| first[root.len()..].split_once('/'))
+    {
         let inner = format!("{root}{folder}/");
         let holds_expected = expected.iter().any(|name| files.contains(&format!("{inner}{name}")));
         let is_part = ["lib", "src", "bin", "app"].contains(&folder) && !holds_expected;
@@ -65,7 +81,9 @@ pub(super) fn is_work(name: &str) -> bool {
     let stem = stem(&lower);
     let is_test = stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with("_spec");
     let mut folders = lower.split('/').rev().skip(1);
-    !is_test && !lower.split('/').any(|part| part.starts_with('.')) && !folders.any(|it| NOT_THE_WORK.contains(&it))
+    !is_test
+        && !lower.split('/').any(|part| part.starts_with('.'))
+        && !folders.any(|it| NOT_THE_WORK.contains(&it))
 }
 
 pub(super) fn file_name(path: &str) -> &str {
@@ -89,7 +107,10 @@ mod tests {
         let expected = names("game.rb");
         assert_eq!(root(&names("game.rb old/game.rb"), &expected), "");
         assert_eq!(root(&names("README.md a/b/game.rb a/b/lib/x.rb"), &expected), "a/b/");
-        assert_eq!(root(&names("project/lib/runner.rb project/test/x_test.rb"), &expected), "project/");
+        assert_eq!(
+            root(&names("project/lib/runner.rb project/test/x_test.rb"), &expected),
+            "project/"
+        );
     }
 
     #[test]

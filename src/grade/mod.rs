@@ -67,7 +67,9 @@ impl Grader {
             let copy = host.sandbox().support().join(language::STAND_INS);
             process::scratch::create(&copy, 0o755)
                 .and_then(|()| files::copy(folder, &copy, None))
-                .map_err(|error| Failure::Input(format!("can't read {}: {error}", folder.display())))?;
+                .map_err(|error| {
+                    Failure::Input(format!("can't read {}: {error}", folder.display()))
+                })?;
         }
         let players = player::Pool::new(host.sandbox().toolchain().find("python3"));
         Ok(Self { assignment, host, options, players })
@@ -92,7 +94,8 @@ impl Grader {
 
     /// Whether `--run` leaves this test out.
     fn is_left_out(&self, test: &Test) -> bool {
-        let needs_source = test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
+        let needs_source =
+            test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
         self.options.run.is_some() && needs_source
     }
 }
@@ -100,7 +103,10 @@ impl Grader {
 fn check_ids(assignment: &Assignment, only: &[String]) -> Result<(), Failure> {
     let ids: Vec<_> = assignment.tests.iter().map(|test| test.id.as_str()).collect();
     match only.iter().find(|id| !ids.contains(&id.as_str())) {
-        Some(id) => Err(Failure::Input(format!("there is no test `{id}`; the tests are {}", ids.join(", ")))),
+        Some(id) => Err(Failure::Input(format!(
+            "there is no test `{id}`; the tests are {}",
+            ids.join(", ")
+        ))),
         None => Ok(()),
     }
 }

@@ -13,7 +13,12 @@ use crate::source_check::SourceCheck;
 
 pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
 
-pub(super) fn judge_output(test: &Test, expected: Option<&Pattern>, seen: &Seen, captures: &mut Captures) -> Verdict {
+pub(super) fn judge_output(
+    test: &Test,
+    expected: Option<&Pattern>,
+    seen: &Seen,
+    captures: &mut Captures,
+) -> Verdict {
     if let Phase::Failed(reason) = &seen.phase {
         return Err(reason.clone());
     }
@@ -27,22 +32,35 @@ impl Work<'_> {
     pub(super) fn judge_files(&self, test: &Test, cell: &Cell, captures: &mut Captures) -> Verdict {
         for created in &test.creates {
             let name = &created.name;
-            let bytes = files::read(cell.folder(), &self.place(name), MAX_FILE_BYTES).map_err(|error| {
-                because(ReasonKind::MissingFile, match error.kind() {
-                    ErrorKind::NotFound => format!("The program did not write the file {name}"),
-                    _ => format!("The program's file {name} can't be read: {error}"),
-                })
-            })?;
+            let bytes =
+                files::read(cell.folder(), &self.place(name), MAX_FILE_BYTES).map_err(|error| {
+                    because(
+                        ReasonKind::MissingFile,
+                        match error.kind() {
+                            ErrorKind::NotFound => {
+                                format!("The program did not write the file {name}")
+                            }
+                            _ => format!("The program's file {name} can't be read: {error}"),
+                        },
+                    )
+                })?;
             if let Some(expected) = &created.expected {
-                expected.judge(&text_of(&bytes), name, test.mode, captures).map_err(wrong_output)?;
+                expected
+                    .judge(&text_of(&bytes), name, test.mode, captures)
+                    .map_err(wrong_output)?;
             }
         }
         Ok(())
     }
 
     pub(super) fn judge_source(&self, test: &Test, check: &SourceCheck) -> Verdict {
-        let folder = self.submission.folder.as_ref().map_err(|why| because(ReasonKind::DamagedSubmission, why))?;
-        let root = super::layout::root(&self.files, &super::expected_names(&self.grader.assignment));
+        let folder = self
+            .submission
+            .folder
+            .as_ref()
+            .map_err(|why| because(ReasonKind::DamagedSubmission, why))?;
+        let root =
+            super::layout::root(&self.files, &super::expected_names(&self.grader.assignment));
         let inner = |name: &str| name.strip_prefix(&root).map(str::to_owned);
         let names: Vec<_> = self.files.iter().filter_map(|name| inner(name)).collect();
         let entry = test.entry.as_ref().and_then(|name| inner(&self.entry(name)?));
@@ -50,7 +68,8 @@ impl Work<'_> {
             let bytes = files::read(folder, &Path::new(&root).join(name), MAX_FILE_BYTES).ok()?;
             Some((name.clone(), text_of(&bytes)))
         };
-        let sources: Vec<_> = check.select(&names, entry.as_deref()).into_iter().filter_map(read).collect();
+        let sources: Vec<_> =
+            check.select(&names, entry.as_deref()).into_iter().filter_map(read).collect();
         let findings = check.findings(&sources);
         let Some((first, others)) = findings.split_first() else { return Ok(()) };
         let more = others.iter().take(20).map(|finding| match (&finding.file, finding.line) {

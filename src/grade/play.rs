@@ -36,6 +36,8 @@ struct Table<'a> {
     calendar: Duration,
     record: Record,
     claim: Option<Claim<'a>>,
+    /// The shared games that the record already holds.
+    added: Vec<Arc<Played>>,
 }
 
 struct Service<'a> {
@@ -48,18 +50,42 @@ struct Service<'a> {
 }
 
 impl Work<'_> {
-    pub(super) fn play(&self, test: &Test, cell: &Cell, (file, function): (&Path, &str), round: u32, record: &mut Record) -> Verdict {
+    pub(super) fn play(
+        &self,
+        test: &Test,
+        cell: &Cell,
+        (file, function): (&Path, &str),
+        round: u32,
+        record: &mut Record,
+    ) -> Verdict {
         let seed = self.grader.seed_of(&test.id, round);
-        let mut service = Service { work: self, test, round, table: Table::new(cell.clone(), seed, None), outer: Vec::new() };
-        let broken = |error| because(ReasonKind::PlayerError, format!("The player {function} broke off: {error}"));
+        let mut service = Service {
+            work: self,
+            test,
+            round,
+            table: Table::new(cell.clone(), seed, None),
+            outer: Vec::new(),
+        };
+        let broken = |error| {
+            because(ReasonKind::PlayerError, format!("The player {function} broke off: {error}"))
+        };
         let mut helper = self.grader.players.take().map_err(our_fault)?;
-        helper.send(&Task { file, function, seed: seed.value(), think: test.think.as_secs_f64() }).map_err(broken)?;
+        let (think, can_call) = (test.think.as_secs_f64(), self.grader.options.run.is_none());
+        helper
+            .send(&Task { file, function, seed: seed.value(), think, can_call })
+            .map_err(broken)?;
         loop {
             match helper.receive().map_err(broken)? {
-                Request::Done { reason, credit, notes, is_left_out } => {
+                Request::Done { reason, screen, credit, notes, is_left_out } => {
                     self.grader.players.give_back(helper);
                     service.table.stop();
-                    *record = Record { notes, credit: credit.clamp(0.0, 1.0), is_left_out, ..service.table.record };
+                    *record = Record {
+                        notes,
+                        credit: credit.clamp(0.0, 1.0),
+                        is_left_out,
+                        ..service.table.record
+                    };
+                    record.transcript = screen.unwrap_or(std::mem::take(&mut record.transcript));
                     return reason.map_or(Ok(()), Err);
                 }
                 request => match service.answer(request) {
@@ -78,16 +104,20 @@ impl<'a> Service<'a> {
         let (work, cell) = (self.work, self.table.cell.clone());
         let seen = match request {
             Request::Start { args, stdin, time_of_day } => self.start(&args, stdin, time_of_day)?,
-            Request::Call { .. } if work.grader.options.run.is_some() => return Ok(Value::Null),
             Request::Call { calls } => self.call(&calls)?,
             Request::Input { key, think } => self.input(key, seconds(think)?)?,
             Request::Wait { seconds: time } => self.table.running()?.pass(seconds(time)?)?,
-            Request::Reply { text } => return Ok(json!(Reply::answer(&self.test.replies, &text).map(|it| it.line))),
+            Request::Reply { text } => {
+                return Ok(json!(Reply::answer(&self.test.replies, &text).map(|it| it.line)));
+            }
             Request::Read { name } => {
                 return match files::read(cell.folder(), &work.place(&name), MAX_FILE_BYTES) {
                     Ok(bytes) => Ok(json!(String::from_utf8_lossy(&bytes))),
                     Err(error) if error.kind() == ErrorKind::NotFound => Ok(Value::Null),
-                    Err(error) => Err(because(ReasonKind::MissingFile, format!("The file {name} can't be read: {error}"))),
+                    Err(error) => Err(because(
+                        ReasonKind::MissingFile,
+                        format!("The file {name} can't be read: {error}"),
+                    )),
                 };
             }
             Request::Write { name, text } => {
@@ -95,28 +125,44 @@ impl<'a> Service<'a> {
                     Some(text) => cell.write(&work.place(&name), text.as_bytes(), 0o644),
                     None => files::remove(cell.folder(), &work.place(&name)),
                 };
-                return written.map(|()| Value::Null).map_err(|error| players_fault(format!("can't write {name}: {error}")));
+                return written
+                    .map(|()| Value::Null)
+                    .map_err(|error| players_fault(format!("can't write {name}: {error}")));
             }
             Request::List => {
                 let (names, folder) = (files::list(cell.folder()), work.place(""));
-                return Ok(json!(names.iter().filter_map(|it| Path::new(it).strip_prefix(&folder).ok()).collect::<Vec<_>>()));
+                return Ok(json!(
+                    names
+                        .iter()
+                        .filter_map(|it| Path::new(it).strip_prefix(&folder).ok())
+                        .collect::<Vec<_>>()
+                ));
             }
             Request::Share { key } => return self.share(&key),
-            Request::Shared { outcome } => return self.finish_shared(outcome).map(|()| Value::Null),
+            Request::Shared { outcome } => {
+                return self.finish_shared(outcome).map(|()| Value::Null);
+            }
             Request::Done { .. } => return Ok(Value::Null),
         };
         self.report(seen)
     }
 
-    fn start(&mut self, args: &[String], stdin: Option<String>, time_of_day: Option<u32>) -> Verdict<Seen> {
+    fn start(
+        &mut self,
+        args: &[String],
+        stdin: Option<String>,
+        time_of_day: Option<u32>,
+    ) -> Verdict<Seen> {
         let mut start = self.work.program(self.test, args, self.table.next_seed()?)?;
         let shown = Event::Note(format!("Starting {}", command::shown(&start.words)));
-        let piped = stdin.iter().flat_map(|text| text.lines()).map(|line| Event::Input(line.to_owned()));
+        let piped =
+            stdin.iter().flat_map(|text| text.lines()).map(|line| Event::Input(line.to_owned()));
         self.table.record.transcript.extend([shown].into_iter().chain(piped));
         start.input = stdin.map_or(Input::Terminal, |text| Input::Piped(text.into_bytes()));
         if let Some(time) = time_of_day {
             let tomorrow = (self.table.calendar.as_secs() / DAY + 1) * DAY;
-            self.table.calendar = Duration::new(tomorrow + u64::from(time), self.table.calendar.subsec_nanos());
+            self.table.calendar =
+                Duration::new(tomorrow + u64::from(time), self.table.calendar.subsec_nanos());
         }
         self.launch(start, false)
     }
@@ -140,7 +186,8 @@ impl<'a> Service<'a> {
         let running = self.table.running()?;
         if let Some(Call::Function { name, args }) = calls.first() {
             let args = args.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
-            let times = if calls.len() > 1 { format!(", {} times", calls.len()) } else { String::new() };
+            let times =
+                if calls.len() > 1 { format!(", {} times", calls.len()) } else { String::new() };
             running.console.note(format!("Calling {name}({args}){times}"));
         }
         running.call(calls)
@@ -167,19 +214,27 @@ impl<'a> Service<'a> {
         let own = if self.table.is_harness { &[] } else { self.work.students_replies() };
         let running = self.table.running()?;
         for _ in 0..MAX_OWN_REPLIES {
-            let (Phase::Waiting, Some(answer)) = (&seen.phase, Reply::answer(own, &seen.text)) else { break };
+            let (Phase::Waiting, Some(answer)) = (&seen.phase, Reply::answer(own, &seen.text))
+            else {
+                break;
+            };
             running.console.type_line(&answer.line);
             let next = running.turn()?;
             seen = Seen { text: answer.before.to_owned() + &next.text, ..next };
         }
         let Seen { text, phase, exit_code } = seen;
-        let (waiting, elapsed) = (matches!(phase, Phase::Waiting), running.console.now().as_secs_f64());
-        let mut report = TurnReport { text, waiting, exit_code, elapsed, outcomes: None, failure: None };
+        let (waiting, elapsed) =
+            (matches!(phase, Phase::Waiting), running.console.now().as_secs_f64());
+        let mut report =
+            TurnReport { text, waiting, exit_code, elapsed, outcomes: None, failure: None };
         match phase {
             Phase::Failed(reason) if reason.kind.is_error() => return Err(reason),
             Phase::Failed(reason) => report.failure = Some(reason),
             Phase::Returned(outcomes) => {
-                let outcome = |it: crate::console::call::Returned| Outcome { failure: call_failure(&it), value: it.value };
+                let outcome = |it: crate::console::call::Returned| Outcome {
+                    failure: call_failure(&it),
+                    value: it.value,
+                };
                 report.outcomes = Some(outcomes.into_iter().map(outcome).collect());
             }
             Phase::Waiting | Phase::Exited => {}
@@ -190,7 +245,8 @@ impl<'a> Service<'a> {
     fn share(&mut self, key: &str) -> Verdict<Value> {
         let Test { run, args, entry, limits, think, settle, files, replies, .. } = self.test;
         // Tests share a game only if it would go the same way whichever of them played it.
-        let settings = format!("{:?}", (run, args, entry, limits, think, settle, files, replies, self.round));
+        let settings =
+            format!("{:?}", (run, args, entry, limits, think, settle, files, replies, self.round));
         match self.work.shared.get(format!("{key} {settings}")) {
             Ok(played) => {
                 self.table.add(&played);
@@ -206,7 +262,8 @@ impl<'a> Service<'a> {
     }
 
     fn finish_shared(&mut self, outcome: String) -> Verdict {
-        let outer = self.outer.pop().ok_or_else(|| players_fault("no shared game is being played"))?;
+        let outer =
+            self.outer.pop().ok_or_else(|| players_fault("no shared game is being played"))?;
         let mut table = std::mem::replace(&mut self.table, outer);
         table.stop();
         let Record { transcript, ignores_clock, .. } = table.record;
@@ -220,7 +277,17 @@ impl<'a> Service<'a> {
 impl<'a> Table<'a> {
     fn new(cell: Cell, seed: Seed, claim: Option<Claim<'a>>) -> Self {
         let (calendar, record) = (seed.calendar(), Record::default());
-        Self { running: None, is_harness: false, cell, seed, starts: 0, calendar, record, claim }
+        Self {
+            running: None,
+            is_harness: false,
+            cell,
+            seed,
+            starts: 0,
+            calendar,
+            record,
+            claim,
+            added: Vec::new(),
+        }
     }
 
     fn running(&mut self) -> Verdict<&mut Running> {
@@ -232,7 +299,9 @@ impl<'a> Table<'a> {
         self.stop();
         self.starts += 1;
         if self.starts > MAX_STARTS {
-            return Err(players_fault(format!("it started the program more than {MAX_STARTS} times")));
+            return Err(players_fault(format!(
+                "it started the program more than {MAX_STARTS} times"
+            )));
         }
         let seed = self.seed.for_part(&self.starts.to_string());
         let whole_seconds = self.calendar.as_secs() + 2 + seed.value() % 60;
@@ -247,7 +316,11 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn add(&mut self, played: &Played) {
+    fn add(&mut self, played: &Arc<Played>) {
+        if self.added.iter().any(|earlier| Arc::ptr_eq(earlier, played)) {
+            return;
+        }
+        self.added.push(Arc::clone(played));
         self.record.transcript.extend_from_slice(&played.transcript);
         self.record.ignores_clock |= played.ignores_clock;
     }

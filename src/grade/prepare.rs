@@ -21,10 +21,12 @@ impl Work<'_> {
         let expected = layout::expected_names(assignment);
         self.folder = layout::root(&self.files, &expected);
         let main = assignment.tests.iter().find(|test| test.run.is_some() && test.call.is_none());
-        let script = main.and_then(|test| test.run.as_ref()?.script()).filter(|it| expected.contains(it));
+        let script =
+            main.and_then(|test| test.run.as_ref()?.script()).filter(|it| expected.contains(it));
         for name in expected.iter().filter(|name| Some(*name) != script.as_ref()) {
             let is_free = |file: &&String| !expected.iter().any(|other| **file == self.path(other));
-            let meant = layout::meant(&self.files, name).filter(is_free).filter(|_| !self.has(name));
+            let meant =
+                layout::meant(&self.files, name).filter(is_free).filter(|_| !self.has(name));
             if let Some(meant) = meant {
                 self.deviations.push(format!("{name} is missing, so {meant} was taken for it."));
                 self.renamed.push((meant.clone(), self.path(name)));
@@ -37,13 +39,16 @@ impl Work<'_> {
             self.find_start(test, script)?;
         }
         if !self.folder.is_empty() {
-            self.deviations.insert(0, format!("The program had to be started in the folder {}.", self.folder));
+            self.deviations
+                .insert(0, format!("The program had to be started in the folder {}.", self.folder));
         }
         Ok(())
     }
 
     fn find_start(&mut self, test: &Test, script: String) -> Verdict {
-        let (Some(run), Some(language)) = (&test.run, Language::of_file(&script)) else { return Ok(()) };
+        let (Some(run), Some(language)) = (&test.run, Language::of_file(&script)) else {
+            return Ok(());
+        };
         let expected = Way { folder: self.folder.clone(), script: script.clone(), language };
         // A build may have made it.
         if !self.files.contains(&self.path(&script)) && self.has(&script) {
@@ -53,13 +58,20 @@ impl Work<'_> {
         let way = search.find(|way| {
             let cell = self.cell_in(&way.folder, &test.files)?;
             let words = command::words(&run_by(run, &script, way), &test.args);
-            self.launch(&cell, &way.folder, self.settings(test, words, self.grader.seed_of("start", 0)))?.turn()
+            self.launch(
+                &cell,
+                &way.folder,
+                self.settings(test, words, self.grader.seed_of("start", 0)),
+            )?
+            .turn()
         })?;
         let Some(way) = way else { return Ok(()) };
         if way.script != script {
             let (asked, used) = (run.words(), run_by(run, &script, &way).words());
             let (asked, used) = (command::shown(&asked), command::shown(&used));
-            self.deviations.push(format!("The program should start with `{asked}`, but starts with `{used}`."));
+            self.deviations.push(format!(
+                "The program should start with `{asked}`, but starts with `{used}`."
+            ));
         }
         self.folder.clone_from(&way.folder);
         self.found = Some((script, way));
@@ -69,17 +81,21 @@ impl Work<'_> {
     fn build(&self, build: &Build) -> Verdict<Cell> {
         let cell = self.cell_in(&self.folder, &[])?;
         let words = command::words(&build.run, &[]);
-        let start = Start { limits: build.limits, input: Input::Piped(Vec::new()), ..Start::new(words) };
+        let start =
+            Start { limits: build.limits, input: Input::Piped(Vec::new()), ..Start::new(words) };
         let mut running = self.start_uncounted(&cell, &self.folder, start)?;
         let Seen { phase, exit_code, .. } = running.turn()?;
         let message = match (phase, exit_code) {
             (_, Some(0)) => return Ok(cell),
             (Phase::Failed(reason), _) if reason.kind.is_error() => return Err(reason),
             (Phase::Failed(reason), None) => format!("The build was stopped. {}", reason.message),
-            _ => format!("The program does not build with `{}`", command::shown(&build.run.words())),
+            _ => {
+                format!("The program does not build with `{}`", command::shown(&build.run.words()))
+            }
         };
         let said = super::transcript::output(running.console.transcript());
-        let said = said.lines().take(COMPILER_LINES).map(|line| &line[..line.floor_char_boundary(400)]);
+        let said =
+            said.lines().take(COMPILER_LINES).map(|line| &line[..line.floor_char_boundary(400)]);
         let detail = Some(said.collect::<Vec<_>>().join("\n")).filter(|said| !said.is_empty());
         Err(Box::new(Reason { detail, ..*because(ReasonKind::BuildFailed, message) }))
     }

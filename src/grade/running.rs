@@ -78,10 +78,13 @@ impl Running {
                 None => (language::debugger(&text).map_or(Phase::Waiting, failed), None),
             },
             // Dying of Ctrl-C is what that key is for.
-            State::Ended(Status::Signal(libc::SIGINT)) if self.was_interrupted => (Phase::Exited, Some(130)),
+            State::Ended(Status::Signal(libc::SIGINT)) if self.was_interrupted => {
+                (Phase::Exited, Some(130))
+            }
             State::Ended(status) => {
                 let output = if errors.is_empty() { &text } else { &errors };
-                let crash = self.not_found(output, status).or_else(|| language::crash(output, status));
+                let crash =
+                    self.not_found(output, status).or_else(|| language::crash(output, status));
                 let (Status::Code(code) | Status::Signal(code)) = status;
                 let code = if status == Status::Code(code) { code } else { 128 + code };
                 (crash.map_or(Phase::Exited, failed), Some(code))
@@ -92,7 +95,8 @@ impl Running {
 
     /// Whether our own shell could not find a program that the command names.
     fn not_found(&self, output: &str, status: Status) -> Option<Reason> {
-        let line = output.lines().find(|line| line.starts_with("sh: ") && line.ends_with("not found"))?;
+        let line =
+            output.lines().find(|line| line.starts_with("sh: ") && line.ends_with("not found"))?;
         let name = line.rsplit(": ").nth(1)?;
         let is_ours = self.words.iter().any(|word| word.split([' ', ';']).any(|it| it == name));
         (status == Status::Code(127) && is_ours).then(|| *program_missing(name))
@@ -114,10 +118,13 @@ pub(super) fn file_missing(name: &str) -> Box<Reason> {
 /// Why a call gave no value, if it gave none.
 pub(super) fn call_failure(outcome: &Returned) -> Option<Box<Reason>> {
     let trace = outcome.trace.as_ref()?;
-    let mut reason = language::crash(trace, Status::Code(1))
-        .unwrap_or_else(|| Reason { detail: Some(trace.clone()), ..Reason::new(ReasonKind::Crashed, "The call crashed.") });
+    let mut reason = language::crash(trace, Status::Code(1)).unwrap_or_else(|| Reason {
+        detail: Some(trace.clone()),
+        ..Reason::new(ReasonKind::Crashed, "The call crashed.")
+    });
     if let Some(name) = &outcome.missing {
-        (reason.message, reason.detail) = (format!("The program has no function named {name}."), None);
+        (reason.message, reason.detail) =
+            (format!("The program has no function named {name}."), None);
     }
     Some(Box::new(reason))
 }

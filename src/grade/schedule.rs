@@ -56,7 +56,12 @@ impl Grader {
         jobs: usize,
         finished: impl Fn(usize, SubmissionResult) -> bool + Sync,
     ) {
-        let schedule = Schedule { grader: self, submissions, board: Mutex::default(), changed: Condvar::new() };
+        let schedule = Schedule {
+            grader: self,
+            submissions,
+            board: Mutex::default(),
+            changed: Condvar::new(),
+        };
         let threads = jobs.min(submissions.len() * self.assignment.tests.len());
         thread::scope(|scope| {
             for _ in 1..threads {
@@ -68,7 +73,8 @@ impl Grader {
 
     /// Whether a test is reported, or needed by one that is.
     fn is_wanted(&self, test: &Test) -> bool {
-        let mut dependents = self.assignment.tests.iter().filter(|other| other.needs.contains(&test.id));
+        let mut dependents =
+            self.assignment.tests.iter().filter(|other| other.needs.contains(&test.id));
         self.is_reported(test) || dependents.any(|other| self.is_wanted(other))
     }
 }
@@ -81,22 +87,31 @@ impl<'a> Schedule<'a> {
             let (index, mut board) = match job {
                 Job::Open(index) => {
                     let work = Arc::new(Work::prepare(self.grader, &self.submissions[index]));
-                    let is_due = |test| self.grader.is_wanted(test) && !self.grader.is_left_out(test);
-                    let slots = tests.iter().map(|it| if is_due(it) { Slot::Due } else { Slot::Done(None) }).collect();
+                    let is_due =
+                        |test| self.grader.is_wanted(test) && !self.grader.is_left_out(test);
+                    let slots = tests
+                        .iter()
+                        .map(|it| if is_due(it) { Slot::Due } else { Slot::Done(None) })
+                        .collect();
                     let mut board = self.lock();
                     board.opening -= 1;
                     board.open.insert(index, Open { work, slots });
                     (index, board)
                 }
                 Job::Test(index, number, work, lacking) => {
-                    let result = run(&work, &tests[number], lacking).map(|it| Box::new(work.ruled(it)));
+                    let result =
+                        run(&work, &tests[number], lacking).map(|it| Box::new(work.ruled(it)));
                     let mut board = self.lock();
-                    board.open.entry(index).and_modify(|open| open.slots[number] = Slot::Done(result));
+                    board
+                        .open
+                        .entry(index)
+                        .and_modify(|open| open.slots[number] = Slot::Done(result));
                     (index, board)
                 }
             };
             own = Some(index);
-            let is_complete = board.open[&index].slots.iter().all(|slot| matches!(slot, Slot::Done(_)));
+            let is_complete =
+                board.open[&index].slots.iter().all(|slot| matches!(slot, Slot::Done(_)));
             let complete = is_complete.then(|| board.open.remove(&index)).flatten();
             drop(board);
             if let Some(Open { work, slots }) = complete {
@@ -138,17 +153,21 @@ impl<'a> Schedule<'a> {
         let (tests, open) = (&self.grader.assignment.tests, board.open.get_mut(&index)?);
         let needed = |number: usize| {
             let all = tests.iter().zip(&open.slots);
-            all.filter(move |(other, _)| tests[number].needs.contains(&other.id)).map(|(_, slot)| slot)
+            all.filter(move |(other, _)| tests[number].needs.contains(&other.id))
+                .map(|(_, slot)| slot)
         };
         let is_ready = |&number: &usize| {
-            matches!(open.slots[number], Slot::Due) && needed(number).all(|slot| matches!(slot, Slot::Done(_)))
+            matches!(open.slots[number], Slot::Due)
+                && needed(number).all(|slot| matches!(slot, Slot::Done(_)))
         };
         let number = (0..tests.len()).find(is_ready)?;
         let lacking = needed(number).find_map(|slot| match slot {
-            Slot::Done(Some(result)) if result.status != Status::Passed => Some(match result.visibility {
-                crate::results::Visibility::Visible => format!("the test `{}`", result.id),
-                _ => "another test".to_owned(),
-            }),
+            Slot::Done(Some(result)) if result.status != Status::Passed => {
+                Some(match result.visibility {
+                    crate::results::Visibility::Visible => format!("the test `{}`", result.id),
+                    _ => "another test".to_owned(),
+                })
+            }
             _ => None,
         });
         open.slots[number] = Slot::Running;
@@ -163,7 +182,10 @@ impl<'a> Schedule<'a> {
 fn run(work: &Work, test: &Test, lacking: Option<String>) -> Option<TestResult> {
     let without_running = |reason| Some(test::result(test, Record::default(), Err(reason)));
     if let Some(other) = lacking {
-        return without_running(because(ReasonKind::Needs, format!("This test was not run, because {other} did not pass")));
+        return without_running(because(
+            ReasonKind::Needs,
+            format!("This test was not run, because {other} did not pass"),
+        ));
     }
     // A bug of ours costs one test, not the class.
     catch_unwind(AssertUnwindSafe(|| work.run_test(test)))

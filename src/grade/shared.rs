@@ -32,7 +32,11 @@ impl SharedGames {
         let is_being_played = |games: &mut HashMap<_, _>| matches!(games.get(&key), Some(None));
         let games = self.changed.wait_while(self.lock(), is_being_played);
         let mut games = games.unwrap_or_else(PoisonError::into_inner);
-        games.entry(key.clone()).or_default().clone().ok_or_else(|| Claim { games: self, key, played: None })
+        games.entry(key.clone()).or_default().clone().ok_or_else(|| Claim {
+            games: self,
+            key,
+            played: None,
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Option<Arc<Played>>>> {

@@ -40,11 +40,14 @@ impl Work<'_> {
                 return None;
             }
             if verdict.is_err() && round > 0 {
-                let note = format!("Run {} of {}; each has other random numbers.", round + 1, test.repeat);
+                let note =
+                    format!("Run {} of {}; each has other random numbers.", round + 1, test.repeat);
                 record.transcript.insert(0, Event::Note(note));
             }
             let is_final = verdict.is_err() && record.credit == 0.0;
-            let is_worse = |(earlier, was): &(Record, Verdict)| verdict.is_err() && (was.is_ok() || record.credit < earlier.credit);
+            let is_worse = |(earlier, was): &(Record, Verdict)| {
+                verdict.is_err() && (was.is_ok() || record.credit < earlier.credit)
+            };
             if worst.as_ref().is_none_or(is_worse) {
                 worst = Some((record, verdict));
             }
@@ -66,20 +69,28 @@ impl Work<'_> {
             Action::Dialogue(dialogue) => {
                 let (mut running, first) = self.begin(test, &cell, seed)?;
                 let replies = if test.call.is_some() { Vec::new() } else { self.replies(test) };
-                let mut talk = Conversation { running: &mut running, test, replies: &replies, captures: &mut captures };
+                let mut talk = Conversation {
+                    running: &mut running,
+                    test,
+                    replies: &replies,
+                    captures: &mut captures,
+                };
                 let verdict = talk.play(dialogue, first);
                 record.keep(&running);
                 verdict?;
             }
             Action::Piped { stdin, stdout } => {
                 let input = Input::Piped(stdin.clone().into_bytes());
-                let mut running = self.start(&cell, Start { input, ..self.program(test, &[], seed)? })?;
+                let mut running =
+                    self.start(&cell, Start { input, ..self.program(test, &[], seed)? })?;
                 let seen = running.turn()?;
                 record.transcript.extend(stdin.lines().map(|line| Event::Input(line.to_owned())));
                 record.keep(&running);
                 piped::judge_output(test, stdout.as_ref(), &seen, &mut captures)?;
             }
-            Action::Player { file, function } => self.play(test, &cell, (file, function), round, record)?,
+            Action::Player { file, function } => {
+                self.play(test, &cell, (file, function), round, record)?
+            }
             Action::Start => self.judge_start(test, &cell, seed, record)?,
             Action::Source(_) => {}
         }
@@ -90,7 +101,11 @@ impl Work<'_> {
 
     /// Starts the test's program or call on a terminal, and gives its first turn.
     pub(crate) fn begin(&self, test: &Test, cell: &Cell, seed: Seed) -> Verdict<(Running, Seen)> {
-        let start = if test.call.is_some() { self.harness(test, seed) } else { self.program(test, &[], seed) };
+        let start = if test.call.is_some() {
+            self.harness(test, seed)
+        } else {
+            self.program(test, &[], seed)
+        };
         let mut running = self.start(cell, start?)?;
         let mut seen = running.turn()?;
         if let (Some(source), Phase::Waiting) = (&test.call, &seen.phase) {
@@ -117,9 +132,10 @@ impl Work<'_> {
         record.keep(&running);
         match seen.phase {
             Phase::Failed(reason) => Err(reason),
-            Phase::Exited if seen.text.trim().is_empty() => {
-                Err(because(ReasonKind::ExitedEarly, "The program ends at once, and prints nothing"))
-            }
+            Phase::Exited if seen.text.trim().is_empty() => Err(because(
+                ReasonKind::ExitedEarly,
+                "The program ends at once, and prints nothing",
+            )),
             _ => Ok(()),
         }
     }
@@ -131,8 +147,14 @@ pub(super) fn result(test: &Test, mut record: Record, verdict: Verdict) -> TestR
     if record.ignores_clock {
         let why = "the program is statically linked, so it does not see the grader's clock";
         record.notes.push(format!("Timing is not exact: {why}."));
-        if let Some(failure) = reason.as_mut().filter(|it| matches!(it.kind, WrongOutput | Assertion | UnexpectedInput | ExitedEarly)) {
-            *failure = Reason { detail: Some(failure.message.clone()), ..*because(NotObserved, format!("This test depends on time, and {why}")) };
+        if let Some(failure) = reason
+            .as_mut()
+            .filter(|it| matches!(it.kind, WrongOutput | Assertion | UnexpectedInput | ExitedEarly))
+        {
+            *failure = Reason {
+                detail: Some(failure.message.clone()),
+                ..*because(NotObserved, format!("This test depends on time, and {why}"))
+            };
         }
     }
     reason.iter_mut().for_each(transcript::clip_reason);

@@ -3,7 +3,8 @@
 use crate::results::{Event, Reason};
 
 pub(super) fn output(events: &[Event]) -> String {
-    let printed = |event: &Event| if let Event::Output(text) = event { Some(text.clone()) } else { None };
+    let printed =
+        |event: &Event| if let Event::Output(text) = event { Some(text.clone()) } else { None };
     events.iter().filter_map(printed).collect()
 }
 
@@ -18,9 +19,12 @@ pub(super) fn clip(mut events: Vec<Event>, most: usize) -> Vec<Event> {
         text.len() + 16
     };
     let fitting = |events: &mut dyn Iterator<Item = &Event>, mut room: usize| {
-        events.take_while(|event| room.checked_sub(size(event)).map(|left| room = left).is_some()).count()
+        events
+            .take_while(|event| room.checked_sub(size(event)).map(|left| room = left).is_some())
+            .count()
     };
-    let (head, tail) = (fitting(&mut events.iter(), most / 4), fitting(&mut events.iter().rev(), most / 4 * 3));
+    let (head, tail) =
+        (fitting(&mut events.iter(), most / 4), fitting(&mut events.iter().rev(), most / 4 * 3));
     if head + tail < events.len() {
         let note = Event::Note(format!("{} steps are left out here.", events.len() - head - tail));
         events.splice(head..events.len() - tail, [note]);
@@ -30,14 +34,19 @@ pub(super) fn clip(mut events: Vec<Event>, most: usize) -> Vec<Event> {
 
 pub(super) fn clip_reason(reason: &mut Reason) {
     shorten(&mut reason.message, 1000);
-    for text in [&mut reason.expected, &mut reason.actual, &mut reason.detail].into_iter().flatten() {
+    for text in [&mut reason.expected, &mut reason.actual, &mut reason.detail].into_iter().flatten()
+    {
         shorten(text, 64 << 10);
     }
 }
 
 fn shorten(text: &mut String, most: usize) {
     if text.len() > most {
-        let middle = text.floor_char_boundary(most / 2)..text.floor_char_boundary(text.len() - most / 2);
-        text.replace_range(middle.clone(), &format!("\n[{} bytes are left out here]\n", middle.len()));
+        let middle =
+            text.floor_char_boundary(most / 2)..text.floor_char_boundary(text.len() - most / 2);
+        text.replace_range(
+            middle.clone(),
+            &format!("\n[{} bytes are left out here]\n", middle.len()),
+        );
     }
 }

@@ -72,16 +72,22 @@ impl<'a> Work<'a> {
     pub(super) fn cell_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<Cell> {
         let (cell, source) = (self.grader.host.cell().map_err(our_fault)?, self.source()?);
         cell.fill(source).map_err(|error| match error.kind() {
-            io::ErrorKind::PermissionDenied | io::ErrorKind::Other | io::ErrorKind::InvalidFilename => {
-                because(ReasonKind::DamagedSubmission, format!("The submission can't be copied: {error}"))
-            }
+            io::ErrorKind::PermissionDenied
+            | io::ErrorKind::Other
+            | io::ErrorKind::InvalidFilename => because(
+                ReasonKind::DamagedSubmission,
+                format!("The submission can't be copied: {error}"),
+            ),
             _ => our_fault(error),
         })?;
         for (from, to) in self.renamed.iter().filter(|_| self.built.is_none()) {
-            let bytes = files::read(source, Path::new(from), u64::from(u32::MAX)).map_err(our_fault)?;
+            let bytes =
+                files::read(source, Path::new(from), u64::from(u32::MAX)).map_err(our_fault)?;
             cell.write(Path::new(to), bytes.as_slice(), 0o755).map_err(our_fault)?;
         }
-        let is_absent = |file: &&LaidFile| cell.folder().join(folder).join(&file.name).symlink_metadata().is_err();
+        let is_absent = |file: &&LaidFile| {
+            cell.folder().join(folder).join(&file.name).symlink_metadata().is_err()
+        };
         for file in self.grader.assignment.support.iter().filter(is_absent).chain(laid) {
             lay(&cell, &Path::new(folder).join(&file.name), &file.content).map_err(our_fault)?;
         }
@@ -97,33 +103,55 @@ impl<'a> Work<'a> {
                 command::words(&run_by(run, script, way), &args)
             }
             (_, Some(run), _) => {
-                let is_laid = |name: &String| self.grader.assignment.support.iter().chain(&test.files).any(|it| it.name == Path::new(name));
-                let is_missing = |name: &&String| !name.starts_with('/') && !self.has(name) && !is_laid(name);
+                let is_laid = |name: &String| {
+                    self.grader
+                        .assignment
+                        .support
+                        .iter()
+                        .chain(&test.files)
+                        .any(|it| it.name == Path::new(name))
+                };
+                let is_missing =
+                    |name: &&String| !name.starts_with('/') && !self.has(name) && !is_laid(name);
                 // A command line may change folder first, or make the file.
                 let words = command::words(run, &args);
-                let named = words.iter().take(words.len() - args.len()).find(|it| crate::submission::is_program(it) && !it.contains(' '));
+                let named = words
+                    .iter()
+                    .take(words.len() - args.len())
+                    .find(|it| crate::submission::is_program(it) && !it.contains(' '));
                 if let Some(name) = named.filter(is_missing) {
                     return Err(file_missing(name));
                 }
                 words
             }
-            (_, None, _) => return Err(because(ReasonKind::AssignmentError, "This test has no `run`")),
+            (_, None, _) => {
+                return Err(because(ReasonKind::AssignmentError, "This test has no `run`"));
+            }
         };
         Ok(self.settings(test, words, seed))
     }
 
     /// How to start the harness that loads the entry file for calls.
     pub(crate) fn harness(&self, test: &Test, seed: Seed) -> Verdict<Start> {
-        let no_entry = || because(ReasonKind::AssignmentError, "A call needs `entry`, a Python or Ruby file");
+        let no_entry =
+            || because(ReasonKind::AssignmentError, "A call needs `entry`, a Python or Ruby file");
         let named = test.entry.as_ref().ok_or_else(no_entry)?;
-        let is_laid = test.files.iter().chain(&self.grader.assignment.support).any(|it| it.name == Path::new(named));
+        let is_laid = test
+            .files
+            .iter()
+            .chain(&self.grader.assignment.support)
+            .any(|it| it.name == Path::new(named));
         let entry = if is_laid { Some(self.path(named)) } else { self.entry(named) };
         let entry = entry.ok_or_else(|| file_missing(named))?;
-        let language = Language::of_file(&entry).or(Language::of_file(named)).ok_or_else(no_entry)?;
-        let fits = |word: &String| Language::of_interpreter(word) == Some(language) && Language::of_file(word).is_none();
+        let language =
+            Language::of_file(&entry).or(Language::of_file(named)).ok_or_else(no_entry)?;
+        let fits = |word: &String| {
+            Language::of_interpreter(word) == Some(language) && Language::of_file(word).is_none()
+        };
         let interpreter = test.run.iter().flat_map(Run::words).find(fits);
         let up = "../".repeat(self.working_folder().matches('/').count());
-        let entry = entry.strip_prefix(self.working_folder()).map_or_else(|| up + &entry, str::to_owned);
+        let entry =
+            entry.strip_prefix(self.working_folder()).map_or_else(|| up + &entry, str::to_owned);
         let mut words = vec![interpreter.unwrap_or_else(|| language.interpreter().to_owned())];
         words.extend(language.harness(&self.grader.host.sandbox().support_inside(), &entry));
         Ok(self.settings(test, [words, test.args.clone()].concat(), seed))
@@ -138,7 +166,12 @@ impl<'a> Work<'a> {
         self.start_uncounted(cell, folder, start)
     }
 
-    pub(super) fn start_uncounted(&self, cell: &Cell, folder: &str, mut start: Start) -> Verdict<Running> {
+    pub(super) fn start_uncounted(
+        &self,
+        cell: &Cell,
+        folder: &str,
+        mut start: Start,
+    ) -> Verdict<Running> {
         start.folder = Some(cell.folder_inside().join(folder).components().collect());
         if self.grader.assignment.stand_ins.is_some() {
             start.variables = language::stand_in_variables(&cell.sandbox().support_inside());
@@ -155,8 +188,12 @@ impl<'a> Work<'a> {
         }
         match launched {
             Ok(console) => Ok(Running::new(console, start.words)),
-            Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::NotFound => Err(program_missing(&name)),
-            Err(LaunchError::Program(error)) => Err(our_fault(format!("can't run {name}: {error}"))),
+            Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::NotFound => {
+                Err(program_missing(&name))
+            }
+            Err(LaunchError::Program(error)) => {
+                Err(our_fault(format!("can't run {name}: {error}")))
+            }
             Err(error) => Err(our_fault(format!("the sandbox failed to start: {error}"))),
         }
     }
@@ -213,13 +250,19 @@ pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
     }
     match Language::of_file(script) == Some(way.language) && !starts_by_itself {
         true => command::with_script(run, script, &way.script),
-        false => command::with_script(&Run::Words(vec![way.language.interpreter().into(), script.into()]), script, &way.script),
+        false => command::with_script(
+            &Run::Words(vec![way.language.interpreter().into(), script.into()]),
+            script,
+            &way.script,
+        ),
     }
 }
 
 fn lay(cell: &Cell, name: &Path, content: &Content) -> io::Result<()> {
     match content {
-        Content::Text(text) => cell.write(name, text.as_bytes(), if text.starts_with("#!") { 0o755 } else { 0o644 }),
+        Content::Text(text) => {
+            cell.write(name, text.as_bytes(), if text.starts_with("#!") { 0o755 } else { 0o644 })
+        }
         Content::From(path) => {
             let is_program = fs::metadata(path)?.permissions().mode() & 0o111 != 0;
             cell.write(name, File::open(path)?, if is_program { 0o755 } else { 0o644 })

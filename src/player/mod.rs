@@ -42,12 +42,22 @@ impl Pool {
         }
         let missing = || io::Error::other("players need `python3`, which is not on PATH");
         let unpack = || Folder::private().and_then(|it| LIBRARY.extract(it.path()).map(|()| it));
-        let library = self.library.get_or_init(unpack).as_ref().map_err(|it| io::Error::other(it.to_string()))?;
+        let library = self
+            .library
+            .get_or_init(unpack)
+            .as_ref()
+            .map_err(|it| io::Error::other(it.to_string()))?;
         let mut command = Command::new(self.python.as_ref().ok_or_else(missing)?);
-        command.arg("-B").arg(library.path().join("serve.py")).env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1");
+        command
+            .arg("-B")
+            .arg(library.path().join("serve.py"))
+            .env("PYTHONHASHSEED", "0")
+            .env("PYTHONUTF8", "1");
         // That would drop a player's `assert`s, and pass every program.
         command.env_remove("PYTHONOPTIMIZE").env_remove("PYTHONSAFEPATH");
-        let mut child = process::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))?;
+        let mut child = process::spawn(
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()),
+        )?;
         let requests = BufReader::new(child.stdout.take().ok_or_else(missing)?);
         Ok(Helper { child, requests })
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::console::call::Call;
-use crate::results::Reason;
+use crate::results::{Event, Reason};
 
 #[derive(Serialize)]
 pub(crate) struct Task<'a> {
@@ -16,26 +16,57 @@ pub(crate) struct Task<'a> {
     pub seed: u64,
     /// Seconds.
     pub think: f64,
+    /// False under `--run`.
+    pub can_call: bool,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub(crate) enum Request {
     /// `time_of_day` is in seconds after midnight.
-    Start { args: Vec<String>, stdin: Option<String>, time_of_day: Option<u32> },
-    Call { calls: Vec<Call> },
-    Input { key: Key, think: f64 },
-    Wait { seconds: f64 },
+    Start {
+        args: Vec<String>,
+        stdin: Option<String>,
+        time_of_day: Option<u32>,
+    },
+    Call {
+        calls: Vec<Call>,
+    },
+    Input {
+        key: Key,
+        think: f64,
+    },
+    Wait {
+        seconds: f64,
+    },
     /// What the assignment's `replies` would answer to this text.
-    Reply { text: String },
-    Read { name: String },
+    Reply {
+        text: String,
+    },
+    Read {
+        name: String,
+    },
     /// With no text, removes the file.
-    Write { name: String, text: Option<String> },
+    Write {
+        name: String,
+        text: Option<String>,
+    },
     List,
     /// Asks for a shared game's outcome. If there is none yet, the helper plays it and says `Shared`.
-    Share { key: String },
-    Shared { outcome: String },
-    Done { reason: Option<Box<Reason>>, credit: f64, notes: Vec<String>, is_left_out: bool },
+    Share {
+        key: String,
+    },
+    Shared {
+        outcome: String,
+    },
+    /// `screen` is the part of the transcript that a failure is about.
+    Done {
+        reason: Option<Box<Reason>>,
+        screen: Option<Vec<Event>>,
+        credit: f64,
+        notes: Vec<String>,
+        is_left_out: bool,
+    },
 }
 
 #[derive(Debug, Deserialize)]

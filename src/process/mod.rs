@@ -31,7 +31,6 @@ pub(crate) use blocked::Blocked;
 use report::Report;
 pub(crate) use report::{Exit, Fault, Status, check};
 pub(crate) use snapshot::{Snapshot, Thread};
-pub(crate) use usage::Usage;
 
 use crate::sandbox::Confinement;
 

@@ -12,8 +12,6 @@ use super::{Snapshot, Thread};
 pub(crate) struct Usage {
     /// Dead processes included.
     pub cpu: Duration,
-    /// Bytes. What forked processes share counts once for each of them.
-    pub memory: u64,
     pub processes: u64,
     pub threads: u64,
 }
@@ -25,7 +23,6 @@ impl Snapshot {
             + ticks(&self.supervisor, 13..15);
         Usage {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            memory: self.memory(),
             processes: self.processes().count() as u64,
             threads: self.threads.len() as u64,
         }

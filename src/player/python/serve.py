@@ -46,15 +46,17 @@ def players_bug(error: BaseException, path: str) -> dict[str, Any]:
     return {
         "kind": "player-error",
         "message": f"The player has a bug: {last[-1].strip()}",
-        "detail": "".join(traceback.format_list(own) + last).replace(os.path.dirname(path) + "/", ""),
+        "detail": "".join(traceback.format_list(own) + last).replace(
+            os.path.dirname(path) + "/", ""
+        ),
     }
 
 
 def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
-    game = Game(channel, task["seed"], task["think"])
+    game = Game(channel, task["seed"], task["think"], task["can_call"])
     random.seed(task["seed"])
     sys.stdout = sys.stderr = printed = io.StringIO()
-    reason, credit, is_left_out = None, 0.0, False
+    reason, credit, screen, is_left_out = None, 0.0, None, False
     try:
         returned = load(task["file"], task["function"])(game)
         if returned is not None and returned is not True:
@@ -63,6 +65,8 @@ def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
             raise game._shortfall
     except Failure as failure:
         reason, credit = failure._reason(), failure.credit
+        if failure.at:
+            screen = failure.at.screen.events[: failure.at.screen.length]
     except AssertionError as error:
         reason = Failure(str(error) or "A check on the program's behaviour failed.")._reason()
     except LeftOut:
@@ -70,7 +74,14 @@ def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
     except BaseException as error:
         reason = players_bug(error, task["file"])
     notes = game._notes + [text for text in [printed.getvalue()[:MAX_PRINTED].strip()] if text]
-    return {"do": "done", "reason": reason, "credit": credit, "notes": notes, "is_left_out": is_left_out}
+    return {
+        "do": "done",
+        "reason": reason,
+        "credit": credit,
+        "screen": screen,
+        "notes": notes,
+        "is_left_out": is_left_out,
+    }
 
 
 def main() -> None:

@@ -1,8 +1,9 @@
 """What a player imports. The manual's page on players describes it."""
 
-from ._game import Game, Turn, shared
+from ._game import Game, shared
 from ._prompts import usual_answer
 from ._text import calc, numbers, says, words
+from ._turn import Turn
 from ._verdicts import Blocked, Crash, Failure
 
 __all__ = [

@@ -3,56 +3,30 @@
 from __future__ import annotations
 
 import functools
-import re
 from random import Random
-from typing import Any, Callable, NamedTuple, NoReturn, TypeVar
+from typing import Any, Callable, NoReturn, TypeVar
 
 from ._channel import Channel
 from ._prompts import usual_answer
+from ._turn import Screen, Turn
 from ._verdicts import Blocked, Failure, LeftOut, from_reason
 
 Result = TypeVar("Result")
 MAX_ADDED_PROMPTS = 12
 
 
-class Turn(NamedTuple):
-    """What the program printed before it waited for input, ended, or returned from a call."""
-
-    text: str = ""
-    waiting: bool = False
-    exit_code: int | None = None
-    returned: bool = False
-    result: Any = None
-
-    @property
-    def exited(self) -> bool:
-        return self.exit_code is not None
-
-    @property
-    def lines(self) -> list[str]:
-        """The lines that are not blank, stripped."""
-        return [line.strip() for line in self.text.splitlines() if line.strip()]
-
-    @property
-    def prompt(self) -> str:
-        """The last line that is not blank."""
-        return "".join(self.lines[-1:])
-
-    def search(self, pattern: str) -> re.Match[str] | None:
-        """Searches the text for a regular expression, in any letter case."""
-        return re.search(pattern, self.text, re.IGNORECASE | re.MULTILINE)
-
-
 class Game:
     """One submission, in a fresh folder. One program runs at a time."""
 
-    def __init__(self, channel: Channel, seed: int, think: float) -> None:
+    def __init__(self, channel: Channel, seed: int, think: float, can_call: bool) -> None:
+        self.can_call = can_call
         self.random = Random(seed)
         self.think = think
         self.turn = Turn()
         self.elapsed = 0.0
         self._channel = channel
         self._notes: list[str] = []
+        self._events: list[dict[str, str]] = []
         self._shortfall: Failure | None = None
 
     def start(self, *args: object, stdin: str | None = None, at: str | None = None) -> Turn:
@@ -61,23 +35,27 @@ class Game:
         if at is not None:
             time_of_day = sum(int(part) * unit for part, unit in zip(at.split(":"), (3600, 60, 1)))
         words = [str(arg) for arg in args]
-        return self._accept(self._channel.ask("start", args=words, stdin=stdin, time_of_day=time_of_day))
+        self._events = [{"note": " ".join(["Starting the program", *words])}]
+        self._events += [{"input": line} for line in (stdin or "").splitlines()]
+        return self._accept(
+            self._channel.ask("start", args=words, stdin=stdin, time_of_day=time_of_day)
+        )
 
     def send(self, line: object = "", think: float | None = None) -> Turn:
         """Types a line and Enter, after the think time."""
         if "\n" in str(line):
             raise ValueError("send one line at a time")
-        return self._input({"line": str(line)}, think)
+        return self._input({"line": str(line)}, str(line), think)
 
     def press(self, keys: str, think: float | None = None) -> Turn:
         """Presses keys, with no Enter after them."""
-        return self._input({"keys": keys}, think)
+        return self._input({"keys": keys}, keys, think)
 
     def interrupt(self) -> Turn:
-        return self._input("interrupt", None)
+        return self._input("interrupt", "^C", None)
 
     def end_input(self) -> Turn:
-        return self._input("end_of_input", None)
+        return self._input("end_of_input", "^D", None)
 
     def wait(self, seconds: float) -> Turn:
         """Lets virtual time pass, and gives what the program printed meanwhile."""
@@ -147,12 +125,20 @@ class Game:
         """For the instructor only."""
         self._notes.append(str(text))
 
-    def fail(self, message: str, expected: object = None, actual: object = None, detail: str | None = None) -> NoReturn:
-        raise Failure(message, expected, actual, detail)
+    def fail(
+        self,
+        message: str,
+        expected: object = None,
+        actual: object = None,
+        detail: str | None = None,
+        at: Turn | None = None,
+    ) -> NoReturn:
+        """`at` is an earlier turn; the report then shows the screen as it was there."""
+        raise Failure(message, expected, actual, detail, at=at)
 
-    def require(self, condition: object, message: str) -> None:
+    def require(self, condition: object, message: str, at: Turn | None = None) -> None:
         if not condition:
-            self.fail(message)
+            self.fail(message, at=at)
 
     def credit(self, share: float, message: str) -> None:
         """Lets the test earn at most this share of its points, from 0 to 1. The player goes on."""
@@ -161,35 +147,40 @@ class Game:
         if share < (self._shortfall.credit if self._shortfall else 1):
             self._shortfall = Failure(message, credit=share)
 
-    def block(self, message: str) -> NoReturn:
+    def block(self, message: str, at: Turn | None = None) -> NoReturn:
         """Says that the behaviour could not be observed, so that a person has to look."""
-        raise Blocked(message)
+        raise Blocked(message, at=at)
 
     def _calls(self, function: str, args: tuple[object, ...], times: int) -> Any:
-        report = self._channel.ask("call", calls=[{"name": function, "args": args}] * times)
-        if report is None:
+        if not self.can_call:
             raise LeftOut
-        return report
+        self._events = [{"note": f"Calling {function}({', '.join(map(repr, args))})"}]
+        return self._channel.ask("call", calls=[{"name": function, "args": args}] * times)
 
-    def _input(self, key: object, think: float | None) -> Turn:
+    def _input(self, key: object, shown: str, think: float | None) -> Turn:
         if not self.turn.waiting:
             self._ended("while there was more to type")
         think = self.think if think is None else think
+        self._events.append({"input": shown})
         return self._accept(self._channel.ask("input", key=key, think=think))
 
     def _ended(self, when: str) -> NoReturn:
         what = "The function returned" if self.turn.returned else "The program ended"
-        raise from_reason({"kind": "exited-early", "message": f"{what} {when}."}, self.turn.text)
+        raise from_reason({"kind": "exited-early", "message": f"{what} {when}."}, self.turn)
 
     def _accept(self, report: dict[str, Any]) -> Turn:
         outcomes = report["outcomes"] or []
         result = outcomes[-1]["value"] if outcomes else None
         returned = report["outcomes"] is not None
-        self.turn = Turn(report["text"], report["waiting"], report["exit_code"], returned, result)
+        self._events += [{"output": text} for text in [report["text"]] if text]
+        screen = Screen(self._events, len(self._events))
+        self.turn = Turn(
+            report["text"], report["waiting"], report["exit_code"], returned, result, screen
+        )
         self.elapsed = report["elapsed"]
         for reason in [report["failure"], *(outcome["failure"] for outcome in outcomes)]:
             if reason:
-                raise from_reason(reason, report["text"])
+                raise from_reason(reason, self.turn)
         return self.turn
 
 
@@ -203,7 +194,7 @@ def shared(function: Callable[..., Result]) -> Callable[..., Result]:
         key = f"{function.__module__}.{function.__qualname__}{args!r}"
         answer = game._channel.ask("share", key=key)
         if "outcome" not in answer:
-            own = Game(game._channel, answer["seed"], answer["think"])
+            own = Game(game._channel, answer["seed"], answer["think"], game.can_call)
             try:
                 played: tuple[object, object] = (function(own, *args), None)
             except (Failure, AssertionError, LeftOut) as error:

@@ -48,9 +48,13 @@ def _gentlest(lines: list[str]) -> str | None:
         )
         if keyed:
             return keyed["key"] or keyed["said"]
-        after = re.search(rf"\b{name}\s*(?:[(\[]{key}[)\]]|[=:]\s*(?P<said>\d|[a-z])\b(?! \w))", menu)
+        after = re.search(
+            rf"\b{name}\s*(?:[(\[]{key}[)\]]|[=:]\s*(?P<said>\d|[a-z])\b(?! \w))", menu
+        )
         if after:
             return after["key"] or after["said"]
-        if re.search(rf"\b{name}\b", menu) and re.search(r"medium|hard|intermediate|advanced|expert|difficult", menu):
+        if re.search(rf"\b{name}\b", menu) and re.search(
+            r"medium|hard|intermediate|advanced|expert|difficult", menu
+        ):
             return name
     return None

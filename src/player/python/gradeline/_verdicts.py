@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from ._turn import Turn
+
 
 class Failure(Exception):
     """The program is wrong. The message is for the student."""
@@ -17,6 +19,7 @@ class Failure(Exception):
         actual: object = None,
         detail: str | None = None,
         credit: float = 0.0,
+        at: Turn | None = None,
     ) -> None:
         super().__init__(message)
         self.message = str(message)
@@ -24,6 +27,8 @@ class Failure(Exception):
         self.actual = None if actual is None else str(actual)
         self.detail = None if detail is None else str(detail)
         self.credit = float(credit)
+        #: The turn at which it showed, if that is known.
+        self.at = at
         self.file: str | None = None
         self.line: int | None = None
         if expected is not None and self.kind == "assertion":
@@ -38,8 +43,6 @@ class Crash(Failure):
     """The program crashed, went over a limit, or ended while there was more to type."""
 
     kind = "crashed"
-    #: What it printed in its last turn.
-    text = ""
 
 
 class Blocked(Failure):
@@ -52,7 +55,7 @@ class LeftOut(BaseException):
     """The test needs source code, and the program was given with `--run`."""
 
 
-def from_reason(reason: dict[str, Any], text: str = "") -> Crash:
-    crash = Crash(reason["message"])
-    vars(crash).update(reason, text=text)
+def from_reason(reason: dict[str, Any], at: Turn | None = None) -> Crash:
+    crash = Crash(reason["message"], at=at)
+    vars(crash).update(reason)
     return crash

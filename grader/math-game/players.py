@@ -1,0 +1,240 @@
+"""Tests of play_game and main, which play whole games against the virtual clock."""
+
+from __future__ import annotations
+
+import re
+from typing import Callable, NamedTuple
+
+from equations import drawn, operators
+from gradeline import Crash, Game, Turn, calc, numbers, shared, usual_answer
+from questions import close, closeness_fault, negative_answers, passes
+from screen import answer_invitation, equation, open_game
+
+MAX_ATTEMPTS = 30
+
+
+class Plan(NamedTuple):
+    duration: int
+    operators: int
+    #: How long after the end the last answer comes.
+    overtime: float
+    #: How far off the wrong answers to the first equation are.
+    misses: tuple[int, ...] = ()
+
+
+CLEAN = Plan(duration=20, operators=1, overtime=7.4)
+CLUMSY = Plan(duration=45, operators=2, overtime=2.3, misses=(2, -2, 3, -3, 20))
+WHOLE = Plan(duration=30, operators=0, overtime=5.6, misses=(2, -2, 3, -3))
+
+
+class Played(NamedTuple):
+    plan: Plan
+    #: Those that were solved.
+    equations: list[str]
+    replies: list[tuple[int, Turn]]
+    #: What followed the last answer; None if the game did not end.
+    summary: str | None
+    #: The game lasted at least from its first question to its last answer, and at most from the
+    #: call to the summary. The two differ where a program pauses.
+    shortest: float
+    longest: float
+    was_called: bool
+    end: Turn
+
+
+@shared
+def played(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Played:
+    for _ in range(MAX_ATTEMPTS):
+        result = play(game, plan, by_call, avoids_negatives)
+        if result:
+            return result
+    game.block("Every game had a negative answer, which this program can't accept.")
+
+
+def play(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Played | None:
+    began = game.elapsed if game.turn.returned else 0.0
+    if by_call:
+        game.begin_call("play_game", plan.duration, plan.operators)
+        game.reach(equation, "the first equation")
+    else:
+        open_game(game, plan.duration)
+    first_asked = last_answered = game.elapsed
+    solved: list[str] = []
+    replies = []
+    while (asked := equation(game.turn)) and last_answered - first_asked < plan.duration + 1:
+        right = calc(asked) or 0
+        if avoids_negatives and right + min(plan.misses if not solved else (), default=0) < 0:
+            return None
+        for off in () if solved else plan.misses:
+            replies.append((off, game.send(right + off, think=1)))
+            if equation(game.turn) not in (asked, None) or not game.turn.waiting:
+                # It took a wrong answer or gave up, which asks-again reports.
+                return play(game, plan._replace(misses=()), by_call, avoids_negatives)
+        left = plan.duration - (game.elapsed - first_asked)
+        think = min(plan.duration / 4, left - 1.5) if left > 2 else max(left + plan.overtime, 0.1)
+        last_answered = game.elapsed + think
+        game.send(right, think=think)
+        solved.append(asked)
+        if game.turn.waiting and not equation(game.turn) and usual_answer(game.turn.text) == "":
+            after_pause(game)
+    summary = None if equation(game.turn) else game.turn.text
+    return Played(
+        plan,
+        solved,
+        replies,
+        summary,
+        last_answered - first_asked,
+        game.elapsed - began,
+        by_call,
+        game.turn,
+    )
+
+
+def after_pause(game: Game) -> None:
+    """Presses Enter, keeping what the screen showed."""
+    before = game.turn.text
+    after = game.send(think=0)
+    game.turn = after._replace(text=f"{before}\n{after.text}")
+
+
+def game_of(game: Game, plan: Plan) -> Played:
+    """Played through play_game, or through the whole program if that can't be called."""
+    avoids_negatives = game.can_call and not passes(game, negative_answers)
+    if game.can_call and plan is not WHOLE:
+        try:
+            return played(game, plan, True, avoids_negatives)
+        except Crash as crash:
+            if "no function named play_game" not in crash.message:
+                raise
+    return played(game, plan, False, avoids_negatives)
+
+
+def stated_counts(summary: str) -> list[float]:
+    plain = re.search(r"(?i)\b(\d+) (?:\w+ )?(?:correct|right)", summary)
+    if plain and not re.search(r"(/|of )\s*$", summary[: plain.start()]):
+        return [int(plain[1])]
+    return numbers(re.sub(r"[-+*()\d ]+= *-?\d+|\d+\.\d+", " ", summary), spelled=True)
+
+
+def count_fault(result: Played) -> str | None:
+    solved = len(result.equations)
+    if result.summary is None or solved in stated_counts(result.summary):
+        return None
+    return f"{solved} equations were solved, but the game ends with {last_words(result)}."
+
+
+def time_fault(result: Played) -> str | None:
+    # A whole number of seconds, rounded either way, is fine too.
+    low, high = result.shortest - 1, result.longest + 1
+    if result.summary is None:
+        return None
+    clocks = [60 * int(m) + int(s) for m, s in re.findall(r"(\d+):(\d\d)", result.summary)]
+    if any(low < number < high for number in [*numbers(result.summary), *clocks]):
+        return None
+    return f"The game lasted {result.shortest:.1f} seconds, but ends with {last_words(result)}."
+
+
+def ending_fault(result: Played) -> str | None:
+    duration = result.plan.duration
+    if result.summary is None:
+        return f"A game of {duration} seconds still asked a question after {result.shortest:.1f}."
+    if result.longest < duration:
+        return f"A game of {duration} seconds ended after {result.longest:.1f}."
+    return None
+
+
+def last_words(result: Played) -> str:
+    lines = [line.strip() for line in (result.summary or "").splitlines() if re.search(r"\d", line)]
+    return repr(" ".join(lines[-2:])) if lines else "no number at all"
+
+
+def finished(game: Game, plan: Plan) -> Played:
+    """A game with a summary. If this one ran over its time, one whose last answer is very late."""
+    result = game_of(game, plan)
+    return result if result.summary is not None else game_of(game, plan._replace(overtime=500.5))
+
+
+def check_summary(game: Game, find_fault: Callable[[Played], str | None], *plans: Plan) -> None:
+    for plan in plans:
+        result = finished(game, plan)
+        if result.summary is None:
+            game.fail("The game never ends, so it reports nothing.")
+        fault = find_fault(result)
+        if fault:
+            game.fail(fault)
+
+
+def count(game: Game) -> None:
+    check_summary(game, count_fault, CLEAN)
+
+
+def wrong_not_counted(game: Game) -> None:
+    if passes(game, count):
+        check_summary(game, count_fault, CLUMSY)
+        return
+    # The count is off anyway, so look only at whether the wrong answers are in it.
+    result = finished(game, CLUMSY)
+    if len(result.equations) + len(result.replies) in stated_counts(result.summary or ""):
+        game.fail(f"Wrong answers were counted: the game ends with {last_words(result)}.")
+
+
+def elapsed_time(game: Game) -> None:
+    check_summary(game, time_fault, CLEAN, CLUMSY)
+
+
+def time_up(game: Game) -> None:
+    for plan in (CLEAN, CLUMSY):
+        fault = ending_fault(game_of(game, plan))
+        if fault:
+            game.fail(fault)
+
+
+def new_equations(game: Game) -> None:
+    for plan in (CLEAN, CLUMSY):
+        result = game_of(game, plan)
+        if len(result.equations) > 3 and len(set(result.equations)) == 1:
+            game.fail(f"Every question was {result.equations[0]}; each should be a new one.")
+        if not result.was_called:
+            continue
+        # If random_equation miscounts, operator-count has that bug.
+        usual = {len(operators(text)) for size, text in drawn(game) if size == plan.operators}
+        for asked in result.equations:
+            if len(operators(asked)) not in usual | {plan.operators}:
+                game.fail(f"play_game({plan.duration}, {plan.operators}) asked for {asked}.")
+
+
+def whole_game(game: Game) -> None:
+    """The program may use other copies of its functions, so what they got right is checked again."""
+    result = game_of(game, WHOLE)
+    for fault, tests in (
+        (ending_fault(result), [time_up]),
+        (count_fault(result), [count, wrong_not_counted]),
+        (time_fault(result), [elapsed_time]),
+    ):
+        if fault and all(passes(game, test) for test in tests):
+            game.fail(fault, at=result.end)
+    confusion = closeness_fault(result.replies)
+    if confusion and (not game.can_call or passes(game, close)):
+        raise confusion
+
+
+def goodbye(game: Game) -> None:
+    for word in ("no", "maybe"):
+        turn = answer_invitation(game, word)
+        if turn.waiting and usual_answer(turn.text) == "":
+            after_pause(game)
+        game.require(
+            game.turn.exited, f"After {word!r} the program asked for more, but should end."
+        )
+        game.require(game.turn.text.strip(), f"After {word!r} the program ended without a goodbye.")
+
+
+def report_text(game: Game) -> None:
+    lines = (finished(game, CLEAN).summary or "").splitlines()
+    if not any(
+        re.fullmatch(r"You got \d+ correct in [\d.e+-]+ seconds\. *", line) for line in lines
+    ):
+        actual = next((line for line in lines if re.search(r"\d", line)), "")
+        solved, seconds = (re.findall(r"\d+(?:\.\d+)?", actual) + ["N", "N"])[:2]
+        expected = f"You got {solved} correct in {seconds} seconds."
+        game.fail("The last line differs from the handout's.", expected=expected, actual=actual)
