@@ -82,6 +82,11 @@ impl Conditions {
         })
     }
 
+    /// Runs whose layouts differ need workers of their own: a fork keeps its parent's addresses.
+    pub(super) fn layout(&self) -> u32 {
+        if self.is_held { self.get(Factor::Addresses) % 2 } else { 0 }
+    }
+
     pub(super) fn get(&self, factor: Factor) -> u32 {
         self.settings[factor as usize]
     }

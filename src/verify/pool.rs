@@ -53,7 +53,11 @@ pub(super) fn run_all(launcher: &Launcher, jobs: &[Job]) -> Result<Vec<Run>, Fai
 fn shares(jobs: &[Job], settings: &Settings) -> Vec<Vec<usize>> {
     let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, job) in jobs.iter().enumerate() {
-        let key = (job.plain_imports.is_some(), job.conditions.get(Factor::HashSeed));
+        let key = (
+            job.plain_imports.is_some(),
+            job.conditions.get(Factor::HashSeed),
+            job.conditions.layout(),
+        );
         groups.entry(key).or_default().push(index);
     }
     let largest = if settings.fresh { 1 } else { jobs.len().div_ceil(settings.jobs).max(4) };

@@ -69,9 +69,7 @@ fn parts<'a>(lines: &[Line<'a>], depth: usize) -> Result<Vec<Part<'a>>, SyntaxEr
                 if has_fence { parts(&inside, depth + 1)? } else { vec![Part::Prose(inside)] }
             }
             // A `# comment` that a transcript prints is no heading.
-            Tag::Heading { .. }
-                if rows.start == 0 || lines[rows.start - 1].is_blank() && !is_prompt(first) =>
-            {
+            Tag::Heading { .. } if !ends_in_transcript(&lines[done..=rows.start]) => {
                 let comments = own.iter().filter(|line| is_skip_comment(line)).copied();
                 vec![Part::Heading, Part::Prose(comments.collect())]
             }
@@ -86,6 +84,11 @@ fn parts<'a>(lines: &[Line<'a>], depth: usize) -> Result<Vec<Part<'a>>, SyntaxEr
     }
     found.push(Part::Prose(lines[done..].to_vec()));
     Ok(found)
+}
+
+fn ends_in_transcript(lines: &[Line]) -> bool {
+    const LONGEST_REPLY: usize = 200;
+    lines.iter().rev().take(LONGEST_REPLY).take_while(|line| !line.is_blank()).any(is_prompt)
 }
 
 /// What the later lines of a block start with, given what stands before its first.

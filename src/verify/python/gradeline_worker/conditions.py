@@ -58,7 +58,7 @@ def scatter_heap(number: int) -> None:
     """Leaves holes among small objects. The kernel moves only whole pages, which changes neither
     the order of two addresses nor the order of a set of objects."""
     blocks: list[object] = [object() for _ in range(16)]
-    blocks += [bytes(size) for size in range(2, 130, 16) for _ in range(16)]
+    blocks += [bytes(size) for size in range(2, 290, 16) for _ in range(12)]
     blocks += [number + 0.5 for _ in range(16)]
     state = number
     for _ in range(len(blocks)):

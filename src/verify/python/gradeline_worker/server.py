@@ -50,6 +50,8 @@ def serve(root: str) -> None:
         job = Job(line)
         if job.kind == "plain":
             plain.preload(job.settings["modules"].split(","))
+        elif job.number("held"):
+            plain.preload(["random"])
         conditions.use_up_process_ids(job)
         reader, writer = os.pipe()
         child = os.fork()
@@ -77,17 +79,18 @@ def limit_memory(most: int) -> None:
 def become(job: Job, output: int, mark: str, folder: str) -> None:
     """Makes this child the job's process."""
     os.setpgid(0, 0)
-    os.dup2(output, 1)
-    os.dup2(output, RECORDS_DESCRIPTOR, inheritable=False)
-    os.close(output)
-    channel = Channel(RECORDS_DESCRIPTOR, mark)
     if job.kind != "plain":
         script.furnish(job, folder)
     conditions.apply(job)
+    # Whatever goes wrong from here on is the program's doing.
+    Channel(1, mark).send("begun")
     errors = os.open(os.devnull, os.O_WRONLY)
     os.dup2(errors, 2)
+    os.dup2(output, 1)
+    os.dup2(output, RECORDS_DESCRIPTOR, inheritable=False)
     os.close(errors)
-    channel.send("begun")
+    os.close(output)
+    channel = Channel(RECORDS_DESCRIPTOR, mark)
     if job.kind == "script":
         script.report_at_exit(job, channel)
         job.start_timer()

@@ -13,7 +13,7 @@ snippets:
       abab
       2
     explanation: Multiplying a string repeats it.
-    distractors: ["ab2\n2", "abab\n4", "ab ab\n2"]
+    distractors: ["ab2\n2", "abab\n4", "aabb\n2"]
     python: ">=3.8"
   - id: 2
     tier: library
