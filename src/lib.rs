@@ -33,6 +33,7 @@ mod bundle;
 mod clock;
 mod console;
 mod dialogue;
+mod doctor;
 mod export;
 mod failure;
 mod grade;

@@ -1,0 +1,8 @@
+//! The sandbox, on this machine and on weaker ones that we make by taking features away from our
+//! own child process. Mischief is aimed only at what the test has set up.
+
+mod cleanup;
+mod correct;
+mod machine;
+mod mischief;
+mod refusals;
