@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Policy, Toolchain};
 
-const SYSTEM: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+const SYSTEM: &[&str] =
+    &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/var/lib/gems", "/nix/store"];
 /// Beginnings of the names in /etc that languages and their libraries need.
 const SETTINGS: &[&str] = &[
     "alternatives",
     "crypto-policies",
     "fonts",
+    "gemrc",
+    "gitconfig",
     "java",
     "ld.so",
     "matplotlibrc",
@@ -25,6 +28,8 @@ const SETTINGS: &[&str] = &[
     "services",
     "terminfo",
 ];
+/// Node refuses to start if these exist but can't be read.
+const OPENSSL_SETTINGS: [&str; 2] = ["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 const NETWORK_SETTINGS: &[&str] = &["/etc/resolv.conf", "/etc/ssl/certs", "/etc/pki/tls/certs"];
 
 pub(super) const DEVICES: [&str; 6] =
@@ -109,5 +114,9 @@ fn settings() -> Vec<PathBuf> {
         SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     };
     let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
-    entries.filter(is_wanted).map(|entry| entry.path()).collect()
+    entries
+        .filter(is_wanted)
+        .map(|entry| entry.path())
+        .chain(OPENSSL_SETTINGS.map(Into::into))
+        .collect()
 }
