@@ -1,0 +1,61 @@
+"""Tests of the `config` command. The handout leaves its layout open."""
+
+from __future__ import annotations
+
+import re
+
+from gradeline import Game, numbers, says
+from rounds import PROFILES, lost_on_each
+from screen import is_hint
+
+#: Each setting's name, and the labels that it may have.
+SETTINGS = {
+    "the top of the range": r"range|numbers|max_number",
+    "the attempt limit": r"attempts|tries|max\w* guesses",
+    "the hint frequency": r"hint|frequen",
+}
+
+
+def right_values(game: Game, profile: str) -> list[set[int]]:
+    """The handout's, or those that the game really plays by, which other tests judge."""
+    values = [{value} for value in PROFILES[profile]]
+    played = lost_on_each(game).get(profile)
+    if played:
+        hints = [count for count, it in enumerate(played.guesses, 1) if is_hint(it.lines)]
+        values[0].add(played.span[1])
+        values[1].add(len(played.guesses))
+        values[2].update(hints[:1])
+    return values
+
+
+def section(text: str, profile: str) -> str:
+    """From the profile's name to the next name; all of a table that has a column for each."""
+    names = "|".join(PROFILES)
+    if re.search(rf"(?i)({names})\W+({names})\W+({names})", text):
+        return text
+    return " ".join(re.findall(rf"(?is)\b{profile}\b(.*?)(?=\b(?:{names})\b|\Z)", text))
+
+
+def require_settings(game: Game, command: str, profile: str, text: str, wanted: list[str]) -> None:
+    shown = set(numbers(text, spelled=True))
+    for setting, values, stated in zip(SETTINGS, right_values(game, profile), PROFILES[profile]):
+        if setting in wanted and not values & shown:
+            game.fail(f"`{command}` does not show {setting} of {profile}, which is {stated}.")
+
+
+def listing(game: Game) -> None:
+    """A list of names is enough, but a setting that it shows must be right."""
+    text = game.start("config", "--list").text
+    for profile in PROFILES:
+        game.require(says(text, profile), f"`config --list` does not name the profile {profile}.")
+    labels = re.sub(r"(?i)every \d+ \w+", "", text)
+    wanted = [setting for setting, label in SETTINGS.items() if re.search(label, labels, re.I)]
+    for profile in PROFILES:
+        if len(numbers(section(text, profile))) > 1:
+            require_settings(game, "config --list", profile, section(text, profile), wanted)
+
+
+def show(game: Game) -> None:
+    for profile in ("hard", "easy"):
+        text = game.start("config", "--show", profile).text
+        require_settings(game, f"config --show {profile}", profile, text, list(SETTINGS))

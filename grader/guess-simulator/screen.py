@@ -1,0 +1,83 @@
+"""Reads the game's screen, in whatever words it uses."""
+
+from __future__ import annotations
+
+import re
+
+from gradeline import Turn, words
+
+UP, DOWN = "higher", "lower"
+BIG = r"(?:high|big|bigg|larg|large|great)(?:er)?|above|more|over"
+SMALL = r"(?:low|small|little)(?:er)?|less|below|under"
+SPAN = r"(?<![\w./-])(\d[\d,]*)\s*(?:-|–|\.\.+|to|and|,\s)(?:\s*(?:less than|below))?\s*(\d[\d,]*)(?![\w/%-])"
+UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
+AFTERWARDS = (
+    r"play again|another (game|round)|new game|\by(es)?\W*(/|\bor\b)\W*no?\b|press \W?(enter|any)"
+)
+#: "Hot" is a part of "Very Hot", so the longer names come first.
+TEMPERATURES = {"Very Hot": "🔥", "Very Cold": "🧊", "Hot": "♨", "Warm": "🌡", "Cold": "❄"}
+
+
+def is_over(turn: Turn) -> bool:
+    """Whether the game has ended, though the program may still ask something."""
+    return not turn.waiting or bool(re.search(AFTERWARDS, question(turn), re.IGNORECASE))
+
+
+def question(turn: Turn) -> str:
+    """The last line with a word in it, as a bare `>` may follow it."""
+    return next((line for line in reversed(turn.lines) if words(line)), "")
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    """The words and symbols, without the numbers and ids that differ from turn to turn."""
+    symbols = re.findall(r"[<>^\u2190-\u2bff\U0001f300-\U0001faff]", text)
+    return frozenset([word for word in words(text) if word.isalpha()] + symbols)
+
+
+def answer_lines(turn: Turn, opening: Turn) -> list[str]:
+    """The lines of a turn, without the prompt and whatever else the opening already showed."""
+    shown = {vocabulary(line) for line in opening.lines}
+    return [line for line in turn.lines if vocabulary(line) not in shown]
+
+
+def stated_direction(lines: list[str]) -> str | None:
+    """Where the first line that gives a direction says that the secret is."""
+    for line in lines:
+        text = " ".join(words(line))
+        if re.search(r"\b(no|not|must|between)\b.* (and|or) ", text):
+            continue
+        for pattern, if_big, if_small in (
+            (r"\btoo (?:{})\b", DOWN, UP),
+            (r"\b(?:guess|that|thats|\d+) (?:\d+ )?(?:is |was )(?:a bit )?(?:{})\b", DOWN, UP),
+            (r"\b(?:youre|you are|you were|you guessed|thats) (?:a bit )?(?:{})\b", DOWN, UP),
+            (r"\b(?:{})\b(?! (?:tr(?:y|ies)|attempts?|guess(?:es)?|chances?)\b)", UP, DOWN),
+        ):
+            is_big, is_small = (re.search(pattern.format(side), text) for side in (BIG, SMALL))
+            if bool(is_big) != bool(is_small):
+                return if_big if is_big else if_small
+    return None
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Each range, such as "1 - 100" or "between 26 and 49"."""
+    pairs = re.findall(SPAN, text.lower())
+    return [(int(low.replace(",", "")), int(high.replace(",", ""))) for low, high in pairs]
+
+
+def stated_range(opening: Turn) -> tuple[int, int] | None:
+    """The range that the opening names last, which is the prompt's if it has one."""
+    return next((span for span in reversed(spans(opening.text)) if span[0] < span[1]), None)
+
+
+def temperature(lines: list[str]) -> str | None:
+    text = " ".join(lines)
+    spaced = f" {' '.join(words(text))} "
+    named = [name for name in TEMPERATURES if f" {name.lower()} " in spaced]
+    drawn = [name for name, emoji in TEMPERATURES.items() if emoji in text]
+    # Other words beside the handout's emoji, as in "🔥 Burning hot", mean what the emoji does.
+    is_renamed = drawn and not re.search(r"(?i)[^\w\s]\s*(very )?(hot|warm|cold)\b", text)
+    return next(iter(drawn if is_renamed else named + drawn), None)
+
+
+def is_hint(lines: list[str]) -> bool:
+    return temperature(lines) is not None or any(re.match(r"(?i)\W*hint:", it) for it in lines)
