@@ -87,7 +87,7 @@ def doctest(path: Path, seeds: int) -> Set[int]:
     for seed in range(seeds):
         command, variables = [PYTHON, "-m", "doctest", str(path)], {"PYTHONHASHSEED": str(seed)}
         done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, check=False)
-        failed |= {int(line) // 2 for line in re.findall(rb'^File .*line (\d+)', done.stdout, re.M)}
+        failed |= {int(line) // 2 for line in re.findall(rb"^File .*line (\d+)", done.stdout, re.M)}
     return failed
 
 
@@ -134,7 +134,9 @@ def measure(folder: Path, is_quick: bool) -> None:
     )
     print(f"  {theirs / ours:.1f} times faster (target: 5); cached {cached:.3f} s (target: 0.2)")
 
-    banks = {size: write_copies(folder / f"{size}.json", snippets, size) for size in (few, 10 * few)}
+    banks = {
+        size: write_copies(folder / f"{size}.json", snippets, size) for size in (few, 10 * few)
+    }
     checks = {f"{size} snippets": verify(path, "--no-cache") for size, path in banks.items()}
     small, large = race(checks, 1)
     print(f"  ten times the snippets cost {large / small:.1f} times as much (target: 11)")

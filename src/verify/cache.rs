@@ -17,6 +17,7 @@ use super::Settings;
 use super::finding::{Status, Verdict};
 use super::interpreter::Interpreter;
 use super::program::Program;
+use super::syntax::Outline;
 use crate::atomic_file;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -121,7 +122,7 @@ impl Shelf {
             _ => false,
         };
         if verdicts.iter().any(may_mend)
-            || program.steps.iter().any(|step| REACHES_OUT.is_match(&step.code))
+            || program.steps.iter().any(|step| may_reach_out(&step.code))
         {
             return;
         }
@@ -153,6 +154,10 @@ fn stamp(path: &Path) -> String {
     let file = fs::metadata(path).ok().filter(fs::Metadata::is_file);
     file.map(|file| format!("{} {}.{}", file.len(), file.ctime(), file.ctime_nsec()))
         .unwrap_or_default()
+}
+
+fn may_reach_out(code: &str) -> bool {
+    REACHES_OUT.is_match(code) && !Outline::of(code).is_plain
 }
 
 fn key(program: &Program) -> String {

@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use super::Unverified;
 use super::version::Version;
 use crate::process;
+use crate::sandbox::Toolchain;
 
 const PROBE: &str = include_str!("python/probe.py");
 const OLDEST: Version = Version([3, 8, 0]);
@@ -63,7 +64,7 @@ impl Interpreter {
     }
 
     fn probe(program: &Path) -> Result<Self, String> {
-        let mut command = Command::new(program);
+        let mut command = Command::new(behind_shim(program).as_deref().unwrap_or(program));
         command.args(["-c", PROBE]).stdin(Stdio::null()).env_remove("PYTHONINSPECT");
         let output = process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
             .and_then(Child::wait_with_output)
@@ -98,6 +99,14 @@ impl Interpreter {
         }
         Ok(python)
     }
+}
+
+/// A version manager's shim takes longer to start than a cached run takes in all.
+fn behind_shim(program: &Path) -> Option<PathBuf> {
+    let name = program.to_str().filter(|name| !name.contains('/'))?;
+    let folder =
+        env::split_paths(&env::var_os("PATH")?).find(|folder| folder.join(name).is_file())?;
+    folder.ends_with("shims").then(|| Toolchain::discover(&[name.to_owned()]).find(name))?
 }
 
 /// Reads `NAME=VALUE`. Workers start in another folder, so paths are made absolute.

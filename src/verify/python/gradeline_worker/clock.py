@@ -1,4 +1,4 @@
-"""Moves the calendar for `time` and `datetime`. Waiting still takes real time."""
+"""Moves the calendar for `time` and `datetime`."""
 
 from __future__ import annotations
 
@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 # Each step changes the year, month, day, weekday, hour, minute and second. It goes forwards,
 # since what has already come true, such as `year > 2020`, stays true.
 STEP = ((397 * 24 + 5) * 60 + 7) * 60 + 11.013
+
+
+def skip_pauses() -> None:
+    def sleep(real: Any, seconds: object) -> None:
+        real(0 if isinstance(seconds, (int, float)) and seconds > 0 else seconds)
+
+    replace(time, "sleep", sleep)
 
 
 def move(steps: int, held_at: int | None) -> None:
@@ -54,4 +61,4 @@ def move(steps: int, held_at: int | None) -> None:
     of_date["today"] = classmethod(lambda cls: cls.fromtimestamp(now()))
     of_datetime["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(now(), tz))
     of_datetime["utcnow"] = classmethod(utcnow)
-    sys._clear_type_cache()
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()

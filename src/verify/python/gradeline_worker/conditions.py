@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 # Spelled out, so that no time zone database is needed.
 ZONES = ["UTC0", "EST5EDT,M3.2.0,M11.1.0", "IST-5:30", "LINT-14", "AOE12"]
 
+# Code with none of these can't tell whether a pause took any time, so only its first run waits.
+TIMING_WORDS = b"""time( time_ns monotonic counter clock now today strftime timeit
+    hread async process concurrent signal sched os. uuid logging""".split()
+
 kept: list[object] = []
 
 
@@ -33,6 +37,8 @@ def apply(job: Job) -> None:
         from . import clock
 
         clock.move(job.number("clock"), job.number("now") if is_held else None)
+        if mentions(job, b"sleep") and not mentions(job, *TIMING_WORDS):
+            clock.skip_pauses()
     if job.kind != "plain" and (is_held or job.number("host") or job.number("addresses")):
         vary_machine(job)
     if job.number("addresses"):

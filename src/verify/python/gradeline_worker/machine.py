@@ -47,10 +47,14 @@ def change_locale(number: int) -> None:
     """Takes another installed locale, or else the plain C one."""
     import _locale
 
-    for name in (LOCALES[number % len(LOCALES)], "C"):
+    if number == len(LOCALES):
+        # A user's locale need not be installed. Code that asks for it finds out either way.
+        os.environ.update(LANG=LOCALES[0], LC_ALL=LOCALES[0])
+        return
+    for name in (LOCALES[number], "C"):
         try:
             _locale.setlocale(_locale.LC_CTYPE, name)
-        except _locale.Error:
+        except Exception:
             continue
         os.environ.update(LANG=name, LC_ALL=name)
         return

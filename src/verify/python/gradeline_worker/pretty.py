@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 
 
 def pretty(value: Any, within: tuple[int, ...] = ()) -> str:
-    kind = type(value)
+    kind: Any = type(value)
     if kind in (int, float, str, bool):
         return repr(value)
     if id(value) in within:
-        return {list: "[...]", tuple: "(...)"}.get(kind, "{...}")
+        return "[...]" if kind is list else "(...)" if kind is tuple else "{...}"
 
     def each(items: Any) -> list[str]:
         return [pretty(item, (*within, id(value))) for item in items]

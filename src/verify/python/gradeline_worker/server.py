@@ -49,25 +49,28 @@ def serve(root: str) -> None:
     for line in lines:
         job = Job(line)
         if job.kind == "plain":
-            plain.preload(job.settings["modules"].split(","))
-        elif job.number("held"):
+            report_exit(fork_plain(job, channel), channel)
+            continue
+        if job.number("held"):
             plain.preload(["random"])
         conditions.use_up_process_ids(job)
         reader, writer = os.pipe()
         child = os.fork()
         if child == 0:
             os.close(reader)
-            become(job, writer, mark, folder)
+            become(job, writer, channel, folder)
             return
         os.close(writer)
-        status = relay(child, reader, channel)
+        report_exit(relay(child, reader, channel), channel)
         os.close(reader)
-        signalled = os.WIFSIGNALED(status)
-        channel.send("exit", str(-os.WTERMSIG(status) if signalled else os.WEXITSTATUS(status)))
-        if job.kind != "plain":
-            # If this fails the worker ends, and a new one takes the remaining jobs.
-            folders.restore()
+        # If this fails the worker ends, and a new one takes the remaining jobs.
+        folders.restore()
     os._exit(0)
+
+
+def report_exit(status: int, channel: Channel) -> None:
+    signalled = os.WIFSIGNALED(status)
+    channel.send("exit", str(-os.WTERMSIG(status) if signalled else os.WEXITSTATUS(status)))
 
 
 def limit_memory(most: int) -> None:
@@ -76,35 +79,48 @@ def limit_memory(most: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
-def become(job: Job, output: int, mark: str, folder: str) -> None:
-    """Makes this child the job's process."""
+def fork_plain(job: Job, channel: Channel) -> int:
+    """Plain snippets start no process and open no file, so they can print straight to gradeline."""
+    plain.preload(job.settings["modules"].split(","))
+    child = os.fork()
+    if child == 0:
+        try:
+            begin(job, channel)
+            plain.run(job, channel)
+        finally:
+            os._exit(0)
+    return os.waitpid(child, 0)[1]
+
+
+def become(job: Job, output: int, ours: Channel, folder: str) -> None:
+    """Makes this child the process of a script or lesson. Returns only for a script."""
     os.setpgid(0, 0)
-    if job.kind != "plain":
-        script.furnish(job, folder)
-    conditions.apply(job)
-    # Whatever goes wrong from here on is the program's doing.
-    Channel(1, mark).send("begun")
-    errors = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(errors, 2)
+    script.furnish(job, folder)
+    begin(job, ours)
     os.dup2(output, 1)
     os.dup2(output, RECORDS_DESCRIPTOR, inheritable=False)
-    os.close(errors)
     os.close(output)
-    channel = Channel(RECORDS_DESCRIPTOR, mark)
+    channel = Channel(RECORDS_DESCRIPTOR, ours.mark)
     if job.kind == "script":
         script.report_at_exit(job, channel)
         job.start_timer()
         return
-    leave = os._exit  # The program may replace it.
+    leave = os._exit  # The lesson may replace it.
     try:
-        if job.kind == "plain":
-            plain.run(job, channel)
-        else:
-            from . import session
+        from . import session
 
-            session.run(job, channel)
+        session.run(job, channel)
     finally:
         leave(0)
+
+
+def begin(job: Job, channel: Channel) -> None:
+    """Whatever goes wrong after this is the program's doing."""
+    conditions.apply(job)
+    channel.send("begun")
+    errors = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(errors, 2)
+    os.close(errors)
 
 
 def relay(child: int, output: int, channel: Channel) -> int:
