@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Outcome;
 use super::grading::Setup;
-use super::{Outcome, print};
+use super::report::Delivery;
 use crate::failure::Failure;
 use crate::grade::Grader;
-use crate::report::{self, Format};
 use crate::results::{self, Results, Status, SubmissionResult};
 use crate::store::{Fingerprint, Key, Shard, Store};
 use crate::submission::Submission;
@@ -24,9 +24,8 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     setup: Setup,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    delivery: Delivery,
     /// Write results, grades and feedback to this folder, and reuse what it already holds
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -34,9 +33,9 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Grade this test only (repeatable)
-    #[arg(long, value_name = "TEST_ID")]
+    #[arg(long, value_name = "TEST_ID", conflicts_with = "gradebook")]
     only: Vec<String>,
-    /// Grade the I-th of N equal parts of the class
+    /// Grade the I-th of N about equal parts of the class
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }
@@ -48,6 +47,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     }
     let grader = &job.grader;
     let assignment = &grader.assignment;
+    args.delivery.check(&assignment.name, job.submissions.len(), args.out.as_deref())?;
     let open = |out: &PathBuf| Store::open(out, &assignment.name, &assignment.path);
     let mut store = args.out.as_ref().map(open).transpose()?;
     let mut submissions = grade_all(&args, grader, &job.submissions, store.as_mut())?;
@@ -65,10 +65,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         submissions,
         not_understood: std::mem::take(&mut job.not_understood),
     };
-    if let Some(out) = &args.out {
-        report::write_folder(&results, out)?;
-    }
-    print(&report::render(&results, args.format)?)?;
+    args.delivery.deliver(&results, args.out.as_deref())?;
     Ok(super::report::outcome(&results))
 }
 
@@ -127,7 +124,7 @@ fn submission_key(mut fingerprint: Fingerprint, grader: &Grader, submission: &Su
         .add(format!("{:?}", (id, student, notes, folder.as_ref().err(), grader.override_for(id))));
     if let Ok(folder) = folder {
         fingerprint.add_content(folder, &|path| {
-            path.ends_with(".git") || crate::store::is_out_folder(path)
+            path.ends_with(".git") || crate::submission::is_results(path)
         });
     }
     fingerprint.key()

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::grade::{self, Grader, Options};
 use crate::process::scratch::Folder;
 use crate::results::StrayFile;
-use crate::store::{self, Fingerprint};
+use crate::store::Fingerprint;
 use crate::submission::{self, Submission};
 
 const DEFAULT_SEED: u64 = 1;
@@ -53,6 +53,14 @@ impl Setup {
     /// Checks every file before anything runs, and refuses a machine that is not safe.
     pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Job, Failure> {
         let assignment = assignment::load(&self.assignment)?;
+        let real = |path: &Path| path.canonicalize().ok();
+        let mut handed_in = self.submissions.iter().chain(&self.class).filter_map(|it| real(it));
+        if let Some(out) = out.and_then(real).filter(|out| handed_in.any(|it| it == *out)) {
+            return Err(Failure::Input(format!(
+                "--out would mix results with the work in {}; name a folder inside it, or elsewhere",
+                out.display()
+            )));
+        }
         let overrides = self.overrides.as_ref().map(|path| Overrides::load(path, &assignment));
         let overrides = overrides.transpose()?.unwrap_or_default();
         let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
@@ -60,7 +68,9 @@ impl Setup {
             if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
         let (mut submissions, not_understood) = match &self.class {
             Some(path) => {
-                let class = submission::from_class(path, &names, staging.path())?;
+                let own = [&assignment.folder, &assignment.path].into_iter().chain(&self.overrides);
+                let own: Vec<_> = own.map(PathBuf::as_path).chain(out).collect();
+                let class = submission::from_class(path, &own, &names, staging.path())?;
                 class.site.inspect(|site| tell("note", &format!("this is a download from {site}")));
                 (class.submissions, class.not_understood)
             }
@@ -199,7 +209,7 @@ impl Setup {
                 is_litter
                     || *path == assignment.path
                     || others.iter().any(|it| it == path)
-                    || store::is_out_folder(path)
+                    || submission::is_results(path)
             });
         }
         fingerprint

@@ -34,7 +34,7 @@ pub(super) struct Args {
 pub(super) struct Delivery {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    format: Format,
     /// Fill in a copy of this Canvas gradebook export or Moodle grading worksheet
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
@@ -50,7 +50,6 @@ pub(super) struct Delivery {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
-    args.delivery.check(args.out.as_deref())?;
     let mut results = report::read_all(&args.results)?;
     if let Some(id) = &args.student {
         results.submissions.retain(|submission| submission.id == *id);
@@ -60,6 +59,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
             return Err(Failure::Input(message));
         }
     }
+    args.delivery.check(&results.assignment, results.submissions.len(), args.out.as_deref())?;
     args.delivery.deliver(&results, args.out.as_deref())?;
     Ok(outcome(&results))
 }
@@ -79,15 +79,20 @@ pub(super) fn outcome(results: &Results) -> Outcome {
 }
 
 impl Delivery {
-    /// Refuses a gradebook that can't be filled in, before time is spent on grading.
-    pub(super) fn check(&self, out: Option<&Path>) -> Result<(), Failure> {
+    /// Refuses a format or a gradebook that won't fit, before time is spent on grading.
+    pub(super) fn check(
+        &self,
+        assignment: &str,
+        submissions: usize,
+        out: Option<&Path>,
+    ) -> Result<(), Failure> {
+        self.format.check(submissions)?;
         let Some(path) = &self.gradebook else { return Ok(()) };
         if out.is_some_and(|folder| report::is_folder_file(path, folder)) {
             let message = format!("--out would overwrite {}; move it first", path.display());
             return Err(Failure::Input(message));
         }
-        let gradebook = Gradebook::read(path)?;
-        self.column.iter().try_for_each(|asked| gradebook.column(Some(asked), "").map(drop))
+        Gradebook::read(path)?.column(self.column.as_deref(), assignment).map(drop)
     }
 
     /// Writes the folder, prints the format and fills in the gradebook.

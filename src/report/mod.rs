@@ -22,10 +22,9 @@ mod wording;
 
 pub(crate) use folder::{is_folder_file, write_folder};
 pub(crate) use merge::read_all;
-pub(crate) use page::Page;
 
 use crate::failure::Failure;
-use crate::results::{Results, SubmissionResult};
+use crate::results::Results;
 
 /// A way to write results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -51,28 +50,32 @@ pub(crate) enum Format {
 
 /// The results in `format`. Text holds colour codes, which `cli::print` drops where unwanted.
 pub(crate) fn render(results: &Results, format: Format) -> Result<String, Failure> {
+    let only = || format.check(results.submissions.len()).map(|()| &results.submissions[0]);
     match format {
         Format::Text => Ok(text::render(results)),
         Format::Json => json::to_string(results),
         Format::Junit => junit::render(results),
         Format::Csv => csv::render(results),
         Format::Html => written(|output| html::write(results, output)),
-        Format::Gradescope => gradescope::render(only_submission(results, "Gradescope")?),
-        Format::Prairielearn => prairielearn::render(only_submission(results, "PrairieLearn")?),
-        Format::Classroom50 => {
-            classroom50::render(&results.assignment, only_submission(results, "Classroom 50")?)
-        }
+        Format::Gradescope => gradescope::render(only()?),
+        Format::Prairielearn => prairielearn::render(only()?),
+        Format::Classroom50 => classroom50::render(&results.assignment, only()?),
     }
 }
 
-fn only_submission<'a>(results: &'a Results, site: &str) -> Result<&'a SubmissionResult, Failure> {
-    match results.submissions.as_slice() {
-        [only] => Ok(only),
-        all => Err(Failure::Input(format!(
-            "{site}'s format holds one submission, and these results have {}; \
-             pick one with `gradeline report --student ID`",
-            all.len()
-        ))),
+impl Format {
+    /// Refuses a number of submissions that this format can't hold.
+    pub(crate) fn check(self, submissions: usize) -> Result<(), Failure> {
+        let site = match self {
+            Self::Gradescope if submissions != 1 => "Gradescope",
+            Self::Prairielearn if submissions != 1 => "PrairieLearn",
+            Self::Classroom50 if submissions != 1 => "Classroom 50",
+            _ => return Ok(()),
+        };
+        Err(Failure::Input(format!(
+            "{site}'s format holds one submission, and these results have {submissions}; \
+             pick one with `--student ID`"
+        )))
     }
 }
 

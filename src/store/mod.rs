@@ -141,7 +141,7 @@ impl Store {
 
 /// Whether `folder` is the `--out` of some run, and so neither a student nor part of anything.
 pub(crate) fn is_out_folder(folder: &Path) -> bool {
-    matches!(ownership::read_header(folder), Ok(Some(_)))
+    matches!(ownership::read_header(folder), Ok(Some(_))) || ownership::holds_reports(folder)
 }
 
 /// A record lock, which no child inherits, so it is gone the moment that this process is.

@@ -87,6 +87,11 @@ pub(super) fn read_header(folder: &Path) -> io::Result<Option<Header>> {
     serde_json::from_slice(&line).map_err(|_| io::Error::other("gradeline did not write it"))
 }
 
+/// Whether `gradeline report --out`, which keeps no journal, wrote to `folder`.
+pub(super) fn holds_reports(folder: &Path) -> bool {
+    REPORTS.iter().all(|name| folder.join(name).exists())
+}
+
 fn read_results_header(folder: &Path) -> Option<ResultsHeader> {
     serde_json::from_reader(BufReader::new(File::open(folder.join(REPORTS[0])).ok()?)).ok()
 }

@@ -8,21 +8,24 @@ use super::prepare::{Prepared, Work, prepare};
 use super::site::{self, Download};
 use super::staging::Staging;
 use super::tree::{self, Content, Files, Node};
-use super::{Class, Ids, Submission, archive, id_of, work_of};
+use super::{Class, Ids, Submission, archive, id_of, not_work, work_of};
 use crate::failure::Failure;
 use crate::results::{StrayFile, Student};
 
 /// How many folders or zips may be wrapped around a download.
 const WRAPPERS: usize = 3;
 
-/// Reads every submission of a class. The arguments are as for [`super::from_paths`].
+/// Reads every submission of a class. The paths in `own` are the instructor's, should they lie in
+/// it. The other arguments are as for [`super::from_paths`].
 pub(crate) fn from_class(
     path: &Path,
+    own: &[&Path],
     expected_names: &[String],
     staging: &Path,
 ) -> Result<Class, Failure> {
     let mut reader = Reader {
         path,
+        own: own.iter().filter_map(|path| path.canonicalize().ok()).collect(),
         expected: Expected::new(expected_names),
         staging: Staging::new(staging),
         ids: Ids::default(),
@@ -42,6 +45,7 @@ pub(crate) fn from_class(
 
 struct Reader<'a> {
     path: &'a Path,
+    own: Vec<PathBuf>,
     expected: Expected,
     staging: Staging<'a>,
     ids: Ids,
@@ -77,10 +81,12 @@ impl Reader<'_> {
     }
 
     fn open(&mut self, node: &Node) -> Result<Files, Trouble> {
-        Ok(match node {
+        let mut files = match node {
             Node::File(content) => archive::open(self.staging.seekable(content)?, CLASS_ENTRIES)?,
             folder => folder.children()?,
-        })
+        };
+        not_work::set_aside(&mut files, &self.own);
+        Ok(files)
     }
 
     /// One oddly named file among many ordinary submissions does not make a site's download.

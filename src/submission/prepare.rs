@@ -95,6 +95,11 @@ impl Job<'_, '_> {
             self.allowance.count_entry(size, depth)?;
             let inner = match node {
                 Node::Refused(reason) => return Err(reason),
+                // They may hold hidden tests, which the program must not read.
+                Node::Unlisted(path) if super::is_results(&path) => {
+                    self.is_changed = true;
+                    continue;
+                }
                 Node::Unlisted(path) => self.list(&path)?,
                 Node::Folder(inner) => inner,
                 other => {

@@ -102,7 +102,8 @@ fn an_archive_of_another_kind_is_left_to_a_person() {
 fn a_missing_or_damaged_class_is_the_users_mistake() {
     let scratch = Scratch::new(&[("class.zip", b"<html>")]);
     for name in ["class.zip", "absent"] {
-        let failure = from_class(&scratch.path(name), &[], scratch.staging.path()).unwrap_err();
+        let failure =
+            from_class(&scratch.path(name), &[], &[], scratch.staging.path()).unwrap_err();
         assert!(matches!(failure, Failure::Input(message) if message.contains(name)));
     }
 }

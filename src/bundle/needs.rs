@@ -1,0 +1,135 @@
+//! What an assignment asks of Gradescope's image, and what it can't get there.
+
+use std::collections::BTreeSet;
+
+use crate::assignment::{Action, Assignment, Run};
+use crate::language::Language;
+
+/// Programs, and the Ubuntu packages that make them work.
+const PROVIDERS: [(&[&str], &str); 15] = [
+    (&["python3"], "python3"),
+    (&["python"], "python-is-python3"),
+    (&["ruby"], "ruby"),
+    (&["node"], "nodejs"),
+    (&["java"], "openjdk-17-jre-headless"),
+    (&["javac", "jar"], "openjdk-17-jdk-headless"),
+    (&["cc", "gcc"], "gcc libc6-dev"),
+    (&["c++", "g++"], "g++"),
+    (&["clang", "clang++"], "clang"),
+    (&["make"], "make g++"),
+    (&["rustc"], "rustc"),
+    (&["cargo"], "cargo"),
+    (&["go"], "golang-go"),
+    (&["perl"], "perl"),
+    (&["php"], "php-cli"),
+];
+/// Words that may stand before a program.
+const PREFIXES: [&str; 6] = ["exec", "env", "time", "then", "else", "do"];
+/// What is left for a program of the default 768 MB, beside the site's harness and the grader.
+const MEMORY_MEGABYTES: u64 = 640;
+
+pub(super) struct Needs {
+    /// Those that must be on the image's PATH.
+    pub programs: BTreeSet<String>,
+}
+
+impl Needs {
+    pub(super) fn of(assignment: &Assignment) -> Self {
+        let mut programs = BTreeSet::new();
+        let running =
+            || assignment.tests.iter().filter(|it| !matches!(it.action, Action::Source(_)));
+        let build = assignment.build.iter().map(|build| &build.run);
+        for run in running().flat_map(|test| &test.run).chain(build) {
+            programs.extend(programs_of(run));
+        }
+        for test in running() {
+            let is_played = matches!(test.action, Action::Player { .. });
+            let called = test.entry.as_deref().filter(|_| is_played || test.call.is_some());
+            let languages =
+                [called.and_then(Language::of_file), is_played.then_some(Language::Python)];
+            programs.extend(languages.into_iter().flatten().map(|it| it.interpreter().to_owned()));
+        }
+        Self { programs }
+    }
+
+    /// For each program, its packages between spaces; nothing where we know of none.
+    pub(super) fn providers(&self) -> Vec<String> {
+        self.programs.iter().map(|name| provider(name).unwrap_or_default().to_owned()).collect()
+    }
+
+    pub(super) fn packages(&self) -> Vec<String> {
+        self.providers().iter().flat_map(|it| it.split_whitespace()).map(str::to_owned).collect()
+    }
+}
+
+fn provider(program: &str) -> Option<&'static str> {
+    PROVIDERS.iter().find(|(names, _)| names.contains(&program)).map(|(_, packages)| *packages)
+}
+
+/// The programs that a command starts. Of a shell line's later commands, only known ones count,
+/// since this does not parse the shell's grammar.
+fn programs_of(run: &Run) -> Vec<String> {
+    let commands: Vec<Vec<String>> = match run {
+        Run::Words(words) => vec![words.clone()],
+        Run::Shell(line) => {
+            let parts = line.split([';', '&', '|', '(', '`', '\n']);
+            parts.map(|part| part.split_whitespace().map(str::to_owned).collect()).collect()
+        }
+    };
+    let program = |(index, words): (usize, &Vec<String>)| {
+        let is_prefix = |word: &&String| word.contains('=') || PREFIXES.contains(&word.as_str());
+        let first = words.iter().find(|word| !is_prefix(word))?.trim_matches(['"', '\'']);
+        let name = first.trim_start_matches("/usr/bin/");
+        let is_plain = name.chars().all(|it| it.is_ascii_alphanumeric() || "+-._".contains(it));
+        match Language::of_file(name) {
+            Some(language) => Some(language.interpreter().to_owned()),
+            None => (provider(name).is_some() || (index == 0 && is_plain)).then(|| name.to_owned()),
+        }
+    };
+    commands.iter().enumerate().filter_map(program).collect()
+}
+
+/// What will work otherwise on Gradescope than it does here.
+pub(super) fn warnings(assignment: &Assignment) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let tests = || assignment.tests.iter();
+    if let Some(test) = tests().find(|test| test.limits.memory >> 20 > MEMORY_MEGABYTES) {
+        warnings.push(format!(
+            "`{}` allows {} MB, and Gradescope's default container holds 768 MB in all; lower \
+             limits.memory to {MEMORY_MEGABYTES}MB, or choose a larger container there",
+            test.id,
+            test.limits.memory >> 20
+        ));
+    }
+    if let Some(test) = tests().find(|test| test.limits.wall < 2 * test.limits.cpu) {
+        warnings.push(format!(
+            "on Gradescope's half a CPU, `{}` reaches limits.wall before limits.cpu; make the \
+             first at least twice the second",
+            test.id
+        ));
+    }
+    if assignment.late.is_some() {
+        warnings.push("the autograder takes no late penalty; apply it in Gradescope".to_owned());
+    }
+    for path in assignment.allow.read.iter().chain(&assignment.allow.write) {
+        warnings.push(format!(
+            "`allow` names {}, which programs can reach on Gradescope only if --setup makes it",
+            path.display()
+        ));
+    }
+    warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_needs_its_programs_and_not_its_arguments() {
+        let of = |line: &str| programs_of(&Run::Shell(line.to_owned())).join(" ");
+        assert_eq!(of("./game go make"), "");
+        assert_eq!(of("./game.rb 2>&1"), "ruby");
+        assert_eq!(of("cd src&&LANG=C /usr/bin/javac *.java; exec java Main"), "cd javac java");
+        assert_eq!(of("racket 'a; b.rkt'"), "racket");
+    }
+}
