@@ -1,18 +1,22 @@
 """What a player imports. The manual's page on players describes it."""
 
 from ._game import Game, shared
-from ._prompts import usual_answer
-from ._text import calc, numbers, says, words
+from ._prompts import is_pause, menu_key, usual_answer
+from ._text import Duration, calc, durations, numbers, says, words
 from ._turn import Turn
 from ._verdicts import Blocked, Crash, Failure
 
 __all__ = [
     "Blocked",
     "Crash",
+    "Duration",
     "Failure",
     "Game",
     "Turn",
     "calc",
+    "durations",
+    "is_pause",
+    "menu_key",
     "numbers",
     "says",
     "shared",

@@ -6,7 +6,12 @@ import re
 
 NAME = "Ada"
 GENTLEST = r"beginner|easy|novice|basic|simple|classic|standard|normal"
-PAUSE = r"(press|hit|push|tap)\W+(the\W+)?(enter|return|any key)|\b(enter|return)\W+to (continue|start|begin|go on)"
+PAUSE = (
+    r"(press|hit|push|tap)\W+(the\W+)?(enter|return|any key)"
+    r"|\b(enter|return)\W+to (continue|start|begin|go on)"
+)
+#: As in "type your guess and press enter".
+TYPING_FIRST = r"\b(type|enter|input|write|choose|pick|select)\b.*\b(and|then)\W+(press|hit)"
 YES_OR_NO = r"\by(es)?\W*(/|\bor\b|,|\|)\W*n(o)?\b|\(y\)es"
 #: Offers that would change the game, or hold it up.
 EXTRAS = r"instruction|rule|help|hint|tutorial|parenthes|bracket|colou?r|sound|hard|challenge|again|two.player"
@@ -21,9 +26,9 @@ def usual_answer(text: str) -> str | None:
     if re.search(YES_OR_NO, prompt):
         word = "no" if re.search(EXTRAS, prompt) else "yes"
         return word if re.search(r"(?<!\))\byes\b", prompt) else word[0]
-    if re.search(PAUSE, prompt):
+    if is_pause(prompt):
         return ""
-    gentlest = _gentlest(recent)
+    gentlest = _gentlest("\n".join(recent))
     if gentlest is not None:
         return gentlest
     if re.search(r"how many (players|people)|number of players", prompt):
@@ -34,27 +39,37 @@ def usual_answer(text: str) -> str | None:
     return "" if re.search(r"\bready\b", prompt) else None
 
 
-def _gentlest(lines: list[str]) -> str | None:
-    """The key of the easiest choice, in the way that a menu shows it."""
-    menu = "\n".join(lines)
-    for name in GENTLEST.split("|"):
-        first, rest = name[0], name[1:]
-        if re.search(rf"[(\[]{first}[)\]]{rest}", menu):
-            return first
-        key = r"(?P<key>\d|[a-z])"
-        keyed = re.search(
-            rf"(?<![\w']){key}\s*[)\].:=>-]+\s*(?:for |to play )?{name}\b|(?<![\w'])['\"(\[]?(?P<said>\d|[a-z])['\")\]]? (?:for|is) (?:an? )?{name}\b",
-            menu,
-        )
-        if keyed:
-            return keyed["key"] or keyed["said"]
-        after = re.search(
-            rf"\b{name}\s*(?:[(\[]{key}[)\]]|[=:]\s*(?P<said>\d|[a-z])\b(?! \w))", menu
-        )
-        if after:
-            return after["key"] or after["said"]
-        if re.search(rf"\b{name}\b", menu) and re.search(
-            r"medium|hard|intermediate|advanced|expert|difficult", menu
+def is_pause(text: str) -> bool:
+    """Whether the last words ask for Enter and nothing else."""
+    prompt = "".join([line for line in text.lower().splitlines() if re.search(r"\w", line)][-1:])
+    return bool(re.search(PAUSE, prompt)) and not re.search(TYPING_FIRST, prompt)
+
+
+def menu_key(text: str, *names: str) -> str | None:
+    """What to type for the first of these choices that a menu gives a key, in lower case."""
+    menu = text.lower()
+    for name in map(str.lower, names):
+        if re.search(rf"[(\[<{{]{re.escape(name[0])}[)\]>}}] ?{re.escape(name[1:])}", menu):
+            return name[0]
+        word, key = re.escape(name), r"(?<![a-z0-9])(?<![a-z]')(\d|[a-z])"
+        for shape in (
+            rf"{key} *[)\].:=>-]+ *(?:for |to |to play )?{word}\b",
+            rf"{key}['\")\]>]? (?:for|is|to) (?:an? |the )?{word}\b",
+            rf"\b{word} *[(\[]['\"]?{key}['\"]?[)\]]",
+            rf"\b{word} *[=:] *{key}\b(?! \w)",
+            rf"\b{word}\b[a-z ]{{0,12}},? (?:press|type|enter|hit) ['\"(\[]?{key}\b(?! [a-z]{{4}})",
         ):
-            return name
+            found = re.search(shape, menu)
+            if found:
+                return found[1]
+    return None
+
+
+def _gentlest(menu: str) -> str | None:
+    """The key of the easiest choice, or its name where the menu gives no keys."""
+    has_others = re.search(r"medium|hard|intermediate|advanced|expert|difficult", menu)
+    for name in GENTLEST.split("|"):
+        key = menu_key(menu, name)
+        if key or (has_others and re.search(rf"\b{name}\b", menu)):
+            return key or name
     return None
