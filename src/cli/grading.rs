@@ -96,6 +96,7 @@ impl Setup {
             means: self.means,
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
             is_own_code: false,
+            deadline: None,
         };
         let grader = Grader::new(assignment, options)?;
         self.check_machine(&grader)?;

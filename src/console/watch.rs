@@ -16,6 +16,8 @@ use crate::sandbox::Excess;
 
 /// Where we may not ask the kernel, this much silence counts as waiting.
 const QUIET_PERIOD: Duration = Duration::from_millis(200);
+/// A read with a time-out this short only looks for what was typed ahead.
+const GLANCE: Duration = Duration::from_millis(10);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// Each is one read that got end of input, in one turn.
@@ -46,7 +48,8 @@ struct Progress {
     goal: Goal,
     began_virtually: Duration,
     last_activity: Instant,
-    settled_at: Option<Duration>,
+    /// When it first read the terminal in this turn.
+    reads_since: Option<Duration>,
     sleeps: u32,
     ends_of_input: u32,
     busy: Busy,
@@ -66,7 +69,7 @@ impl Console {
             goal,
             began_virtually,
             last_activity: began,
-            settled_at: None,
+            reads_since: None,
             sleeps: 0,
             ends_of_input: 0,
             busy: Busy::since(self.meter.cpu(), began_virtually),
@@ -174,8 +177,11 @@ impl Console {
             Goal::Turn if self.streams[0].screen.has_unfinished_line() => None,
             // It reads, but may have more to say.
             Goal::Turn => {
-                let end = *progress.settled_at.get_or_insert(self.now() + self.settle);
-                rest.waits.iter().find(|wait| wait.deadline <= end && rest.may_lead_to_output(wait))
+                let since = *progress.reads_since.get_or_insert(self.now());
+                rest.waits.iter().find(|wait| {
+                    let window = if rest.may_lead_to_output(wait) { self.settle } else { GLANCE };
+                    wait.deadline <= since + window.min(self.settle)
+                })
             }
         };
         if let Some(wait) = due {

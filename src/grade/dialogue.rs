@@ -11,6 +11,10 @@ use crate::results::{Reason, ReasonKind};
 /// A program that asks more added questions than this in a row does not accept our answers.
 const MAX_REPLIES: usize = 25;
 
+/// Node still seems to read while it only waits for a timer, so where no prompt shows, a test
+/// that would otherwise fail waits this long too.
+const LAST_PAUSE: Duration = Duration::from_secs(60);
+
 pub(super) struct Conversation<'a> {
     pub running: &'a mut Running,
     pub test: &'a Test,
@@ -70,7 +74,7 @@ impl Conversation<'_> {
     /// and gives it time to say more.
     fn settle(&mut self, step: &Step, screen: &mut Screen) -> Verdict {
         let may_wait = step.input.is_some() || matches!(self.test.exit, Exit::Waiting | Exit::Any);
-        let mut pauses = [self.test.think, self.test.settle].into_iter();
+        let mut pauses = [self.test.think, self.test.settle, LAST_PAUSE].into_iter();
         for _ in 0..MAX_REPLIES {
             if !matches!(screen.seen.phase, Phase::Waiting)
                 || (may_wait && self.judge(step, screen).is_ok())
@@ -85,6 +89,7 @@ impl Conversation<'_> {
                 screen.seen = self.running.turn()?;
             } else if step.begins_with(&text, self.test.mode, self.captures)
                 && let Some(pause) = pauses.next()
+                && (pauses.len() > 0 || text.is_empty() || text.ends_with('\n'))
             {
                 screen.seen = self.running.pass(pause)?;
                 screen.has_thought = true;

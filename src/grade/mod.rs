@@ -45,6 +45,8 @@ pub(crate) struct Options {
     pub private: Vec<PathBuf>,
     /// The programs are the user's own, so a weak sandbox is better than one they can't run in.
     pub is_own_code: bool,
+    /// Tests that have not begun by then are left to a person.
+    pub deadline: Option<std::time::Instant>,
 }
 
 /// An assignment, ready to grade with on this machine.

@@ -187,6 +187,10 @@ fn run(work: &Work, test: &Test, lacking: Option<String>) -> Option<TestResult> 
             format!("This test was not run, because {other} did not pass"),
         ));
     }
+    if work.grader.options.deadline.is_some_and(|deadline| std::time::Instant::now() >= deadline) {
+        let message = "This test was not run, because grading ran out of time";
+        return without_running(because(ReasonKind::NotObserved, message));
+    }
     // A bug of ours costs one test, not the class.
     catch_unwind(AssertUnwindSafe(|| work.run_test(test)))
         .unwrap_or_else(|_| without_running(our_fault("gradeline has a bug")))

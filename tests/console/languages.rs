@@ -82,6 +82,26 @@ fn node() {
 }
 
 #[test]
+#[ignore = "needs Node"]
+fn node_readline_echoes_by_itself_and_answers_from_a_timer() {
+    let script = "const io = readline.createInterface({input: process.stdin, output: process.stdout});
+        const ask = () => io.question('> ', line => setTimeout(() => { console.log(line + '!'); ask() }, 2000));
+        ask()";
+    let mut game = Program::new("node").args(["-e", script]).start().unwrap();
+    assert_eq!(game.turn().text(), "> ");
+    for word in ["one", "two"] {
+        assert_eq!(game.send(word).unwrap().text(), format!("{word}!\n> "));
+    }
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn ruby_sleeps_take_their_time_and_no_more() {
+    let script = "t = Time.now; 100.times { sleep 0.5; sleep 0 }; puts (Time.now - t).round(4)";
+    assert_eq!(Program::new("ruby").args(["-e", script]).start().unwrap().turn().text(), "50.0\n");
+}
+
+#[test]
 #[ignore = "needs Java"]
 fn java() {
     play(&Program::new("java").args([source("Dice.java")]).cpu_limit(seconds(30)), 1);

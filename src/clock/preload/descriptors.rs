@@ -80,7 +80,8 @@ unsafe fn epoll_virtually(
     length: i64,
     mask: *const SignalSet,
 ) -> Option<c_int> {
-    let wait = Wait::begin(length, kind::WAIT)?;
+    // How often an event loop looks without waiting depends on its threads, so that takes no time.
+    let wait = Wait::begin(Some(length).filter(|&it| it > 0)?, kind::WAIT)?;
     unsafe {
         let epoll_pwait =
             real!(epoll_pwait: fn(c_int, *mut c_void, c_int, c_int, *const SignalSet) -> c_int);

@@ -61,6 +61,13 @@ fn count_reading(page: &Page) {
     }
 }
 
+/// A wait of no length still takes a moment. Ruby repeats one until the clock is past its end.
+pub fn nudge() {
+    if let Some(page) = shared() {
+        page.now.fetch_add(1, SeqCst);
+    }
+}
+
 pub fn read(clock: c_int) -> Option<i64> {
     let page = shared()?;
     let time = peek(page, clock)?;

@@ -13,6 +13,7 @@ static ROUNDS: AtomicU32 = AtomicU32::new(0);
 
 /// Notes a check for a key that did not wait. A loop of such checks and sleeps asks for input.
 pub fn note_peek(found_input: bool) {
+    readings::nudge();
     PEEKED.store(!found_input, SeqCst);
     if found_input {
         ROUNDS.store(0, SeqCst);

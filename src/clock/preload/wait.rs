@@ -44,6 +44,9 @@ impl Wait {
     /// `None` when this wait has to pass in real time.
     pub fn begin(length: i64, kind: i64) -> Option<Self> {
         let page = shared()?;
+        if length == 0 {
+            readings::nudge();
+        }
         if length <= 0 || length >= FOR_EVER || stays_real(length) {
             return None;
         }
