@@ -14,7 +14,10 @@ PAUSE = (
 TYPING_FIRST = r"\b(type|enter|input|write|choose|pick|select)\b.*\b(and|then)\W+(press|hit)"
 YES_OR_NO = r"\by(es)?\W*(/|\bor\b|,|\|)\W*n(o)?\b|\(y\)es"
 #: Offers that would change the game, or hold it up.
-EXTRAS = r"instruction|rule|help|hint|tutorial|parenthes|bracket|colou?r|sound|hard|challenge|again|two.player"
+EXTRAS = (
+    r"instruction|rule|help|hint|tutorial|parenthes|bracket|colou?r|sound|hard|challenge|again"
+    r"|two.player"
+)
 
 
 def usual_answer(text: str) -> str | None:

@@ -6,10 +6,11 @@ import operator
 import re
 from typing import NamedTuple
 
-SPELLED = (
+SPELLED = re.findall(
+    r"\w+",
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
-).split()
+    "fifteen sixteen seventeen eighteen nineteen twenty",
+)
 NUMBER = r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?![\d,])|\d{1,30})(?:\.\d+)?(?:e[-+]\d{1,2})?"
 MAX_EXPRESSION = 400
 UNITS = {"h": 3600, "m": 60, "s": 1}
@@ -17,7 +18,7 @@ UNIT = r"(?:hours?|hrs?|minutes?|mins?|seconds?|secs?|[hms])(?:\(s\))?(?![a-z])"
 AMOUNT = rf"(?:(?<![\w)-])-)?\d{{1,12}}(?:\.\d+)?(?:e-\d\d)?|\b(?:{'|'.join(SPELLED)})\b"
 #: The ways to write one part of a time; each has an amount and a unit.
 TIME_PARTS = (
-    rf"(?<![\d.])(?P<amount>{AMOUNT})['\"]?[ \t]*\n?(?P<unit>{UNIT})",
+    rf"(?<![\d.])(?P<amount>{AMOUNT})['\"]?[ \t]*\n?(?P<unit>{UNIT})(?! *[:=] *\d)",
     rf"\b(?=[a-z]{{3}})(?P<unit>{UNIT})(?: taken| elapsed| played)? *[:=] *(?P<amount>{AMOUNT})",
 )
 CLOCK = r"(?<![\d:])(?:(?<![\w-])-)?\d{1,9}(?::-?\d{1,9}){1,2}(?:\.\d+)?"
