@@ -1,0 +1,3 @@
+# frozen_string_literal: true
+
+# Bundler would insist on every gem of the Gemfile, even those that only the tests use.
