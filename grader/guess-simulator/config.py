@@ -6,6 +6,7 @@ import re
 
 from gradeline import Game, numbers, says
 from rounds import PROFILES, lost_on_each
+from saves import run
 from screen import is_hint
 
 #: Each setting's name, and the labels that it may have.
@@ -45,7 +46,7 @@ def require_settings(game: Game, command: str, profile: str, text: str, wanted: 
 
 def listing(game: Game) -> None:
     """A list of names is enough, but a setting that it shows must be right."""
-    text = game.start("config", "--list").text
+    text = run(game, "config --list").text
     for profile in PROFILES:
         game.require(says(text, profile), f"`config --list` does not name the profile {profile}.")
     labels = re.sub(r"(?i)every \d+ \w+", "", text)
@@ -57,5 +58,5 @@ def listing(game: Game) -> None:
 
 def show(game: Game) -> None:
     for profile in ("hard", "easy"):
-        text = game.start("config", "--show", profile).text
+        text = run(game, f"config --show {profile}").text
         require_settings(game, f"config --show {profile}", profile, text, list(SETTINGS))

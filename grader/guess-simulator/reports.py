@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gradeline import Game, numbers
-from saves import folder, forget_games
+from saves import folder, forget_games, run
 from screen import vocabulary
 from storage import stored
 
@@ -57,10 +57,10 @@ def figure_fault(text: str, games: list[tuple[bool, int]]) -> str | None:
 
 def figures(game: Game) -> None:
     """Figures that fit the saved records are right, even where the records are not."""
-    turn = folder(game).turn("stats")
     on_file = [
         (bool(it.get("won")), it["attempts"]) for it in stored(game) if isinstance(it.get("attempts"), int)
     ]
+    turn = folder(game).turn("stats")
     played = [(it.won, len(it.played.guesses)) for it in folder(game).games]
     fault = figure_fault(turn.text, played)
     if fault and (not on_file or figure_fault(turn.text, on_file)):
@@ -79,4 +79,4 @@ def recent_games(game: Game) -> None:
 
 def no_games(game: Game) -> None:
     forget_games(game)
-    game.require(vocabulary(game.start("stats").text), "With no games, `stats` prints nothing.")
+    game.require(vocabulary(run(game, "stats").text), "With no games, `stats` prints nothing.")

@@ -12,6 +12,7 @@ from rounds import Round, begin, leave
 Record = Dict[str, Any]
 GAMES, STATISTICS, LOG = "game_data/games.json", "game_data/statistics.json", "game.log"
 THINK = 9
+UNKNOWN = r"invalid choice|unrecognized|(unknown|no such) (command|option)"
 
 
 class Saved(NamedTuple):
@@ -81,10 +82,18 @@ def play(game: Game, to_win: bool, *options: str) -> Saved:
     return Saved(played, won, seconds, read(game, GAMES))
 
 
+def run(game: Game, command: str) -> Turn:
+    """Runs a command that needs no input."""
+    game.start(*command.split())
+    turn = game.reach(lambda it: not it.waiting)
+    if turn.exit_code and turn.search(UNKNOWN):
+        game.fail(f"The program does not know the command `{command}`.")
+    return turn
+
+
 def attempt(game: Game, command: str) -> Turn | Failure:
     try:
-        turn = game.start(*command.split())
-        return game.reach(lambda it: not it.waiting) if turn.waiting else turn
+        return run(game, command)
     except Failure as failure:
         return failure
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import json
 import re
 from datetime import datetime
 
-from gradeline import Game, numbers
-from rounds import PROFILES
+from gradeline import Failure, Game, Turn, numbers
+from rounds import PROFILES, Refused
 from saves import (
     GAMES,
     LOG,
@@ -22,6 +23,7 @@ from saves import (
     play,
     read,
     records,
+    run,
 )
 from screen import UUID, vocabulary
 
@@ -30,7 +32,10 @@ TOLD = r"(?i)corrupt|damaged|broken|invalid|unreadable|error|warning|could ?n.t|
 
 def stored(game: Game) -> list[Record]:
     """The games in the file at the end."""
-    found = records(folder(game).files[GAMES])
+    try:
+        found = records(folder(game).files[GAMES])
+    except Failure as failure:
+        game.block(f"No games could be saved. {failure.message}", at=failure.at)
     if not found:
         game.block(f"There are no games in {GAMES} to look at.")
     return found
@@ -76,7 +81,8 @@ def record_fault(record: Record, saved: Saved, limits: set[int]) -> str | None:
     for key in ("game_id", "start_time", "end_time", "duration_seconds", "target_number", *right):
         if key not in record:
             return f"has no {key}"
-    if not played.is_outside and not played.low <= played.span[1] < record_number(record):
+    # A secret beyond the range is for secret-range to report.
+    if played.width > 0 and record["target_number"] not in (played.span[0] - 1, played.span[1] + 1):
         right["target_number"] = list(targets)
     for key, values in right.items():
         if record[key] not in values:
@@ -93,11 +99,6 @@ def record_fault(record: Record, saved: Saved, limits: set[int]) -> str | None:
         if not isinstance(seconds, (int, float)) or not shortest <= seconds <= longest:
             return f"does not give the game's {saved.seconds:.0f} seconds in {name}"
     return None
-
-
-def record_number(record: Record) -> int:
-    """A secret beyond the range is for secret-range to report."""
-    return record["target_number"] if isinstance(record["target_number"], int) else 0
 
 
 def record(game: Game) -> None:
@@ -129,8 +130,10 @@ def log(game: Game) -> None:
     forget_games(game)
     play(game, True)
     # A program may log saves only.
-    text = read(game, LOG) or folder(game).files[LOG]
-    game.require(text, f"After several games, {LOG} is missing or empty.")
+    if not read(game, LOG):
+        with contextlib.suppress(Failure):
+            play(game, True, "-s")
+    game.require(read(game, LOG), f"After a game, {LOG} is missing or empty.")
 
 
 def corrupt_file(game: Game) -> None:
@@ -139,13 +142,16 @@ def corrupt_file(game: Game) -> None:
     sound = play(game, True, "-s")
     whole = sound.text or ""
     damaged = whole[: len(whole) * 2 // 3]
-    for command in ("stats", "play -s"):
-        game.write(next(iter(paths(game, GAMES)), GAMES), damaged)
-        said = game.start(*command.split()).text
-    if game.turn.waiting:
-        game.write(next(iter(paths(game, GAMES)), GAMES), damaged)
+    path = next(iter(paths(game, GAMES)), GAMES)
+    if not isinstance(folder(game).commands["stats"], Failure):
+        game.write(path, damaged)
+        game.start("stats")
+    game.write(path, damaged)
+    try:
         played = play(game, True, "-s").played
-        said = played.opening.text + played.guesses[-1].turn.text + game.turn.text
+    except Refused:
+        return
+    said = "\n".join([played.opening.text, played.guesses[-1].turn.text, game.turn.text])
     usual = vocabulary(sound.played.opening.text + sound.played.guesses[-1].turn.text)
     was_told = any(re.search(TOLD, it) and not vocabulary(it) <= usual for it in said.splitlines())
     candidates = [path for path in game.files() if "game_data" in path or "games" in path]
@@ -210,8 +216,10 @@ def imported_format(game: Game) -> None:
 
 
 def missing_import(game: Game) -> None:
-    turn = game.start("import", "-i", "absent.csv")
+    turn = run(game, "import --input absent.csv")
     game.require(turn.lines, "Importing a file that does not exist gives no message.")
-    usual = folder(game).commands["import"] if game.turn.exit_code == 0 else None
-    if getattr(usual, "text", "").replace("theirs", "absent") == turn.text:
-        game.fail("Importing a file that does not exist gives the same message as a success.")
+    if turn.exit_code == 0 and not re.search(f"{TOLD}|no such|not |n't|missing", turn.text):
+        stored(game)
+        success = folder(game).commands["import"]
+        if isinstance(success, Turn) and success.text.replace("theirs", "absent") == turn.text:
+            game.fail("Importing a file that does not exist gives the same message as a success.")

@@ -23,7 +23,7 @@ def require_line(game: Game, lines: list[str], sample: str, at: Turn, pattern: s
     pattern = pattern or re.sub(r"\d+", r"\\d+", re.escape(sample))
     lines = [plain(line) for line in lines]
     if not any(re.fullmatch(pattern, line) for line in lines):
-        nearest = "".join(difflib.get_close_matches(sample, lines, n=1, cutoff=0))
+        nearest = "".join(difflib.get_close_matches(sample, lines, n=1, cutoff=0.4) or lines[:1])
         game.fail("A line differs from the handout's.", expected=sample, actual=nearest, at=at)
 
 

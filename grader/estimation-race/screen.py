@@ -1,0 +1,68 @@
+"""Reads the race's screen, in whatever words it uses."""
+
+from __future__ import annotations
+
+import re
+
+from gradeline import Turn, numbers, words
+
+PRODUCT = r"(?<![\d.])(\d[\d,]{0,12})\s*(?:[x×*·]|times|multiplied by)\s*(\d[\d,]{0,12})(?![\d,]*\s*(?:=|is)\s*\d)(?!\d)"
+NAME = r"(?i)\bname\b|\bcall(ed)?\b"
+OFFER = r"(?i)\by(es)?\W*(/|\bor\b|\|)\W*no?\b|(again|another|one more|rematch).*\?"
+WIN = r"(?i)\b(you|comet)( have|'ve)? (win|wins|won|beat)\b|victory|congrat|winner: (you|comet)"
+LOSS = r"(?i)\byou( have|'ve)? los[et]\b|\b(ghost|shadow|rival|computer) (wins|won|beat)|defeat"
+
+
+def last_lines(turn: Turn) -> list[str]:
+    """The last two lines with words, the very last first. A bare `>` may follow them."""
+    return [line for line in reversed(turn.lines) if words(line)][:2] if turn.waiting else []
+
+
+def offers_another(turn: Turn) -> bool:
+    return any(re.search(OFFER, line) for line in last_lines(turn)[:1])
+
+
+def question(turn: Turn) -> tuple[int, int] | None:
+    """The two factors that a waiting program asks for."""
+    for line in last_lines(turn):
+        found = re.findall(PRODUCT, line.lower())
+        if found:
+            return int(found[-1][0].replace(",", "")), int(found[-1][1].replace(",", ""))
+        if re.search(NAME, line) or re.search(OFFER, line) or re.search(r"(?i)\benter\W+to\b", line):
+            break
+    return None
+
+
+def report(turn: Turn) -> str:
+    """What a turn says before its next question."""
+    lines = turn.lines
+    if question(turn):
+        asked = [at for at, line in enumerate(lines) if re.search(PRODUCT, line.lower())]
+        lines = lines[: asked[-1]]
+    return "\n".join(lines)
+
+
+def distances(text: str) -> list[float]:
+    """The numbers that may be moves and positions. Dashes before one are a drawn road."""
+    return numbers(re.sub(r"[\d.]+ ?%|-{2,}", " ", text))
+
+
+def shows(values: list[float], wanted: float) -> bool:
+    return any(abs(value - wanted) < 0.001 for value in values)
+
+
+def accuracies(text: str) -> list[float]:
+    """As percentages, whether they are shown as 95% or as 0.95."""
+    percentages = [float(it) for it in re.findall(r"((?<![\w-])-?\d+(?:\.\d+)?) ?(?:%|percent)", text)]
+    labelled = re.findall(r"(?i)(?:accura|close|precis|score)\w*[^\d\n-]{0,12}(-?\d+(?:\.\d+)?)", text)
+    return percentages or [float(it) * (100 if "." in it and float(it) < 2 else 1) for it in labelled]
+
+
+def stated_result(text: str) -> str | None:
+    """ "won", "lost" or "both", if the words are familiar ones."""
+    is_won, is_lost = re.search(WIN, text), re.search(LOSS, text)
+    return "both" if is_won and is_lost else "won" if is_won else "lost" if is_lost else None
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(word for word in words(text) if word.isalpha())
