@@ -1,0 +1,91 @@
+"""Tells what a waiting program asks for, and what might answer it."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+
+from gradeline import is_pause, menu_key, usual_answer
+from phrases import has
+
+NAME = "Ada"
+YES_OR_NO = r"\by(?:es)?\W*(?:/|\bor\b|,|\|)\W*no?\b|[(\[]y[)\]]es|\by\W+(?:for|to) "
+GOING_ON = r"guess again|another guess|keep (?:going|guessing|playing|trying)|continue|you sure"
+EASIEST = ("beginner", "easy", "novice", "basic", "simple", "classic", "standard", "normal")
+ALONE = ("single", "one player", "1 player", "solo", "alone", "computer", "codebreaker", "breaker")
+PLAY = ("play", "start", "new game", "begin", "replay", "restart", "again")
+
+
+class Asks(Enum):
+    GUESS = "a guess"
+    MENU = "whether to play"
+    LEVEL = "a difficulty"
+    PLAYERS = "who plays"
+    NAME = "a name"
+    PAUSE = "Enter"
+    YES_OR_NO = "yes or no"
+    UNKNOWN = "something"
+
+
+CUES = {
+    Asks.GUESS: (
+        r"(?:what(?:'?s| is)|enter|make|take|type|input|give me|submit)(?: \w+){0,3} guess\b"
+        r"|\bguess\b[^a-z\n]*\Z|\bi(?: have|'ve) generated"
+    ),
+    Asks.MENU: (
+        r"[(\[<]p[)\]>] ?lay|\b(?:like|want|wanna|wish|ready|care)(?: to)? play\b|play(?:ing)? again"
+        r"|\bplay\b[^.!]{0,80}\b\W?(?:q\W?uit|exit|i\W?nstructions)|\W\w['\")\]]? (?:to|for) play"
+        r"|\d\W+(?:play|start|new game)\b|another (?:game|round)|[(\[]s[)\]]tart|\breplay\b"
+    ),
+    Asks.LEVEL: (
+        r"(?:b\W?eginner|e\W?asy)[\s\S]{0,400}?(?:i\W?ntermediate|m\W?edium|h\W?ard|a\W?dvanced)"
+        r"|(?:choose|select|pick|which|what|enter)\b[^.\n]{0,40}(?:difficulty|level)"
+        r"|(?:difficulty|level)\W*\Z"
+    ),
+    Asks.PLAYERS: r"how many (?:players|people)|number of players|(?:two|2|multi)\W{0,2}player|maker",
+}
+
+
+def last_words(text: str) -> str:
+    """The last line that has a word."""
+    lines = text.lower().splitlines()
+    return next((line.strip() for line in reversed(lines) if re.search(r"[a-z]{2}", line)), "")
+
+
+def asks(text: str) -> Asks:
+    """Where a text has signs of several questions, the last one counts."""
+    prompt, recent = last_words(text), text[-1200:].lower().rstrip()
+    if is_pause(prompt):
+        return Asks.PAUSE
+    if usual_answer(prompt) == NAME and not has(f"{CUES[Asks.MENU]}|{CUES[Asks.GUESS]}", prompt):
+        return Asks.NAME
+    if has(YES_OR_NO, prompt) and not has(r"[(\[]y[)\]]ellow|for yellow", prompt):
+        offer = recent[-160:] if len(prompt) < 20 else prompt
+        is_offer = has(r"(?<!how to )play\b|another (?:game|round)|ready|(?<!guess) again", offer)
+        return Asks.MENU if is_offer and not has(GOING_ON, offer) else Asks.YES_OR_NO
+    signs = [(it.end(), kind) for kind, cue in CUES.items() for it in re.finditer(cue, recent)]
+    return max(signs, key=lambda sign: sign[0])[1] if signs else Asks.UNKNOWN
+
+
+def yes(text: str) -> str:
+    return "yes" if has(r"\byes\b", last_words(text)) else "y"
+
+
+def answers(text: str) -> list[str]:
+    """What might lead on to a game, the likeliest first."""
+    kind, usual = asks(text), usual_answer(text)
+    options: list[str | None]
+    if kind is Asks.MENU:
+        shown = yes(text) if has(YES_OR_NO, last_words(text)) else menu_key(text, *PLAY)
+        options = [shown, "p", "play", "P", "y", "1"]
+    elif kind is Asks.LEVEL:
+        named = next((name for name in EASIEST if has(name, text)), None)
+        key = menu_key(text, *EASIEST)
+        options = [key, named, named and named[0], key and key.upper(), "1", "b", "e", "4"]
+    elif kind is Asks.PLAYERS:
+        options = [menu_key(text, *ALONE), "1", "s", "n"]
+    elif kind is Asks.UNKNOWN:
+        options = ["4" if has("how (?:many|long)", last_words(text)) else usual, "p", "", "1", "b"]
+    else:
+        options = [usual, "n" if kind is Asks.YES_OR_NO else None]
+    return [option for option in dict.fromkeys(options) if option is not None]

@@ -1,0 +1,203 @@
+"""Plays one game: deduces the secret from the counts of positions, and records what happens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Iterator
+
+from codes import LENGTH, codes_in, size
+from dialect import Reply
+from feedback import Answer, read_answer
+from gauges import PositionsGauge
+from gradeline import Crash, Turn
+from phrases import stems
+from seat import Seat
+
+#: Some programs allow only ten guesses.
+BUDGET = 9
+#: Later answers are not read: by then the solver is only trying one code after another.
+MAX_READ = 12
+#: Six guesses take 282 s. The first is quick, as a program may start its clock only then.
+FIRST_THINK, THINK = 2, 56
+CHOICES = 24
+#: How many guesses in all may go to games whose answers lead nowhere.
+SEARCH_ALLOWANCE = 1500
+
+
+@dataclass
+class Round:
+    is_replay: bool
+    opening: Turn
+    answers: list[Answer] = field(default_factory=list)
+    #: Every guess that was taken, the last one included.
+    guesses: list[str] = field(default_factory=list)
+    #: Other lines typed, which a program may or may not count.
+    asides: int = 0
+    ending: Reply | None = None
+    end: Turn = Turn()
+    crash: Crash | None = None
+    #: The secret, by the program's own word.
+    revealed: str | None = None
+    tried_all: bool = False
+    #: The game took at least from the first guess to the last, and at most from being asked for
+    #: to the last word of its summary.
+    shortest: float = 0
+    longest: float = 0
+
+    @property
+    def winner(self) -> str | None:
+        return self.guesses[-1] if self.ending is Reply.WON else None
+
+
+class Solver:
+    def __init__(self, seat: Seat, gauge: PositionsGauge) -> None:
+        self.seat, self.gauge, self.codes = seat, gauge, gauge.codes
+        self.game, self.dialect = seat.game, seat.dialect
+        self.allowance = SEARCH_ALLOWANCE
+        self.round = Round(False, Turn())
+        self.think = THINK
+        self.first_guess_at = 0.0
+
+    def play(self, is_replay: bool, asked_at: float, is_careful: bool, wins: bool = True) -> Round:
+        """A careful game avoids an early win, and tries near misses, none of which may win."""
+        played = self.round = Round(is_replay, self.game.turn, end=self.game.turn)
+        try:
+            for guess in self._guesses(is_careful or not wins, wins):
+                self.guess(guess)
+                if played.ending:
+                    break
+            if played.winner:
+                played.end = self.seat.finish()
+        except Crash as crash:
+            played.crash = crash
+            if crash.at and played.winner:
+                played.end = crash.at._replace(text=f"{played.end.text}\n{crash.at.text}")
+        played.longest = self.game.elapsed - asked_at
+        self.gauge.learn(played.answers, played.winner or played.revealed)
+        return played
+
+    def deduce(self) -> str | None:
+        """The secret, without typing it; None if the game ends first, or the answers fit none."""
+        self.round = Round(False, self.game.turn)
+        while not self.round.ending and len(self.round.guesses) < MAX_READ:
+            left = self._possible()
+            if size(left) <= 1:
+                return next(iter(self.codes.members(left)), None)
+            self.guess(self._most_telling(left, is_careful=True))
+        return None
+
+    def guess(self, guess: str) -> None:
+        played, taken = self.round, len(self.round.guesses)
+        think = FIRST_THINK if not taken else self.think if taken < MAX_READ else 0
+        self.first_guess_at = self.first_guess_at if taken else self.game.elapsed + think
+        played.shortest = self.game.elapsed + think - self.first_guess_at
+        played.guesses.append(guess)
+        try:
+            reply, played.end = self.seat.guess(guess, think)
+        except Crash as crash:
+            if crash.at and self.dialect.judge(guess, crash.at) is Reply.WON:
+                played.ending, played.end = Reply.WON, crash.at._replace(text=crash.at.text)
+                crash.at = crash.at._replace(text="")
+            raise
+        if reply is Reply.UNCLEAR:
+            reply = self._clarify(guess)
+        if reply is Reply.REFUSED:
+            played.guesses.pop()
+            played.asides += 1
+            played.ending = Reply.REFUSED if played.asides > BUDGET else None
+        elif reply is not Reply.SCORED:
+            self._end(guess, reply)
+        elif len(played.answers) < MAX_READ:
+            previous = played.answers[-1].turn if played.answers else played.opening
+            played.answers.append(read_answer(guess, played.end, previous.text))
+
+    def _clarify(self, guess: str) -> Reply:
+        """Strange words are feedback if the game takes another guess after them."""
+        played, turn = self.round, self.round.end
+        if self.dialect.reopens(turn) and not self.dialect.is_scored(guess, turn):
+            return Reply.OVER
+        other = next((it.guess for it in played.answers), guess)
+        played.asides += 1
+        if self.seat.guess(other, 0)[0] is not Reply.SCORED:
+            self.game.turn = self.game.turn._replace(text=f"{turn.text}\n{self.game.turn.text}")
+            return Reply.OVER
+        self.dialect.learn([(guess, turn)])
+        return Reply.SCORED
+
+    def _end(self, guess: str, reply: Reply) -> None:
+        played, news = self.round, self.dialect.news(guess, self.round.end)
+        if reply is Reply.OVER and stems(news):
+            is_possible = self._possible(guess) & self.codes.bit[guess]
+            at_limit = len(played.guesses) in (8, 10, 12, 15, 20, self.dialect.limit)
+            reply = Reply.LOST if at_limit and not is_possible else Reply.WON
+        played.ending = reply
+        if reply is Reply.LOST:
+            self.dialect.limit = len(played.guesses)
+            shown = [it for it in codes_in(news, self.codes.colors) if it not in played.guesses]
+            played.revealed = played.revealed or next(iter(shown), None)
+
+    def _possible(self, spared: str = "") -> int:
+        tried = sum(self.codes.bit[it] for it in set(self.round.guesses) - {spared})
+        return self.gauge.possible(self.round.answers, tried)
+
+    def _guesses(self, is_careful: bool, wins: bool) -> Iterator[str]:
+        played = self.round
+        while len(played.guesses) < MAX_READ and (left := self._possible()):
+            spare = min(self.dialect.limit or BUDGET, BUDGET) - len(played.guesses) - 1
+            if size(left) > 1:
+                yield self._most_telling(left, not wins or (is_careful and spare > 2))
+                continue
+            secret = self.codes.members(left)[0]
+            misses = [it for it in self.near_misses(secret) if it not in played.guesses]
+            yield from misses[: max(spare, 0)] if is_careful else ()
+            if not wins:
+                return
+            yield secret
+            if not any(earlier for _, earlier in self.gauge.games):
+                yield from self._in_other_case(secret)
+        if wins:
+            yield from self._search()
+
+    def _in_other_case(self, secret: str) -> Iterator[str]:
+        """A program may score either case, and yet know the secret only in one."""
+        form = self.dialect.form
+        self.dialect.form = form._replace(is_upper=not form.is_upper)
+        read = len(self.round.answers)
+        yield secret
+        del self.round.answers[read:]
+        self.dialect.form = form
+
+    def _search(self) -> Iterator[str]:
+        """The answers fit no secret. A win would still show what is wrong with them."""
+        played = self.round
+        for word in ("c", "cheat") if self.dialect.limit or self.allowance <= 0 else ():
+            played.asides += 1
+            shown, turn = self.seat.cheat(word)
+            played.revealed = next((it for it in shown if it not in played.guesses[:-1]), None)
+            if not turn.waiting or (played.revealed and self.dialect.judge("", turn) is Reply.OVER):
+                return
+            if played.revealed:
+                yield played.revealed
+                return
+        if self.allowance > 0:
+            for code in self.gauge.likeliest(played.answers):
+                if code not in played.guesses:
+                    self.allowance -= 1
+                    yield code
+            played.tried_all = len(set(played.guesses)) == len(self.codes.all)
+
+    def _most_telling(self, left: int, is_careful: bool) -> str:
+        pool = self.codes.members(~left) if is_careful else []
+        pool = [it for it in pool if it not in self.round.guesses] or self.codes.members(left)
+        choices = self.game.random.sample(pool, min(len(pool), CHOICES))
+        return min(choices, key=lambda it: sum(size(x & left) ** 2 for x in self.codes.split(it)))
+
+    def near_misses(self, secret: str) -> list[str]:
+        """The same colours in another order, and one wrong colour at either end."""
+        turned = secret[1:] + secret[0]
+        changed = [
+            secret[:at] + self.game.random.choice(self.codes.colors.replace(secret[at], ""))
+            + secret[at + 1 :]
+            for at in (LENGTH - 1, 0)
+        ]  # fmt: skip
+        return [code for code in (turned, *changed) if code != secret]

@@ -1,0 +1,211 @@
+"""Judges the two counts in the feedback, from recorded games."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from codes import ELEMENT_COUNTS, LENGTH, RULES, Codes, Rule, positions
+from feedback import Answer, Gauge
+from gauges import fitting, gauges_in, preference
+from gradeline import Blocked, Failure
+from phrases import ELEMENTS, POSITIONS, has
+from rounds import Round
+
+#: A gauge that is right this often is meant to be the count, whatever words stand by it.
+MOSTLY = 0.7
+MAX_ROWS = 8
+
+
+class Scoring:
+    """What the program's numbers turned out to mean."""
+
+    def __init__(self, codes: Codes, rounds: list[Round]) -> None:
+        self.codes = codes
+        self.rounds = [it for it in rounds if it.answers and not it.is_replay]
+        self.answers = [answer for played in self.rounds for answer in played.answers]
+        #: Gauges that always read alike, by their readings.
+        self.columns: dict[tuple[int | None, ...], list[Gauge]] = {}
+        for gauge in gauges_in(self.answers):
+            self.columns.setdefault(self._column(gauge), []).append(gauge)
+        self.gauge = self._find_positions()
+        stated = [it for it in rounds if it.answers and (it.winner or it.revealed)]
+        judged = [it for it in stated if not it.is_replay] or self.rounds
+        #: Whether each game's counts of positions fit some secret, even if not the one that won.
+        self.is_coherent = bool(self.gauge) and all(self.possible(it) for it in judged)
+        self.elements, self.rules = self._find_elements(rounds)
+
+    def possible(self, played: Round) -> int:
+        """The secrets that fit the counts of positions, and were not refused as the answer."""
+        left = fitting(self.codes, played.answers, self.gauge) if self.gauge else 0
+        losers = set(played.guesses) - {played.winner} if played.winner else set()
+        return left & ~sum(self.codes.bit[guess] for guess in losers)
+
+    def secrets(self, played: Round) -> list[str]:
+        """What the secret can have been."""
+        stated, left = played.winner or played.revealed, self.possible(played)
+        if self.is_coherent and left:
+            return self.codes.members(left)
+        return [stated] if stated else []
+
+    def secret(self, played: Round) -> str | None:
+        possible = self.secrets(played)
+        return possible[0] if len(possible) == 1 else None if not possible else played.winner
+
+    def positions_fault(self, played: Round) -> Failure | None:
+        gauge, stated = self.gauge, played.winner or played.revealed
+        if not gauge:
+            return self._absence("positions", POSITIONS)
+        if self._is_mislabelled():
+            message = "The counts of correct elements and of correct positions are swapped."
+            return Failure(message, at=self.answers[0].turn)
+        if self.is_coherent and self.possible(played):
+            return None
+        if stated:
+            wrong = [it for it in played.answers if it.read(gauge) != positions(it.guess, stated)]
+            rows = [
+                f"{it.guess.upper()} has {positions(it.guess, stated)}, not {it.read(gauge)}"
+                for it in wrong[:MAX_ROWS]
+            ]
+            message = f"The count of correct positions is wrong. The secret was {stated.upper()}."
+            return Failure(message, detail="\n".join(rows), at=wrong[0].turn) if wrong else None
+        if self.possible(played) or played.tried_all or self._wins_are_proof():
+            return None
+        rows = [f"{it.guess.upper()}: {it.read(gauge)}" for it in played.answers]
+        message = "No secret fits all of these counts of correct positions."
+        return Failure(message, detail="\n".join(rows), at=played.answers[-1].turn)
+
+    def elements_fault(self, played: Round) -> Failure | None:
+        if not self.elements:
+            return self._absence("elements", ELEMENTS)
+        secrets = self.secrets(played)
+        if not secrets or self._fits(self.rules[0], self.elements, played, secrets):
+            return None
+        # Where positions are miscounted, a win may not show the secret, nor an answer the rest.
+        if not self.is_coherent and self._fits_despite_positions(self.elements):
+            return None
+        return Failure(
+            "The count of correct elements follows none of the accepted rules throughout.",
+            detail=self._conflicts(self.elements, played),
+            at=played.answers[-1].turn,
+        )
+
+    def _column(self, gauge: Gauge) -> tuple[int | None, ...]:
+        return tuple(answer.read(gauge) for answer in self.answers)
+
+    def _wins_are_proof(self) -> bool:
+        """Whether so many games went well that a hopeless one had an impossible secret."""
+        return self.is_coherent and sum(bool(it.winner) for it in self.rounds) >= 4
+
+    def _find_positions(self) -> Gauge | None:
+        ranked = []
+        for column, gauges in self.columns.items():
+            labelled = [it for it in gauges if it.says_positions]
+            gauge, right = (labelled or gauges)[0], 0
+            for played in self.rounds:
+                stated = played.winner or played.revealed
+                if fitting(self.codes, played.answers, gauge):
+                    right += len(played.answers)
+                elif stated:
+                    right += sum(x.read(gauge) == positions(x.guess, stated) for x in played.answers)
+            share = right / len(column) if len(set(column)) > 1 else 0
+            if share >= MOSTLY or labelled:
+                ranked.append((-share, not labelled, preference(gauge), gauge))
+        return min(ranked)[-1] if ranked else None
+
+    def _is_mislabelled(self) -> bool:
+        """Whether words call the count of positions elements, and another count positions."""
+        assert self.gauge
+        own = [it for it in self.columns[self._column(self.gauge)] if it.way == "before"]
+        other = self.columns[self._column(self.elements)] if self.elements else []
+        return (
+            any(it.key == "element" for it in own)
+            and not any(it.says_positions for it in own)
+            and any(it.way == "before" and it.says_positions for it in other)
+            and not self.rules[0].exact_matches
+        )
+
+    def _rivals(self) -> list[list[Gauge]]:
+        """The groups of gauges that tell something besides the positions and the turn."""
+        turns = [turn for played in self.rounds for turn in range(len(played.answers))]
+        counts = self._column(self.gauge) if self.gauge else [None] * len(turns)
+        rivals = []
+        for column, gauges in self.columns.items():
+            is_own = all(len(set(zip(by, column))) > len(set(by)) for by in (turns, counts))
+            if is_own and any(gauge.view != "new" or gauge.way == "tally" for gauge in gauges):
+                rivals.append(gauges)
+        return rivals
+
+    def _find_elements(self, rounds: list[Round]) -> tuple[Gauge | None, list[Rule]]:
+        """The gauge that comes closest to a rule, and the rules that fit it best."""
+        known = [(it, secret) for it in self.rounds if (secret := self.secret(it))]
+        answers = [(answer, secret) for played, secret in known for answer in played.answers]
+        truths = {rule: [rule.count(it.guess, secret) for it, secret in answers] for rule in RULES}
+        ranked = []
+        for gauges in self.columns.values():
+            labelled = [it for it in gauges if it.says_elements]
+            gauge = (labelled or gauges)[0]
+            column = [answer.read(gauge) for answer, _ in answers]
+            right = max(sum(map(lambda a, b: a == b, column, it)) for it in truths.values())
+            share = right / len(column) if len(set(column)) > 1 else 0
+            is_positions = self.gauge in gauges
+            if (share >= MOSTLY and not is_positions) or labelled:
+                ranked.append((is_positions, -share, not labelled, preference(gauge), gauge))
+        if not ranked:
+            return None, []
+        gauge = min(ranked)[-1]
+        secrets = [(it, self.secrets(it)) for it in rounds if it.answers]
+
+        def misfits(rule: Rule) -> list[int]:
+            failed = [it for it, among in secrets if not self._fits(rule, gauge, it, among)]
+            return [sum(not it.is_replay for it in failed), len(failed)]
+
+        scores = {rule: misfits(rule) for rule in RULES}
+        return gauge, [rule for rule in RULES if scores[rule] == min(scores.values())]
+
+    @staticmethod
+    def _fits(rule: Rule, gauge: Gauge, played: Round, secrets: Sequence[str]) -> bool:
+        told = [(answer.guess, answer.read(gauge)) for answer in played.answers]
+        return any(all(rule.count(guess, it) == n for guess, n in told) for it in secrets)
+
+    def _fits_despite_positions(self, gauge: Gauge) -> bool:
+        def total(answer: Answer) -> int:
+            return (answer.read(gauge) or 0) + (self.gauge and answer.read(self.gauge) or 0)
+
+        stated = [(it, secret) for it in self.rounds if (secret := it.winner or it.revealed)]
+        return any(
+            all(rule.count(x.guess, secret) == total(x) for it, secret in stated for x in it.answers)
+            or all(self._fits(rule, gauge, it, self.codes.all) for it in self.rounds)
+            for rule in map(Rule, ELEMENT_COUNTS)
+        )
+
+    def _conflicts(self, gauge: Gauge, first: Round) -> str:
+        """For each rule, an answer that breaks it."""
+        rows = []
+        for name in ELEMENT_COUNTS:
+            rule = Rule(name, self.rules[0].exact_matches)
+            breaches = (
+                f"{answer.guess.upper()} against {secret.upper()} should have "
+                f"{rule.count(answer.guess, secret)}, not {answer.read(gauge)}"
+                for played in (first, *self.rounds)
+                if (secret := self.secret(played))
+                for answer in played.answers
+                if rule.count(answer.guess, secret) != answer.read(gauge)
+            )
+            rows.append(f"By the rule \"{rule}\": {next(breaches, 'no secret fits one game')}.")
+        return "\n".join(rows)
+
+    def _absence(self, what: str, words: str) -> Failure:
+        """A count is missing only if nothing in the feedback could stand for it."""
+        at = self.answers[0].turn if self.answers else None
+        taken = self.gauge if what == "elements" else self.elements
+        rivals = [it for it in self._rivals() if taken not in it]
+        is_drawn = any(it[0].way == "tally" and not str(it[0].key).isalpha() for it in self._like_pegs())
+        spoken_of = at and has(words, at.text) and rivals
+        if not self.answers or spoken_of or is_drawn or any(it[0].way != "tally" for it in rivals):
+            return Blocked(f"The grader could not tell what counts the correct {what}.", at=at)
+        return Failure(f"The feedback does not say how many {what} are correct.", at=at)
+
+    def _like_pegs(self) -> list[list[Gauge]]:
+        """The groups whose readings vary as a row of pegs would."""
+        varying = (it for column, it in self.columns.items() if len(set(column)) > 2)
+        return [it for it in varying if max(x or 0 for x in self._column(it[0])) <= LENGTH]

@@ -1,0 +1,184 @@
+"""Plays the games that all tests share, and gives each fault to the one test that it belongs to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Callable, NamedTuple
+
+from codes import LENGTH, codes_of
+from dialect import Dialect, Reply
+from feedback import Answer, Gauge, read_answer
+from gauges import PositionsGauge
+from gradeline import Blocked, Crash, Failure, Game, Turn, shared
+from phrases import WIN, has
+from questions import Asks, asks
+from rounds import THINK, Round, Solver
+from scoring import Scoring
+from scout import Scout, is_steady
+from seat import Seat
+from verdicts import Verdicts, judge
+
+#: A fault in one game of four escapes 24 games once in a thousand times.
+FRESH_GAMES = 24
+SESSIONS, GAMES_A_SESSION = 8, 4
+#: The first games cross an hour, and the next ones a minute with fewer seconds on the clock.
+CLOCKS = ("10:58:30", "14:07:51", "12:59:20", "09:15:02")
+
+
+class Sample(NamedTuple):
+    """A won game, for the tests of wording."""
+
+    winner: str
+    end: Turn
+
+
+@dataclass
+class Study:
+    dialect: Dialect
+    verdicts: Verdicts
+    positions: Gauge | None
+    elements: Gauge | None
+    first_answers: list[Answer]
+    notes: dict[str, str] = field(default_factory=dict)
+    sample: Sample | None = None
+    crash: Failure | None = None
+    #: False where a win is followed by a hang, which is too slow to see again.
+    is_safe_to_win: bool = True
+    is_secret_steady: bool = True
+
+    def solver(self, game: Game) -> Solver:
+        gauge = PositionsGauge(codes_of(self.dialect.colors))
+        gauge.ranked = [self.positions] if self.positions else []
+        return Solver(Seat(game, self.dialect), gauge)
+
+    def all_in_place(self, guess: str, turn: Turn) -> bool:
+        answer = read_answer(guess, turn, "")
+        return self.positions is not None and answer.read(self.positions) == LENGTH
+
+
+class Campaign:
+    def __init__(self, game: Game) -> None:
+        dialect, probes = Scout(game).explore()
+        self.game, self.dialect, self.codes = game, dialect, codes_of(dialect.colors)
+        self.seat, self.gauge = Seat(game, dialect), PositionsGauge(self.codes)
+        self.gauge.learn(probes, None)
+        self.first_answers = [answer._replace(values={}) for answer in probes]
+        self.solver = Solver(self.seat, self.gauge)
+        self.rounds: list[Round] = []
+        self.sessions = self.hangs = 0
+        #: Why there was no second game.
+        self.replay_fault: Failure | None = None
+
+    def session(self, games: int) -> None:
+        self.solver.think = 7 if self.sessions % 4 == 3 else THINK
+        try:
+            self.seat.start(at=CLOCKS[self.sessions % len(CLOCKS)])
+        except Crash as crash:
+            self.rounds.append(Round(False, crash.at or Turn(), crash=crash))
+            self.hangs += crash.kind == "time-limit"
+            return
+        finally:
+            self.sessions += 1
+        asked_at = 0.0
+        for index in range(games):
+            is_careful = self.gauge.is_proven and (self.sessions + index) % 2 == 0
+            is_careful = is_careful or (self.sessions > 2 and not self.gauge.is_proven)
+            played = self.solver.play(index > 0, asked_at, is_careful, wins=not self.hangs)
+            self.rounds.append(played)
+            self.hangs += bool(played.crash and played.crash.kind == "time-limit")
+            asked_at = self.game.elapsed
+            if not played.winner or index + 1 == games or self.replay_fault:
+                break
+            self.replay_fault = played.crash or self.replay(played.end)
+            if self.replay_fault:
+                break
+
+    def replay(self, end: Turn) -> Failure | None:
+        if not end.waiting:
+            return Failure("After a win the program ends, and offers no other game.", at=end)
+        if self.dialect.reopens(end) and asks(end.text) is not Asks.MENU:
+            return Failure("After a win a new game begins, without asking.", at=end)
+        try:
+            turn = self.seat.go_on()
+        except Crash as crash:
+            self.hangs += crash.kind == "time-limit"
+            return crash
+        if not turn.waiting:
+            return Failure("The program ends when asked to play again.", at=turn)
+        if has(WIN, self.dialect.news("", turn)) and not has(WIN, self.dialect.opening.text):
+            return Failure("The second game is won before any guess.", at=turn)
+        if asks(turn.text) is Asks.MENU and not self.dialect.reopens(turn):
+            return Failure("Asking to play again starts no new game.", at=turn)
+        return None
+
+    def changing_secret(self, gauge: Gauge) -> Failure | None:
+        """Repeats two guesses in turn: the answers may add up wrongly, but not jump about."""
+        for _ in range(2):
+            pair, answers = self.game.random.sample(self.codes.all, 2), []
+            previous = self.seat.start()
+            for guess in pair * 4:
+                reply, turn = self.seat.guess(guess)
+                if reply is not Reply.SCORED:
+                    break
+                answers.append(read_answer(guess, turn, previous.text))
+                previous = turn
+            for repeats in (answers[::2], answers[1::2]):
+                if not is_steady([answer.read(gauge) for answer in repeats]):
+                    guess = repeats[0].guess.upper()
+                    message = f"The secret changes during a game: {guess} gets different answers."
+                    return Failure(message, at=previous)
+        return None
+
+    def play_while(self, goes_on: Callable[[], bool], games: int) -> None:
+        while goes_on() and self.hangs < 2:
+            self.session(games)
+
+    def conclude(self) -> Study:
+        self.play_while(lambda: self.sessions < SESSIONS, GAMES_A_SESSION)
+        scoring = Scoring(self.codes, self.rounds)
+        verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
+        # Later games of a session are evidence only where playing again is sound.
+        if verdicts["play-again"] or len(self.rounds) < FRESH_GAMES:
+            self.play_while(lambda: self.sessions < FRESH_GAMES, 1)
+            scoring = Scoring(self.codes, self.rounds)
+            verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
+        study = Study(self.dialect, verdicts, scoring.gauge, scoring.elements, self.first_answers)
+        study.is_safe_to_win = not self.hangs
+        study.crash = next((it for it in verdicts.values() if isinstance(it, Crash)), None)
+        if scoring.gauge and not scoring.is_coherent:
+            self.blame_changing_secret(study, scoring.gauge)
+        if scoring.rules and not verdicts["elements"]:
+            study.notes["elements"] = f"The rule for correct elements: {scoring.rules[0]}."
+        won = [it for it in self.rounds if it.winner]
+        study.notes["winnable"] = f"Won {len(won)} of {len(self.rounds)} games."
+        for played in sorted(won, key=lambda it: (it.is_replay, len(it.answers) < LENGTH))[:1]:
+            study.sample = Sample(played.guesses[-1], played.end)
+        return study
+
+    def blame_changing_secret(self, study: Study, gauge: Gauge) -> None:
+        try:
+            fault = self.changing_secret(gauge)
+        except Crash:
+            return
+        if fault:
+            study.is_secret_steady, study.verdicts["winnable"] = False, fault
+            for test in ("positions", "elements"):
+                study.verdicts[test] = Blocked("The secret changes, so no count can be checked.")
+
+
+@shared
+def studied(game: Game) -> Study:
+    return Campaign(game).conclude()
+
+
+def study_of(game: Game) -> Study:
+    """The study, for a test that does not pay for a game which can't be played at all."""
+    try:
+        return studied(game)
+    except Blocked:
+        raise
+    except Failure as fault:
+        if fault.kind in ("missing-module", "interpreter-too-old", "debugger"):
+            raise
+        message = f"No guess could be played. {fault.message}"
+        raise Blocked(message, detail=fault.detail, at=fault.at) from fault
