@@ -53,3 +53,7 @@ mod terminal;
 mod text;
 mod verify;
 mod yaml;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -204,7 +204,7 @@ def new_equations(game: Game) -> None:
 
 
 def whole_game(game: Game) -> None:
-    """The program may use other copies of its functions, so what they got right is checked again."""
+    """The program may use other copies of its functions, so this checks them all again."""
     result = game_of(game, WHOLE)
     for fault, tests in (
         (ending_fault(result), [time_up]),

@@ -1,7 +1,6 @@
 """Loads a Python file without running its main part, then calls its functions on request."""
 
 from __future__ import annotations
-
 import __future__
 
 import _ast

@@ -1,0 +1,33 @@
+run: ./greet
+cases:
+  renamed-source-in-a-wrapper:
+    assignment: &c {build: cc -o greet greet.c}
+    files:
+      lab/Hello.c: |
+        #include <stdio.h>
+        int main(void) { char name[9]; printf("Name: "); scanf("%8s", name); printf("Hi %s\n", name); }
+    start: failed | start-differs | Hello.c
+    greets: passed
+  build-failure:
+    assignment: *c
+    files: {greet.c: "int main(void) { return missing; }"}
+    start: failed | build-failed
+    greets: failed | build-failed | undeclared
+  segmentation-fault-behind-a-shell:
+    assignment: {build: cc -o greet greet.c, run: ./greet && true}
+    files: {greet.c: "int main(void) { return *(volatile int *)0; }"}
+    start: failed | crashed
+    greets: failed | crashed | segmentation fault
+  panic:
+    assignment: {build: rustc greet.rs}
+    files: {greet.rs: "fn main() {\n    None::<u8>.unwrap();\n}"}
+    start: failed | crashed
+    greets: failed | crashed | greet.rs:2
+  lost-its-executable-bit-and-has-no-first-line:
+    files: {greet: "printf 'Name: '; read name; echo Hi $name"}
+    start: passed
+    greets: passed
+  no-program:
+    files: {notes.txt: ""}
+    start: failed | missing-file
+    greets: failed | missing-file | greet
