@@ -77,7 +77,7 @@ impl Search<'_> {
         Ok(if is_there { Some(expected.clone()) } else { best.map(|(_, way)| way.clone()) })
     }
 
-    /// The likeliest first; each file from the root, then from each folder down to its own.
+    /// The likeliest first; each file from the root, from each folder down to its own, then from above.
     fn ways(&self) -> Vec<Way> {
         let root = &self.expected.folder;
         let is_possible = |name: &&String| {
@@ -97,8 +97,10 @@ impl Search<'_> {
             (is_loaded, self.name_rank(name), name.matches('/').count())
         });
         let ways = ranked.into_iter().flat_map(|&(name, language, _)| {
-            let inner = name.match_indices('/').map(|(at, _)| at + 1).filter(|&at| at > root.len());
-            [root.len()].into_iter().chain(inner).map(move |at| Way {
+            let mut ends: Vec<_> =
+                [0].into_iter().chain(name.match_indices('/').map(|it| it.0 + 1)).collect();
+            ends.sort_by_key(|&at| at < root.len());
+            ends.into_iter().map(move |at| Way {
                 folder: name[..at].to_owned(),
                 script: name[at..].to_owned(),
                 language,

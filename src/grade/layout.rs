@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::assignment::{Assignment, Run};
+use crate::language::Language;
 use crate::submission;
 
 /// Folders that hold other people's code, or tests.
@@ -54,7 +55,10 @@ pub(super) fn root(files: &[String], expected: &[String]) -> String {
     {
         let inner = format!("{root}{folder}/");
         let holds_expected = expected.iter().any(|name| files.contains(&format!("{inner}{name}")));
-        let is_part = ["lib", "src", "bin", "app"].contains(&folder) && !holds_expected;
+        // Scripts in such a folder mostly load each other from above it.
+        let has_scripts = expected.iter().any(|name| Language::of_file(name).is_some());
+        let is_part =
+            ["lib", "src", "bin", "app"].contains(&folder) && (has_scripts || !holds_expected);
         if is_part || !programs.iter().all(|name| name.starts_with(&inner)) {
             break;
         }
@@ -108,7 +112,7 @@ mod tests {
         assert_eq!(root(&names("game.rb old/game.rb"), &expected), "");
         assert_eq!(root(&names("README.md a/b/game.rb a/b/lib/x.rb"), &expected), "a/b/");
         assert_eq!(
-            root(&names("project/lib/runner.rb project/test/x_test.rb"), &expected),
+            root(&names("project/lib/game.rb project/test/x_test.rb"), &expected),
             "project/"
         );
     }

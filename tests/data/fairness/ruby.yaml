@@ -11,6 +11,10 @@ cases:
     files: {lib/greet.rb: *class, lib/play.rb: "require './greet'; Greet.new.go"}
     start: failed | start-differs | lib/
     greets: passed
+  needs-the-folder-above:
+    files: {app1/greet.rb: "require './app1/class'; Greet.new.go", app1/class.rb: *class}
+    start: failed | start-differs | app1/greet.rb
+    greets: passed
   no-extension:
     files: {repo/lib/greet.rb: *class, repo/bin/greet: "#!/usr/bin/env ruby\nrequire './lib/greet'; Greet.new.go"}
     start: failed | start-differs | bin/greet
