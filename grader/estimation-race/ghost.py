@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gradeline import Blocked, Failure, Game, numbers
-from races import Race, Season, losing, passes, winning
+from races import Race, Season, losing, passes, perfect_tries, winning
 from screen import distances, shows, stated_result, vocabulary
 
 
@@ -27,7 +27,9 @@ def length_fault(race: Race, best: Race) -> str | None:
 
 
 def replay_fault(race: Race, best: Race) -> Failure | None:
-    for count, (now, then, position) in enumerate(zip(race.tries, best.tries[:-1], best.positions), 1):
+    for count, (now, then, position) in enumerate(
+        zip(race.tries, best.tries[:-1], best.positions), 1
+    ):
         before, shown = distances(then.text), distances(now.text)
         if shows(before, position):
             is_right = shows(shown, position)
@@ -35,7 +37,7 @@ def replay_fault(race: Race, best: Race) -> Failure | None:
             # The car's own moves were wrong, and the ghost may only repeat them.
             is_right = not before or any(shows(shown, value) for value in before)
         if not is_right:
-            message = f"After try {count} of the best race the car was at {position:g}, but the ghost is not."
+            message = f"After try {count} the ghost should be at {position:g}, as the car was then."
             return Failure(message, at=now.turn)
     fault = length_fault(race, best)
     return Failure(fault, at=race.end) if fault else None
@@ -46,7 +48,10 @@ def fresh_start(game: Game) -> None:
     observed(played, 0)
     for number, race in enumerate(played.races[1:], 1):
         if race.has_ended and len(race.tries) == 1:
-            game.fail(f"Race {number} ended at its first try. Both cars start each race at 0.", at=race.end)
+            game.fail(
+                f"Race {number} ended at its first try. Both cars start each race at 0.",
+                at=race.end,
+            )
 
 
 def replays(game: Game) -> None:
@@ -73,7 +78,9 @@ def winner(game: Game) -> None:
     require_a_ghost(game)
     loss, played = losing(game).race(1), winning(game, margin=1)
     win = played.race(1)
-    game.require(win.has_ended, "The car reached 100 before the ghost, but the race went on.", at=win.end)
+    game.require(
+        win.has_ended, "The car reached 100 before the ghost, but the race went on.", at=win.end
+    )
     if stated_result(loss.end.text) in ("won", "both"):
         game.fail("The ghost finished first, but the game says that the player won.", at=loss.end)
     if stated_result(win.end.text) in ("lost", "both"):
@@ -91,7 +98,9 @@ def tie(game: Game) -> None:
         game.block("A win can't be told from a loss.", at=loss.end)
     if (stated_result(win.end.text), stated_result(loss.end.text)) == ("won", "lost"):
         said = stated_result(tied.end.text)
-        is_draw = said is None and tied.end.search(r"\b(tied?|draw)\b") and not tied.end.search(r"\byou")
+        is_draw = (
+            said is None and tied.end.search(r"\b(tied?|draw)\b") and not tied.end.search(r"\byou")
+        )
         is_wrong = bool(said in ("lost", "both") or is_draw or not own_words(tied))
     else:
         is_wrong = loss_words <= own_words(tied)
@@ -104,7 +113,9 @@ def best_replaced(game: Game) -> None:
     played = winning(game, margin=1)
     quicker = observed(played, 1)
     fault = length_fault(played.race(2), quicker)
-    if fault:
+    # Where the car must pass the line, its ghost may finish a try sooner than it did.
+    is_excused = perfect_tries(game) != 2 and len(played.race(2).tries) < len(quicker.tries)
+    if fault and not is_excused:
         game.fail(f"A win in fewer tries becomes the best race. {fault}", at=played.race(2).end)
 
 
@@ -121,7 +132,10 @@ def best_kept(game: Game) -> None:
         replay = replay_fault(race, best) if passes(game, replays) else None
         fault = replay.message if replay else length_fault(race, best)
         if fault:
-            game.fail(f"{what} must leave the best race as it is. {fault}", at=replay.at if replay else race.end)
+            game.fail(
+                f"{what} must leave the best race as it is. {fault}",
+                at=replay.at if replay else race.end,
+            )
 
 
 def best_shown(game: Game) -> None:
@@ -135,7 +149,14 @@ def best_shown(game: Game) -> None:
     if not passes(game, best_kept):
         del checks[2:]
     for race, best, next_races in checks:
-        lines = [it for it in race.end.lines if re.search(r"(?i)best|record|fewest", it) and numbers(it, spelled=True)]
+        lines = [
+            it
+            for it in race.end.lines
+            if re.search(r"(?i)best|record|fewest", it) and numbers(it, spelled=True)
+        ]
         shown = numbers(" ".join(lines) or race.end.text, spelled=True)
         if not {len(it.tries) for it in (best, *next_races)} & set(shown):
-            game.fail(f"The best race took {len(best.tries)} tries, but the game does not show that.", at=race.end)
+            game.fail(
+                f"The best race took {len(best.tries)} tries, but the game does not show that.",
+                at=race.end,
+            )

@@ -59,7 +59,9 @@ def accuracy(game: Game) -> None:
         for it, position in zip(race.tries, race.positions):
             shown = accuracies(it.text)
             # Without a label, the right number or the right position will do.
-            unlabelled = shows(numbers(it.text), it.accuracy / 100) or it.accuracy in numbers(it.text)
+            unlabelled = shows(numbers(it.text), it.accuracy / 100) or it.accuracy in numbers(
+                it.text
+            )
             moved = position >= 100 or shows(distances(it.text), position)
             if not (shows(shown, it.accuracy) or (not shown and (unlabelled or moved))):
                 said = f", not {shown[0]:g}%" if shown else ""
@@ -125,7 +127,11 @@ def trial_alone(game: Game) -> None:
 
 def car_name(game: Game) -> None:
     race = trial(game)
-    game.require(says(race.tries[0].text, CAR), f"The car was named {CAR}, but a move does not show that.", at=race.tries[0].turn)
+    game.require(
+        says(race.tries[0].text, CAR),
+        f"The car was named {CAR}, but a move does not show that.",
+        at=race.tries[0].turn,
+    )
 
 
 def nonsense(game: Game) -> None:
@@ -135,14 +141,20 @@ def nonsense(game: Game) -> None:
     for line in ("lots", "", "12x"):
         turn = send(game, line)
         game.require(turn.waiting, f"The program ended after the estimate {line!r}.")
-        game.require(question(turn) in (None, factors), f"After {line!r} the game asked a new question.")
+        game.require(
+            question(turn) in (None, factors), f"After {line!r} the game asked a new question."
+        )
         is_silent = vocabulary(turn.text) <= vocabulary(asked.text[-len(turn.text) :])
         game.require(not is_silent, f"The estimate {line!r} got no message.")
-        game.require(not accuracies(report(turn)), f"The estimate {line!r} was scored like a number.")
+        game.require(
+            not accuracies(report(turn)), f"The estimate {line!r} was scored like a number."
+        )
     game.turn = asked
     race, usual = drive(game, []), trial(game)
     game.require(len(race.tries) == needed, "After nonsense, the right answer no longer counts.")
-    if needed + 3 in set(numbers(race.end.text)) - set(numbers(usual.end.text)) - {race.tries[-1].answer}:
+    if needed + 3 in set(numbers(race.end.text)) - set(numbers(usual.end.text)) - {
+        race.tries[-1].answer
+    }:
         game.fail(f"{needed} estimates and 3 lines of nonsense were counted as {needed + 3} tries.")
 
 
@@ -160,4 +172,6 @@ def stops(game: Game) -> None:
     if game.turn.waiting:
         answer_offer(game, "no")
     game.require(game.turn.exited, 'After "no" the program goes on.')
-    game.require(game.turn.exit_code == 0, f'After "no" the program ends with status {game.turn.exit_code}.')
+    game.require(
+        game.turn.exit_code == 0, f'After "no" the program ends with status {game.turn.exit_code}.'
+    )

@@ -10,8 +10,8 @@ import re
 from fractions import Fraction
 from typing import Callable, NamedTuple, Sequence
 
-from gradeline import Blocked, Failure, Game, Turn, numbers, shared, usual_answer
-from screen import NAME, last_lines, offers_another, question, report
+from gradeline import Blocked, Failure, Game, Turn, shared, usual_answer
+from screen import NAME, last_lines, offers_another, question, report, stated_result
 
 CAR = "Comet"
 #: Estimates, as percentages of the answer.
@@ -102,13 +102,15 @@ def send(game: Game, line: object) -> Turn:
 
 
 def open_game(game: Game) -> Turn:
-    """Starts the program and names the car. The turn holds all the text up to the first question."""
+    """Starts the program and names the car. The turn holds all up to the first question."""
 
     def asks_name(turn: Turn) -> bool:
         return any(re.search(NAME, line) for line in last_lines(turn)[:1])
 
     game.start()
-    first = game.reach(lambda it: question(it) or asks_name(it) or is_unknown(it), "the first question")
+    first = game.reach(
+        lambda it: question(it) or asks_name(it) or is_unknown(it), "the first question"
+    )
     if question(first):
         return first
     game.send(CAR)
@@ -132,9 +134,14 @@ def drive(game: Game, plan: Sequence[int], then: int = PERFECT, most: int = MOST
         answer = factors[0] * factors[1]
         estimate = choose_estimate(answer, percentage) if answer > 1 else answer * percentage // 100
         tries.append(Try(factors, estimate, send(game, estimate)))
-    if game.turn.waiting and not question(game.turn) and not offers_another(game.turn):
-        if tries[-1].answer not in numbers(game.turn.text) or usual_answer(game.turn.text):
-            game.block(f"The grader did not understand this prompt: {game.turn.prompt!r}.")
+    turn = game.turn
+    if (
+        turn.waiting
+        and not question(turn)
+        and not offers_another(turn)
+        and not stated_result(turn.text)
+    ):
+        game.block(f"The grader did not understand this prompt: {turn.prompt!r}.")
     return Race(opening, tries, not question(game.turn))
 
 

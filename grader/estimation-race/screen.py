@@ -6,7 +6,9 @@ import re
 
 from gradeline import Turn, numbers, words
 
-PRODUCT = r"(?<![\d.])(\d[\d,]{0,12})\s*(?:[x×*·]|times|multiplied by)\s*(\d[\d,]{0,12})(?![\d,]*\s*(?:=|is)\s*\d)(?!\d)"
+FACTOR = r"(\d[\d,]{0,12})"
+UNSOLVED = r"(?![\d,]*\s*(?:=|is)\s*\d)(?!\d)"
+PRODUCT = rf"(?<![\d.]){FACTOR}\s*(?:[x×*·]|times|multiplied by)\s*{FACTOR}{UNSOLVED}"
 NAME = r"(?i)\bname\b|\bcall(ed)?\b"
 OFFER = r"(?i)\by(es)?\W*(/|\bor\b|\|)\W*no?\b|(again|another|one more|rematch).*\?"
 WIN = r"(?i)\b(you|comet)( have|'ve)? (win|wins|won|beat)\b|victory|congrat|winner: (you|comet)"
@@ -28,7 +30,11 @@ def question(turn: Turn) -> tuple[int, int] | None:
         found = re.findall(PRODUCT, line.lower())
         if found:
             return int(found[-1][0].replace(",", "")), int(found[-1][1].replace(",", ""))
-        if re.search(NAME, line) or re.search(OFFER, line) or re.search(r"(?i)\benter\W+to\b", line):
+        if (
+            re.search(NAME, line)
+            or re.search(OFFER, line)
+            or re.search(r"(?i)\benter\W+to\b", line)
+        ):
             break
     return None
 
@@ -53,13 +59,19 @@ def shows(values: list[float], wanted: float) -> bool:
 
 def accuracies(text: str) -> list[float]:
     """As percentages, whether they are shown as 95% or as 0.95."""
-    percentages = [float(it) for it in re.findall(r"((?<![\w-])-?\d+(?:\.\d+)?) ?(?:%|percent)", text)]
-    labelled = re.findall(r"(?i)(?:accura|close|precis|score)\w*[^\d\n-]{0,12}(-?\d+(?:\.\d+)?)", text)
-    return percentages or [float(it) * (100 if "." in it and float(it) < 2 else 1) for it in labelled]
+    percentages = [
+        float(it) for it in re.findall(r"((?<![\w-])-?\d+(?:\.\d+)?) ?(?:%|percent)", text)
+    ]
+    labelled = re.findall(
+        r"(?i)(?:accura|close|precis|score)\w*[^\d\n-]{0,12}(-?\d+(?:\.\d+)?)", text
+    )
+    return percentages or [
+        float(it) * (100 if "." in it and float(it) < 2 else 1) for it in labelled
+    ]
 
 
 def stated_result(text: str) -> str | None:
-    """ "won", "lost" or "both", if the words are familiar ones."""
+    """One of "won", "lost" and "both", if the words are familiar ones."""
     is_won, is_lost = re.search(WIN, text), re.search(LOSS, text)
     return "both" if is_won and is_lost else "won" if is_won else "lost" if is_lost else None
 

@@ -19,7 +19,12 @@ def require_lines(game: Game, turn: Turn, *samples: str) -> None:
         pattern = NUMBER.join(re.escape(part) for part in re.split(r"\d+(?:\.\d+)?", sample))
         if not any(re.fullmatch(pattern, line) for line in turn.lines):
             nearest = difflib.get_close_matches(sample, turn.lines, n=1, cutoff=0)
-            game.fail("A line differs from the handout's.", expected=sample, actual="".join(nearest), at=turn)
+            game.fail(
+                "A line differs from the handout's.",
+                expected=sample,
+                actual="".join(nearest),
+                at=turn,
+            )
 
 
 def opening(game: Game) -> None:
@@ -34,7 +39,9 @@ def one_try(game: Game) -> None:
     turn = race.tries[0].turn
     name = turn.search(r"^(.+) moves ")
     car = name[1].strip() if name else CAR
-    require_lines(game, turn, "The answer is 1000. Your accuracy is 95%.", f"{car} moves 47.5 and is at 47.5.")
+    require_lines(
+        game, turn, "The answer is 1000. Your accuracy is 95%.", f"{car} moves 47.5 and is at 47.5."
+    )
 
 
 def ghost_race(game: Game) -> None:
@@ -63,6 +70,7 @@ def complaint(game: Game) -> None:
         turn = send(game, "lots")
     except Failure as failure:
         raise Blocked(f"There was no message to compare. {failure.message}") from None
-    if len(turn.lines) < 2 and turn.prompt == asked.prompt or turn.search("accuracy"):
+    is_unremarked = turn.lines == [asked.prompt] or turn.search("accuracy")
+    if is_unremarked and not turn.search("whole number"):
         game.block("The estimate 'lots' was not refused with a message.")
     require_lines(game, turn, "Please type a whole number.")

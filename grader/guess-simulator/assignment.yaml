@@ -52,19 +52,19 @@ tests:
   - id: profile-ranges
     name: Each profile has the range in the handout's table
     tags: [behaviour]
-    player: players.py:profile_ranges
+    player: options.py:profile_ranges
   - id: profile-attempts
     name: Each profile has the attempts in the handout's table
     tags: [behaviour]
-    player: players.py:profile_attempts
+    player: options.py:profile_attempts
   - id: custom-range
     name: "--min and --max set the range"
     tags: [behaviour]
-    player: players.py:custom_range
+    player: options.py:custom_range
   - id: custom-attempts
     name: "-a sets the attempts"
     tags: [behaviour]
-    player: players.py:custom_attempts
+    player: options.py:custom_attempts
 
   - id: hint-frequency
     name: Hints come as often as the handout's table says
@@ -89,21 +89,21 @@ tests:
   - id: not-a-number
     name: A guess that is no whole number gets a message
     tags: [behaviour]
-    player: players.py:not_a_number
+    player: validation.py:not_a_number
   - id: out-of-range
     name: A guess outside the range gets a message
     tags: [behaviour]
-    player: players.py:out_of_range
+    player: validation.py:out_of_range
   - id: attempts-checked
     name: Refuses attempts outside 1 to 1000
     tags: [behaviour]
     hint: See "Input Limits" in the handout.
-    player: players.py:attempts_checked
+    player: validation.py:attempts_checked
   - id: range-checked
     name: Refuses a range outside 1 to 2,147,483,647
     tags: [behaviour]
     hint: See "Input Limits" in the handout.
-    player: players.py:range_checked
+    player: validation.py:range_checked
 
   - id: save
     name: "-s adds the game to game_data/games.json"
@@ -133,6 +133,7 @@ tests:
   - id: corrupt-file
     name: A corrupt games.json causes no crash and no silent loss
     tags: [behaviour]
+    needs: [save]
     hint: See "Edge Cases Handled" and "Common Issues" in the handout.
     player: storage.py:corrupt_file
 
@@ -153,20 +154,20 @@ tests:
   - id: export
     name: export writes every game to a CSV file
     tags: [behaviour]
-    player: storage.py:export
+    player: exchange.py:export
   - id: import
     name: import reads the program's own export
     tags: [behaviour]
-    player: storage.py:round_trip
+    player: exchange.py:round_trip
   - id: import-format
     name: Imported games keep their values
     tags: [behaviour]
     hint: Every cell of a CSV file is text, so convert it back.
-    player: storage.py:imported_format
+    player: exchange.py:imported_format
   - id: import-missing
     name: Importing a missing file gives a message
     tags: [behaviour]
-    player: storage.py:missing_import
+    player: exchange.py:missing_import
   - id: config-list
     name: config --list names the profiles, with no wrong setting
     tags: [behaviour]

@@ -86,7 +86,7 @@ def narrowing(game: Game) -> None:
             is_exact = guess.low - slack <= low and high <= guess.high + slack
             if not (is_exact and low <= played.high and played.low <= high):
                 game.fail(
-                    f"The answers leave {guess.low} to {guess.high}, but the hint says {low} to {high}.",
+                    f"{guess.low} to {guess.high} are left, but the hint says {low} to {high}.",
                     at=guess.turn,
                 )
     last = hints_of(played)[-1]
@@ -107,4 +107,6 @@ def verbose(game: Game) -> None:
             if played.end or played.width < 1:
                 break
             if played.width not in shown and not {played.low, played.high} <= shown:
-                game.fail(f"`play {flag}` does not show that {played.width} numbers are still possible.")
+                game.fail(
+                    f"`play {flag}` does not show that {played.width} numbers are still possible."
+                )

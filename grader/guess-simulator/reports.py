@@ -43,14 +43,16 @@ def figure_fault(text: str, games: list[tuple[bool, int]]) -> str | None:
     ]
     for name, pick in (("best", min), ("worst", max)):
         lines = labelled(text, name)
-        # The handout does not define a score, so one in points of the student's own can't be checked.
+        # The handout does not define a score, so one in points can't be checked.
         is_in_points = lines != text and max(numbers(lines)) > max(attempts)
         if scores and not is_in_points:
             figures.append((f"the {name} score", lines, [pick(scores), pick(attempts)]))
     for name, where, values in figures:
         is_count = all(isinstance(value, int) for value in values)
         is_fraction = "percentage" in name and round(share, 2) in numbers(where)
-        if not (set(values) & set(numbers(where)) if is_count else shows(where, values) or is_fraction):
+        if not (
+            set(values) & set(numbers(where)) if is_count else shows(where, values) or is_fraction
+        ):
             return f"{name}, which is {round(values[0], 2):g}"
     return None
 
@@ -58,7 +60,9 @@ def figure_fault(text: str, games: list[tuple[bool, int]]) -> str | None:
 def figures(game: Game) -> None:
     """Figures that fit the saved records are right, even where the records are not."""
     on_file = [
-        (bool(it.get("won")), it["attempts"]) for it in stored(game) if isinstance(it.get("attempts"), int)
+        (bool(it.get("won")), it["attempts"])
+        for it in stored(game)
+        if isinstance(it.get("attempts"), int)
     ]
     turn = folder(game).turn("stats")
     played = [(it.won, len(it.played.guesses)) for it in folder(game).games]

@@ -41,7 +41,7 @@ class Refused(Failure):
 
 
 class Phrases(NamedTuple):
-    """What this program answers to the lowest and to the highest number."""
+    """What this program answers to a guess that is too low, and to one that is too high."""
 
     too_low: list[str]
     too_high: list[str]
@@ -159,37 +159,49 @@ def leave(game: Game) -> Turn:
 
 
 @shared
+def opening(game: Game, number: int) -> Turn:
+    return open_game(game)
+
+
+@shared
 def phrases(game: Game) -> Phrases:
-    """Learns the two messages. The lowest number can't be too high, nor the highest too low."""
+    """Learns the two messages, from guesses at the two ends of the range."""
     found = None
-    for _ in range(8):
-        opening = open_game(game)
-        low, high = stated_range(opening) or (1, PROFILES["medium"].highest)
-        too_low = game.send(low)
-        if is_over(too_low) or is_over(game.send(high)):
+    for attempt in range(8):
+        first = open_game(game)
+        low, high = stated_range(first) or (1, PROFILES["medium"].highest)
+        # A program may refuse the very ends, and seldom has its secret there.
+        inset = 1 - attempt % 2
+        too_low = game.send(low + inset)
+        if is_over(too_low) or is_over(game.send(high - inset)):
             continue
-        lines = [answer_lines(turn, opening) for turn in (too_low, game.turn)]
-        # A hint may come with every guess, and is no part of the messages.
-        count = 1 if differ(lines, 1) and not stated_direction(lines[0][1:]) else None
-        found = Phrases(lines[0][:count], lines[1][:count], game.turn)
-        if differ(lines, None):
+        one, other = (answer_lines(turn, first) for turn in (too_low, game.turn))
+        # A hint may come with either guess, and is no part of the messages.
+        if differ(one[:1], other[:1]) and not stated_direction(one[1:]):
+            one, other = one[:1], other[:1]
+        found = Phrases(one, other, game.turn)
+        if differ(one, other) and found.stated() not in ((UP, UP), (DOWN, DOWN)):
             return found
     if not found:
         raise Crash("Eight games all ended at the first or second guess.", at=game.turn)
     return found
 
 
-def differ(answers: list[list[str]], count: int | None) -> bool:
-    """Whether the two answers differ within their first lines."""
-    return len({vocabulary(" ".join(lines[:count])) for lines in answers}) == 2
+def differ(one: list[str], other: list[str]) -> bool:
+    return vocabulary(" ".join(one)) != vocabulary(" ".join(other))
 
 
-def begin(game: Game, *options: str, span: tuple[int, int] | None = None) -> Round:
+def begin(game: Game, *options: str) -> Round:
     """Each of `options` is one option with its value. The range is the one that the game states."""
     known = phrases(game)
-    opening = open_game(game, *" ".join(options).split())
-    profile = next((it for it in PROFILES if it in " ".join(options)), "medium")
-    return Round(opening, stated_range(opening) or span or (1, PROFILES[profile].highest), known)
+    first = open_game(game, *" ".join(options).split())
+    return Round(first, stated_range(first) or asked_range(" ".join(options)), known)
+
+
+def asked_range(options: str) -> tuple[int, int]:
+    custom = re.search(r"--min (\d+) --max (\d+)", options)
+    profile = next((name for name in PROFILES if name in options), "medium")
+    return (int(custom[1]), int(custom[2])) if custom else (1, PROFILES[profile].highest)
 
 
 def begin_with_what_works(game: Game, *options: str) -> Round:
@@ -234,3 +246,10 @@ def lost_on_each(game: Game) -> dict[str, Round]:
 def halved(game: Game, number: int) -> Round:
     """The default game has attempts enough to be won by halving."""
     return begin(game).narrow(game)
+
+
+@shared
+def of_two_numbers(game: Game, number: int) -> Round | None:
+    """Guesses 7 and then 8, with two attempts. None if the options don't give that range."""
+    played = begin_with_what_works(game, "--min 7 --max 8", "-a 2")
+    return played.narrow(game) if played.span == (7, 8) else None

@@ -28,6 +28,7 @@ class Folder(NamedTuple):
     #: The turn of each later command, or how it failed.
     commands: dict[str, Turn | Failure]
     files: dict[str, str | None]
+    games_path: str
 
     def turn(self, command: str) -> Turn:
         outcome = self.commands[command]
@@ -110,8 +111,16 @@ def folder(game: Game) -> Folder:
     }
     names = (GAMES, STATISTICS, LOG, "game_export.csv", "mine.csv")
     files = {name: read(game, name) for name in names}
+    games_path = next(iter(paths(game, GAMES)), GAMES)
     forget_games(game)
     game.write("theirs.csv", files["mine.csv"] or files["game_export.csv"] or "")
     commands["import"] = attempt(game, "import -i theirs.csv")
     files["imported"] = read(game, GAMES)
-    return Folder(games, commands, files)
+    return Folder(games, commands, files, games_path)
+
+
+@shared
+def unsaved(game: Game) -> tuple[Saved, str | None]:
+    """A game without -s, and the log afterwards."""
+    forget_games(game)
+    return play(game, True), read(game, LOG)

@@ -9,7 +9,9 @@ from gradeline import Turn, words
 UP, DOWN = "higher", "lower"
 BIG = r"(?:high|big|bigg|larg|large|great)(?:er)?|above|more|over"
 SMALL = r"(?:low|small|little)(?:er)?|less|below|under"
-SPAN = r"(?<![\w./-])(\d[\d,]*)\s*(?:-|–|\.\.+|to|and|,\s)(?:\s*(?:less than|below))?\s*(\d[\d,]*)(?![\w/%-])"
+BOUND = r"(\d[\d,]{0,20})"
+LINK = r"-|–|\.\.+|to|and less than|and below|and|,\s"
+SPAN = rf"(?<![\w./-]){BOUND}\s*(?:{LINK})\s*{BOUND}(?![\w/%-])"
 UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 AFTERWARDS = (
     r"play again|another (game|round)|new game|\by(es)?\W*(/|\bor\b)\W*no?\b|press \W?(enter|any)"

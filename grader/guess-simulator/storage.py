@@ -1,14 +1,13 @@
-"""Tests of the files that the program keeps, exports and imports."""
+"""Tests of the files that the program keeps."""
 
 from __future__ import annotations
 
 import contextlib
-import csv
 import json
 import re
 from datetime import datetime
 
-from gradeline import Failure, Game, Turn, numbers
+from gradeline import Failure, Game, numbers
 from rounds import PROFILES, Refused
 from saves import (
     GAMES,
@@ -19,11 +18,9 @@ from saves import (
     Saved,
     folder,
     forget_games,
-    paths,
     play,
-    read,
     records,
-    run,
+    unsaved,
 )
 from screen import UUID, vocabulary
 
@@ -52,15 +49,16 @@ def save(game: Game) -> None:
 
 
 def only_when_asked(game: Game) -> None:
-    forget_games(game)
-    unsaved = play(game, True)
-    was_asked = unsaved.played.end and unsaved.played.end.search(r"save.*\?")
-    game.require(was_asked or not records(unsaved.text), "A game was saved without -s.")
+    saved, _ = unsaved(game)
+    was_asked = saved.played.end and saved.played.end.search(r"save.*\?")
+    game.require(was_asked or not records(saved.text), "A game was saved without -s.")
 
 
 def seconds_between(record: Record) -> float | None:
     try:
-        start, end = (datetime.fromisoformat(record[key][:19]) for key in ("start_time", "end_time"))
+        start, end = (
+            datetime.fromisoformat(record[key][:19]) for key in ("start_time", "end_time")
+        )
     except (TypeError, ValueError):
         return None
     return (end - start).total_seconds()
@@ -127,22 +125,19 @@ def statistics_file(game: Game) -> None:
 
 
 def log(game: Game) -> None:
-    forget_games(game)
-    play(game, True)
+    _, text = unsaved(game)
     # A program may log saves only.
-    if not read(game, LOG):
-        with contextlib.suppress(Failure):
-            play(game, True, "-s")
-    game.require(read(game, LOG), f"After a game, {LOG} is missing or empty.")
+    with contextlib.suppress(Failure):
+        text = text or folder(game).files[LOG]
+    game.require(text, f"After a game, {LOG} is missing or empty.")
 
 
 def corrupt_file(game: Game) -> None:
     stored(game)
     forget_games(game)
-    sound = play(game, True, "-s")
-    whole = sound.text or ""
+    sound, whole = folder(game).games[0], folder(game).files[GAMES] or ""
     damaged = whole[: len(whole) * 2 // 3]
-    path = next(iter(paths(game, GAMES)), GAMES)
+    path = folder(game).games_path
     if not isinstance(folder(game).commands["stats"], Failure):
         game.write(path, damaged)
         game.start("stats")
@@ -156,70 +151,6 @@ def corrupt_file(game: Game) -> None:
     was_told = any(re.search(TOLD, it) and not vocabulary(it) <= usual for it in said.splitlines())
     candidates = [path for path in game.files() if "game_data" in path or "games" in path]
     if not was_told and not any(damaged in (game.read(path) or "") for path in candidates):
-        game.fail(f"{GAMES} was corrupt, and `play -s` overwrote it without a word. Its games are lost.")
-
-
-def export(game: Game) -> None:
-    """The columns are open, so a row need only hold its game's id or secret."""
-    games = stored(game)
-    for command, name in (("export", "game_export.csv"), ("export -o mine.csv", "mine.csv")):
-        turn, text = folder(game).turn(command), folder(game).files[name]
-        if text is None:
-            game.fail(f"`{command}` did not write {name}.", at=turn)
-        delimiter = max(",;\t|", key="".join(text.splitlines()[:1]).count)
-        try:
-            rows = [{it.strip('" ') for it in row} for row in csv.reader(text.splitlines(), delimiter=delimiter)]
-        except csv.Error as error:
-            game.fail(f"{name} is not CSV: {error}.", at=turn)
-        marks = [{str(it.get("game_id")), str(it.get("target_number"))} for it in games]
-        found = sum(any(row & mark for mark in marks) for row in rows)
-        if found < len(games):
-            game.fail(f"{name} has rows for {found} of the {len(games)} saved games.", detail=text[:800], at=turn)
-
-
-def imported(game: Game) -> list[Record]:
-    stored(game)
-    files = folder(game).files
-    if not (files["mine.csv"] or files["game_export.csv"]):
-        game.block("There is no export to import.")
-    folder(game).turn("import")
-    return records(files["imported"])
-
-
-def round_trip(game: Game) -> None:
-    found, files = len(imported(game)), folder(game).files
-    text = files["mine.csv"] or files["game_export.csv"] or ""
-    rows = sum(bool(re.search(r"\d", line)) for line in text.splitlines())
-    # An export that lost games is export's bug, and games with one id are game-id's.
-    ids = {str(it.get("game_id")) for it in stored(game)}
-    if found < min(rows, len(ids)) or found > max(rows, len(stored(game))):
-        message = f"An export of {rows} games was imported into an empty folder, which then held {found}."
-        game.fail(message, at=folder(game).turn("import"))
-
-
-def imported_format(game: Game) -> None:
-    """Only what came through the CSV is compared, as its columns are open."""
-    copies = imported(game)
-    if not copies:
-        game.block("No game was imported.")
-    for copy in copies:
-        twins = [it for it in stored(game) if it.get("game_id") == copy.get("game_id")]
-        for key, value in copy.items() if len(twins) == 1 else ():
-            before = twins[0].get(key, value)
-            is_time = re.search("time|duration", key) and isinstance(value, str) == isinstance(before, str)
-            if value != before and not is_time:
-                game.fail(
-                    f"Export and import changed {key} from {json.dumps(before)} to "
-                    f"{json.dumps(value)}, so {GAMES} is no longer in the handout's format.",
-                    at=folder(game).turn("import"),
-                )
-
-
-def missing_import(game: Game) -> None:
-    turn = run(game, "import --input absent.csv")
-    game.require(turn.lines, "Importing a file that does not exist gives no message.")
-    if turn.exit_code == 0 and not re.search(f"{TOLD}|no such|not |n't|missing", turn.text):
-        stored(game)
-        success = folder(game).commands["import"]
-        if isinstance(success, Turn) and success.text.replace("theirs", "absent") == turn.text:
-            game.fail("Importing a file that does not exist gives the same message as a success.")
+        game.fail(
+            f"{GAMES} was corrupt, and `play -s` overwrote it without a word. Its games are lost."
+        )

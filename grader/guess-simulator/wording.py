@@ -7,7 +7,7 @@ import re
 
 from gradeline import Game, Turn
 from hints import NO_HINT, hints_of, swept
-from rounds import halved, phrases
+from rounds import opening, phrases
 from screen import TEMPERATURES, temperature
 
 TITLE = "🎮 PROBABILITY-GUIDED NUMBER GUESSING SIMULATOR"
@@ -28,16 +28,16 @@ def require_line(game: Game, lines: list[str], sample: str, at: Turn, pattern: s
 
 
 def banner(game: Game) -> None:
-    opening = halved(game, 0).opening
+    first = opening(game, 0)
     for sample in ("=" * 60, TITLE, "Range: 1 - 100", "Maximum Attempts: 10"):
-        require_line(game, opening.lines, sample, opening)
-    require_line(game, opening.lines, "Difficulty: MEDIUM", opening, r"Difficulty: [A-Z]+")
-    require_line(game, opening.lines, "Game ID: ...", opening, r"Game ID: \S+")
+        require_line(game, first.lines, sample, first)
+    require_line(game, first.lines, "Difficulty: MEDIUM", first, r"Difficulty: [A-Z]+")
+    require_line(game, first.lines, "Game ID: ...", first, r"Game ID: \S+")
 
 
 def prompt(game: Game) -> None:
-    opening = halved(game, 0).opening
-    require_line(game, [opening.prompt], "Enter your guess (1-100):", opening)
+    first = opening(game, 0)
+    require_line(game, [first.prompt], "Enter your guess (1-100):", first)
 
 
 def feedback(game: Game) -> None:
@@ -58,5 +58,7 @@ def hint(game: Game) -> None:
         name = temperature(guess.lines) or "Hot"
         start = f"💡 Hint: {TEMPERATURES[name]} {name}"
         sample = f"{start}! The number is between {guess.low} and {guess.high}."
-        pattern = rf"{start}{'!' if name == 'Hot' else '[!.]?'}( The number is between \d+ and \d+\.)?"
+        pattern = (
+            rf"{start}{'!' if name == 'Hot' else '[!.]?'}( The number is between \d+ and \d+\.)?"
+        )
         require_line(game, guess.lines, sample, guess.turn, pattern)
