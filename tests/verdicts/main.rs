@@ -146,3 +146,19 @@ fn check(name: &str, part: Part) {
 fn math_game() {
     check("math-game", Part::Others);
 }
+
+#[test]
+fn guess_simulator() {
+    check("guess-simulator", Part::Others);
+}
+
+#[test]
+fn estimation_race() {
+    check("estimation-race", Part::Others);
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn estimation_race_in_ruby() {
+    check("estimation-race", Part::Ruby);
+}
