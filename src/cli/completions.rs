@@ -9,8 +9,10 @@ use crate::failure::Failure;
 /// Print a completion script for your shell
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  gradeline completions bash > ~/.local/share/bash-completion/completions/gradeline")]
+Examples:
+  gradeline completions bash > ~/.local/share/bash-completion/completions/gradeline
+  gradeline completions zsh > \"${fpath[1]}/_gradeline\"
+  gradeline completions fish > ~/.config/fish/completions/gradeline.fish")]
 pub(super) struct Args {
     /// The shell to complete in
     shell: Shell,

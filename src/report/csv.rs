@@ -8,7 +8,7 @@ use super::statistics::distinct_tests;
 use super::wording::{Standing, number, one_line};
 use super::{ci_log, written};
 use crate::failure::Failure;
-use crate::results::{ReasonKind, Results, Status, SubmissionResult, TestResult};
+use crate::results::{Results, Status, SubmissionResult, TestResult};
 
 const COLUMNS: [&str; 8] =
     ["id", "name", "email", "score", "max_score", "status", "late", "late_penalty"];
@@ -61,8 +61,8 @@ fn fixed_cells(submission: &SubmissionResult) -> [String; COLUMNS.len()] {
 
 fn test_score(submission: &SubmissionResult, id: &str) -> String {
     let is_known = |test: &&TestResult| {
-        let kind = test.reason.as_ref().map(|reason| reason.kind);
-        test.status != Status::Error && kind != Some(ReasonKind::NotObserved)
+        test.status != Status::Error
+            && !test.reason.as_ref().is_some_and(|it| it.kind.is_unobserved())
     };
     let test = submission.tests.iter().find(|test| test.id == id);
     test.filter(is_known).map(|test| number(test.score)).unwrap_or_default()

@@ -97,6 +97,7 @@ fn a_damaged_or_escaping_archive_costs_only_itself_and_waits_for_a_person() {
     assert_eq!(run.code, 1);
     assert_eq!(run.submission("climbs")["tests"][0]["reason"]["kind"], "damaged-submission");
     assert!(desk.read("out/feedback/deep.txt").contains("depth limit"));
+    assert!(desk.read("out/grades.csv").contains("\ncut,,,,10,review,no,0,,\n"));
     assert!(!outside.exists());
     assert_eq!(fs::read_dir(desk.path("class")).unwrap().count(), 6);
 }

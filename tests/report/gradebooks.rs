@@ -170,3 +170,11 @@ fn other_files_are_refused_with_the_cause() {
         run(&class(), book, "").1.assert_refused(words);
     }
 }
+
+#[test]
+fn moved_columns_and_ids_with_a_point_read_as_the_export_does() {
+    let desk = Desk::with(&class());
+    desk.write("book.csv", "PA 4 (8),Section,ID,Student\n,A,101.0,\"All, Correct\"\n");
+    desk.report("in.json --gradebook book.csv");
+    assert_eq!(desk.read("book-filled.csv").lines().nth(1), Some("10,A,101.0,\"All, Correct\""));
+}

@@ -79,16 +79,16 @@ impl Layout {
         if self.site == Site::Moodle {
             return Vec::from_iter(moodle_grade(&self.header));
         }
-        let first =
-            find(&self.header, &["section"]).or(find(&self.header, &["id"])).unwrap_or(0) + 1;
         let is_assignment = |column: &usize| {
             let title = self.title(*column).to_lowercase();
             let is_total = ["score", "points", "grade"].iter().any(|total| {
                 ["current", "final"].iter().any(|kind| title.ends_with(&format!("{kind} {total}")))
             });
-            !title.is_empty() && !is_total && !CANVAS_KEYS.contains(&title.as_str())
+            !title.is_empty()
+                && !is_total
+                && !CANVAS_KEYS.iter().chain(&CANVAS_FACTS).any(|it| *it == title)
         };
-        (first..self.header.0.len()).filter(is_assignment).collect()
+        (0..self.header.0.len()).filter(is_assignment).collect()
     }
 
     /// Moodle's feedback plugins add their columns after the date of the grade.
@@ -150,13 +150,17 @@ impl Layout {
             }
         };
         keys.retain(|key| !key.is_empty());
-        let keys: Vec<String> = keys.into_iter().map(String::from).collect();
+        // A script that has been over the file may have made 101 into 101.0.
+        let keys: Vec<String> =
+            keys.iter().map(|key| key.trim_end_matches(".0").to_owned()).collect();
         let group = cell(&["group", "gruppe", "groupe", "grupo"]).to_owned();
         (!keys.is_empty()).then_some(Person { name, keys, group })
     }
 }
 
 const CANVAS_KEYS: [&str; 4] = ["id", "sis user id", "sis login id", "integration id"];
+const CANVAS_FACTS: [&str; 6] =
+    ["student", "lastname", "firstname", "section", "root account", "notes"];
 const FULL_NAME: [&str; 4] = ["full name", "vollständiger name", "nom complet", "nombre completo"];
 
 fn find(header: &Row, names: &[&str]) -> Option<usize> {

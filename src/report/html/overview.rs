@@ -107,7 +107,8 @@ fn bins(scores: &[f64], maximum: f64) -> Vec<Bin> {
 fn look((position, submission): (usize, &SubmissionResult)) -> Option<Look> {
     let first = |wanted: fn(&TestResult) -> bool| {
         let test = submission.tests.iter().find(|test| wanted(test))?;
-        Some(format!("{}: {}", test_name(test), cause(test)))
+        let is_shared = submission.tests.iter().filter(|it| it.reason == test.reason).count() > 1;
+        Some(if is_shared { cause(test) } else { format!("{}: {}", test_name(test), cause(test)) })
     };
     let standing = Standing::of(submission);
     let why = match standing {

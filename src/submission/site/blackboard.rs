@@ -76,8 +76,9 @@ impl<'a> Attempt<'a> {
         self.note_file = Some(note_file);
         let Node::File(content) = &files[note_file] else { return };
         let text = tree::composed(&content.text(NOTE_BYTES).unwrap_or_default());
+        let lines = text.split(['\r', '\n']).filter(|line| !line.is_empty());
         let values: Vec<&str> =
-            text.lines().map(|line| line.split_once(':').map_or("", |(_, v)| v.trim())).collect();
+            lines.map(|line| line.split_once(':').map_or("", |(_, v)| v.trim())).collect();
         let person = values.first().and_then(|value| NOTE_NAME.captures(value));
         self.person = person.map(|found| (found["name"].to_owned(), found["user"].to_owned()));
         // A student's comment is in the note too, so it can't be allowed to claim others' files.

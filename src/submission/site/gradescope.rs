@@ -41,12 +41,14 @@ type Records = HashMap<String, Record>;
 
 pub(super) fn sort(files: &Files) -> Download {
     let mut sorter = Sorter::new(Site::Gradescope);
-    let mut records = match (files.get(YAML), files.get(CSV)) {
+    let named = |wanted| files.iter().find(|it| it.0.eq_ignore_ascii_case(wanted)).map(|it| it.1);
+    let mut records = match (named(YAML), named(CSV)) {
         (Some(Node::File(content)), _) => read_yaml(content),
         (_, Some(Node::File(content))) => read_csv(&content.text(CSV_BYTES).unwrap_or_default()),
         _ => return sorter.finish(),
     };
-    for (name, node) in files.iter().filter(|(name, _)| ![YAML, CSV].contains(&name.as_str())) {
+    let is_metadata = |name: &str| [YAML, CSV].iter().any(|it| it.eq_ignore_ascii_case(name));
+    for (name, node) in files.iter().filter(|(name, _)| !is_metadata(name)) {
         let folder = name.strip_suffix(".zip").unwrap_or(name);
         if !folder.starts_with("submission_") || (folder == name && !node.is_folder()) {
             sorter.pass_over(name, node);
@@ -131,22 +133,28 @@ fn parse_yaml(mut reader: impl BufRead) -> Records {
 }
 
 fn read_csv(text: &str) -> Records {
+    // A spreadsheet may have put lines above the header.
+    let found = text.to_ascii_lowercase().find("submission id").unwrap_or(0);
+    let text = &text[text[..found].rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
     let first_line = text.lines().next().unwrap_or_default();
     let delimiter = b"\t;,".iter().copied().max_by_key(|&d| first_line.matches(d as char).count());
     let mut builder = csv::ReaderBuilder::new();
     builder.flexible(true).trim(csv::Trim::All).delimiter(delimiter.unwrap_or(b','));
     let mut reader = builder.from_reader(text.as_bytes());
     let header = reader.headers().cloned().unwrap_or_default();
-    let header: Vec<String> = header.iter().map(str::to_lowercase).collect();
+    let title = |cell: &str| cell.split(['(', '（']).next().unwrap_or(cell).trim().to_lowercase();
+    let header: Vec<String> = header.iter().map(title).collect();
     let mut records = Records::new();
     for row in reader.records().flatten() {
         let cell = |titles: &[&str]| {
             let column = header.iter().position(|title| titles.contains(&title.as_str()))?;
-            row.get(column).filter(|cell| !cell.is_empty()).map(str::to_owned)
+            let cell = row.get(column).filter(|cell| !cell.is_empty())?;
+            // It may also have made 101 into 101.0.
+            Some(cell.trim_end_matches(".0").to_owned())
         };
         let Some(number) = cell(&["submission id"]) else { continue };
         let name_parts = [cell(&["first name", "name"]), cell(&["last name"])];
-        let lateness = cell(&["lateness (h:m:s)", "lateness"]).unwrap_or_default();
+        let lateness = cell(&["lateness"]).unwrap_or_default();
         records.entry(format!("submission_{number}")).or_default().submitters.push(Submitter {
             name: Some(name_parts.into_iter().flatten().collect::<Vec<_>>().join(" ")),
             sid: cell(&["sid", "student id"]),
@@ -175,6 +183,15 @@ mod tests {
         assert_eq!(first.email, None);
         assert!(!records.contains_key("submission_2"));
         assert_eq!(records["submission_3"].submitters[0].sid.as_deref(), Some("3"));
+    }
+
+    #[test]
+    fn a_table_that_a_spreadsheet_saved_again_reads_the_same() {
+        let csv =
+            "sep=;\r\nLab 1\r\n\r\nName;SID;Submission ID;Lateness (H:M:S)\r\nA;70.0;1.0;0:10:00";
+        let records = read_csv(csv);
+        let only = &records["submission_1"].submitters[0];
+        assert_eq!((only.sid.as_deref(), only.late), (Some("70"), true));
     }
 
     proptest! {
