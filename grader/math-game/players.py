@@ -158,10 +158,10 @@ def check_summary(game: Game, find_fault: Callable[[Played], str | None], *plans
     for plan in plans:
         result = finished(game, plan)
         if result.summary is None:
-            game.fail("The game never ends, so it reports nothing.")
+            game.fail("The game never ends, so it reports nothing.", at=result.end)
         fault = find_fault(result)
         if fault:
-            game.fail(fault)
+            game.fail(fault, at=result.end)
 
 
 def count(game: Game) -> None:
@@ -175,7 +175,9 @@ def wrong_not_counted(game: Game) -> None:
     # The count is off anyway, so look only at whether the wrong answers are in it.
     result = finished(game, CLUMSY)
     if len(result.equations) + len(result.replies) in stated_counts(result.summary or ""):
-        game.fail(f"Wrong answers were counted: the game ends with {last_words(result)}.")
+        game.fail(
+            f"Wrong answers were counted: the game ends with {last_words(result)}.", at=result.end
+        )
 
 
 def elapsed_time(game: Game) -> None:
@@ -184,23 +186,30 @@ def elapsed_time(game: Game) -> None:
 
 def time_up(game: Game) -> None:
     for plan in (CLEAN, CLUMSY):
-        fault = ending_fault(game_of(game, plan))
+        result = game_of(game, plan)
+        fault = ending_fault(result)
         if fault:
-            game.fail(fault)
+            game.fail(fault, at=result.end)
 
 
 def new_equations(game: Game) -> None:
     for plan in (CLEAN, CLUMSY):
         result = game_of(game, plan)
         if len(result.equations) > 3 and len(set(result.equations)) == 1:
-            game.fail(f"Every question was {result.equations[0]}; each should be a new one.")
+            game.fail(
+                f"Every question was {result.equations[0]}; each should be a new one.",
+                at=result.end,
+            )
         if not result.was_called:
             continue
         # If random_equation miscounts, operator-count has that bug.
         usual = {len(operators(text)) for size, text in drawn(game) if size == plan.operators}
         for asked in result.equations:
             if len(operators(asked)) not in usual | {plan.operators}:
-                game.fail(f"play_game({plan.duration}, {plan.operators}) asked for {asked}.")
+                game.fail(
+                    f"play_game({plan.duration}, {plan.operators}) asked for {asked}.",
+                    at=result.end,
+                )
 
 
 def whole_game(game: Game) -> None:
@@ -230,11 +239,17 @@ def goodbye(game: Game) -> None:
 
 
 def report_text(game: Game) -> None:
-    lines = (finished(game, CLEAN).summary or "").splitlines()
+    result = finished(game, CLEAN)
+    lines = (result.summary or "").splitlines()
     if not any(
         re.fullmatch(r"You got \d+ correct in [\d.e+-]+ seconds\. *", line) for line in lines
     ):
         actual = next((line for line in lines if re.search(r"\d", line)), "")
         solved, seconds = (re.findall(r"\d+(?:\.\d+)?", actual) + ["N", "N"])[:2]
         expected = f"You got {solved} correct in {seconds} seconds."
-        game.fail("The last line differs from the handout's.", expected=expected, actual=actual)
+        game.fail(
+            "The last line differs from the handout's.",
+            expected=expected,
+            actual=actual,
+            at=result.end,
+        )

@@ -63,6 +63,9 @@ pub(super) fn root(files: &[String], expected: &[String]) -> String {
             break;
         }
         root = inner;
+        if holds_expected {
+            break;
+        }
     }
     root
 }
@@ -108,6 +111,7 @@ mod tests {
 
     #[test]
     fn a_wrapper_folder_is_the_root_but_lib_is_not() {
+        assert_eq!(root(&names("w/pkg/cli.py w/pkg/x.py"), &names("pkg/cli.py")), "w/");
         let expected = names("game.rb");
         assert_eq!(root(&names("game.rb old/game.rb"), &expected), "");
         assert_eq!(root(&names("README.md a/b/game.rb a/b/lib/x.rb"), &expected), "a/b/");

@@ -23,7 +23,9 @@ pub(super) fn judge_output(
         return Err(reason.clone());
     }
     if let Some(expected) = expected {
-        expected.judge(&seen.text, "the output", test.mode, captures).map_err(wrong_output)?;
+        let subject =
+            if seen.has_errors { "the output, not counting standard error," } else { "the output" };
+        expected.judge(&seen.text, subject, test.mode, captures).map_err(wrong_output)?;
     }
     check_exit(test.exit, seen)
 }

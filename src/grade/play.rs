@@ -222,7 +222,7 @@ impl<'a> Service<'a> {
             let next = running.turn()?;
             seen = Seen { text: answer.before.to_owned() + &next.text, ..next };
         }
-        let Seen { text, phase, exit_code } = seen;
+        let Seen { text, phase, exit_code, .. } = seen;
         let (waiting, elapsed) =
             (matches!(phase, Phase::Waiting), running.console.now().as_secs_f64());
         let mut report =

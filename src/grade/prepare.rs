@@ -1,7 +1,7 @@
 //! Gets a submission ready for its tests: finds its files, builds it, and finds how it starts.
 
 use super::candidates::{Search, Way};
-use super::work::{Work, run_by};
+use super::work::{Work, run_by, runs_a_module};
 use super::{Phase, Seen, Verdict, because, command, layout};
 use crate::assignment::{Build, Test};
 use crate::console::{Input, Start};
@@ -35,7 +35,12 @@ impl Work<'_> {
         if let Some(build) = &assignment.build {
             self.built = Some(self.build(build)?);
         }
-        if let (Some(test), Some(script)) = (main, script) {
+        // `python3 -m` names no script, so there the entry stands for it.
+        let entry = assignment
+            .entry
+            .clone()
+            .filter(|name| !self.has(name) && main.is_some_and(runs_a_module));
+        if let (Some(test), Some(script)) = (main, script.or(entry)) {
             self.find_start(test, script)?;
         }
         if !self.folder.is_empty() {

@@ -25,6 +25,8 @@ pub(crate) struct Seen {
     pub phase: Phase,
     /// Also after a crash.
     pub exit_code: Option<i32>,
+    /// A program on pipes wrote to standard error, which `text` does not hold.
+    pub has_errors: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -90,7 +92,7 @@ impl Running {
                 (crash.map_or(Phase::Exited, failed), Some(code))
             }
         };
-        Ok(Seen { text, phase, exit_code })
+        Ok(Seen { text, phase, exit_code, has_errors: !errors.is_empty() })
     }
 
     /// Whether our own shell could not find a program that the command names.

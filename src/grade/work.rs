@@ -99,7 +99,9 @@ impl<'a> Work<'a> {
         let args = [&test.args, args].concat();
         let words = match (self.given_run(), &test.run, &self.found) {
             (Some(run), ..) => command::words(run, &args),
-            (_, Some(run), Some((script, way))) if run.script().as_ref() == Some(script) => {
+            (_, Some(run), Some((script, way)))
+                if run.script().as_ref() == Some(script) || runs_a_module(test) =>
+            {
                 command::words(&run_by(run, script, way), &args)
             }
             (_, Some(run), _) => {
@@ -244,11 +246,11 @@ impl<'a> Work<'a> {
 
 /// The assignment's command, changed to start the program in another way.
 pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
-    let starts_by_itself = run.words().first().is_some_and(|first| first.ends_with(script));
+    let is_argument = run.words().iter().skip(1).any(|word| word.ends_with(script));
     if way.script == script {
         return run.clone();
     }
-    match Language::of_file(script) == Some(way.language) && !starts_by_itself {
+    match Language::of_file(script) == Some(way.language) && is_argument {
         true => command::with_script(run, script, &way.script),
         false => command::with_script(
             &Run::Words(vec![way.language.interpreter().into(), script.into()]),
@@ -256,6 +258,12 @@ pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
             &way.script,
         ),
     }
+}
+
+pub(super) fn runs_a_module(test: &Test) -> bool {
+    test.run
+        .as_ref()
+        .is_some_and(|run| run.script().is_none() && run.words().contains(&"-m".into()))
 }
 
 fn lay(cell: &Cell, name: &Path, content: &Content) -> io::Result<()> {

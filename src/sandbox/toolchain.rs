@@ -5,6 +5,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -48,8 +49,13 @@ impl Toolchain {
         toolchain.named = words.iter().filter_map(|word| locate(word)).collect();
         let programs: Vec<_> =
             LANGUAGES.into_iter().filter_map(locate).chain(toolchain.named.clone()).collect();
-        for program in &programs {
-            toolchain.installations.extend(link_chain(program).filter_map(|it| installation(&it)));
+        let interpreters: Vec<_> = programs.iter().filter_map(|it| interpreter_of(it)).collect();
+        for program in programs.iter().chain(&interpreters) {
+            for place in link_chain(program).filter_map(|it| installation(&it)) {
+                toolchain
+                    .installations
+                    .extend(base_of_environment(&place).into_iter().chain([place]));
+            }
         }
         for folder in search {
             let is_used =
@@ -80,6 +86,21 @@ fn find_in(folders: &[PathBuf], name: &str) -> Option<PathBuf> {
         fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
     };
     folders.iter().map(|folder| folder.join(name)).find(is_program)
+}
+
+/// What a script's `#!` line names.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut start = [0; 256];
+    let length = fs::File::open(script).ok()?.read(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start[..length].strip_prefix(b"#!")?);
+    Some(PathBuf::from(line.split_whitespace().next()?)).filter(|path| path.is_absolute())
+}
+
+/// The Python installation that a virtual environment was made from.
+fn base_of_environment(folder: &Path) -> Option<PathBuf> {
+    let settings = fs::read_to_string(folder.join("pyvenv.cfg")).ok()?;
+    let home = settings.lines().find_map(|line| line.strip_prefix("home = "))?;
+    installation(&Path::new(home).join("python3"))
 }
 
 /// A program, each link on the way to its file, and that file.

@@ -69,6 +69,27 @@ fn as_root_seven_languages_pass_and_replay_at_every_level() {
 }
 
 #[test]
+fn a_script_of_a_virtual_environment_finds_its_python_and_packages() {
+    let site = Site::new(THIS);
+    let environment = site.path("environment");
+    let made = Command::new("python3")
+        .args(["-m", "venv", "--without-pip", "--copies"])
+        .arg(&environment)
+        .status();
+    assert!(made.unwrap().success());
+    let version = std::fs::read_dir(environment.join("lib")).unwrap().next().unwrap().unwrap();
+    std::fs::write(version.path().join("site-packages/greeting.py"), "print('hello')").unwrap();
+    let script = site
+        .write("tools/greet", format!("#!{}/bin/python3\nimport greeting", environment.display()));
+    assert!(Command::new("chmod").arg("+x").arg(&script).status().unwrap().success());
+    site.write("private/class/ada/notes.txt", "");
+    site.assign(
+        &json!({"version": 1, "run": [script], "tests": [{"id": "t", "dialogue": "hello"}]}),
+    );
+    passing(&site, &[]);
+}
+
+#[test]
 fn the_portable_fallback_grades_and_says_that_it_was_used() {
     let site = Site::new(THIS);
     site.write(

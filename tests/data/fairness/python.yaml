@@ -24,6 +24,11 @@ cases:
     files: {greet.py: "\n1 / 0", old.py: *good}
     start: failed | crashed
     greets: failed | crashed | ZeroDivisionError | greet.py:2
+  a-module-that-is-a-script:
+    assignment: {run: python3 -m pkg.cli, entry: pkg/cli.py}
+    files: {main.py: "import game", game.py: *good}
+    start: failed | start-differs | python3 main.py
+    greets: passed
   nothing-to-start:
     files: {notes.txt: ""}
     start: failed | missing-file
