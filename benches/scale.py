@@ -16,6 +16,7 @@ from typing import Tuple
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADELINE = os.environ.get("GRADELINE", str(ROOT / "target" / "release" / "gradeline"))
+MOST_MEGABYTES = 200
 
 
 def make_download(path: Path, size: int) -> None:
@@ -41,7 +42,7 @@ def grade(download: Path, size: int) -> Tuple[float, float]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0) as grader:
         assert grader.stdout
         # Printing is the last step, and it waits on the pipe, so the peak is read in time.
-        while chunk := grader.stdout.read(4096):
+        while chunk := grader.stdout.read(1 << 16):
             printed += chunk
             peak = max(peak, peak_megabytes(grader.pid))
     seconds = time.perf_counter() - began
@@ -55,7 +56,8 @@ def grade(download: Path, size: int) -> Tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tiny smoke run")
-    small, large = (12, 24) if parser.parse_args().quick else (100, 1000)
+    is_quick = parser.parse_args().quick
+    small, large = (2, 6) if is_quick else (100, 1000)
     with tempfile.TemporaryDirectory() as scratch:
         few, many = Path(scratch, "few.zip"), Path(scratch, "many.zip")
         make_download(few, small)
@@ -66,12 +68,15 @@ def main() -> None:
             f"{large} again, all reused": grade(many, large),
         }
     for name, (seconds, peak) in runs.items():
-        print(f"{name:24} {seconds:7.2f} s {peak:6.1f} MB (target: under 200 MB)")
+        print(f"{name:24} {seconds:7.2f} s {peak:6.1f} MB (target: under {MOST_MEGABYTES} MB)")
     (first, _), (second, _), _ = runs.values()
     target = 1.1 * large / small
     print(
         f"{large} take {second / first:.2f} times as long as {small} (target: at most {target:g})"
     )
+    is_small = all(peak < MOST_MEGABYTES for _, peak in runs.values())
+    if not is_small or (second / first > target and not is_quick):
+        sys.exit("a target was missed")
 
 
 if __name__ == "__main__":

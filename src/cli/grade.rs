@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -12,7 +13,7 @@ use super::report::Delivery;
 use crate::failure::Failure;
 use crate::grade::Grader;
 use crate::results::{self, Results, Status, SubmissionResult};
-use crate::store::{Fingerprint, Key, Shard, Store};
+use crate::store::{Fingerprint, Key, Shard, Store, Transcripts};
 use crate::submission::Submission;
 
 /// Plays programs and scores them
@@ -38,9 +39,13 @@ pub(super) struct Args {
     /// Grade the I-th of N about equal parts of the class
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Start no test after this long, and mark whoever has tests left for review
+    #[arg(long, value_name = "SECONDS", conflicts_with = "out")]
+    deadline: Option<u32>,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
+    args.setup.deadline = args.deadline.map(|it| Instant::now() + Duration::from_secs(it.into()));
     let mut job = args.setup.load(&args.only, args.out.as_deref())?;
     if let Some(shard) = args.shard {
         job.submissions.retain(|submission| shard.holds(&submission.id));
@@ -50,7 +55,9 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     args.delivery.check(&assignment.name, job.submissions.len(), args.out.as_deref())?;
     let open = |out: &PathBuf| Store::open(out, &assignment.name, &assignment.path);
     let mut store = args.out.as_ref().map(open).transpose()?;
-    let mut submissions = grade_all(&args, grader, &job.submissions, store.as_mut())?;
+    let mut transcripts = Transcripts::default();
+    let mut submissions =
+        grade_all(&args, grader, &job.submissions, store.as_mut(), &mut transcripts)?;
     store.map(Store::close).transpose()?;
     for (result, submission) in submissions.iter_mut().zip(&job.submissions) {
         for test in result.tests.iter_mut().filter(|test| test.status != Status::Passed) {
@@ -65,16 +72,18 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         submissions,
         not_understood: std::mem::take(&mut job.not_understood),
     };
-    args.delivery.deliver(&results, args.out.as_deref())?;
+    args.delivery.deliver(&results, &transcripts, args.out.as_deref())?;
     Ok(super::report::outcome(&results))
 }
 
-/// The results in the submissions' order, from the store where nothing has changed.
+/// The results in the submissions' order, from the store where nothing has changed. Their
+/// transcripts go to `transcripts`.
 fn grade_all(
     args: &Args,
     grader: &Grader,
     submissions: &[Submission],
     store: Option<&mut Store>,
+    transcripts: &mut Transcripts,
 ) -> Result<Vec<SubmissionResult>, Failure> {
     let common = store.as_ref().map(|_| args.setup.fingerprint(grader, &args.only));
     let key = |submission| Some(submission_key(common.clone()?, grader, submission));
@@ -82,7 +91,13 @@ fn grade_all(
     let stored = |(submission, key): (&Submission, &Option<Key>)| {
         store.as_ref()?.reuse(&submission.id, key.as_ref()?)
     };
-    let results: Vec<_> = submissions.iter().zip(&keys).map(stored).collect();
+    let mut set_aside = |mut result| match transcripts.set_aside(&mut result) {
+        Ok(()) => Ok(result),
+        Err(error) => Err(Failure::Machine(format!("can't write a temporary file: {error}"))),
+    };
+    let results =
+        submissions.iter().zip(&keys).map(|it| stored(it).map(&mut set_aside).transpose());
+    let results: Vec<_> = results.collect::<Result<_, _>>()?;
     let due: Vec<_> = (0..results.len()).filter(|&index| results[index].is_none()).collect();
     if due.len() < results.len() {
         super::tell(
@@ -102,19 +117,23 @@ fn grade_all(
         .jobs
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZeroUsize::get);
-    let state = Mutex::new((results, store, Ok(())));
+    let state = Mutex::new((results, store, set_aside, Ok(())));
     let wanted: Vec<_> = due.iter().map(|&index| submissions[index].clone()).collect();
     grader.grade(&wanted, jobs, |number, result| {
-        let (results, store, kept) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        let (results, store, set_aside, kept) =
+            &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         if let (Some(store), Some(key), Ok(())) = (store, &keys[due[number]], &kept) {
             *kept = store.record(key.clone(), &result);
         }
-        results[due[number]] = Some(result);
+        match set_aside(result) {
+            Ok(result) => results[due[number]] = Some(result),
+            Err(failure) => *kept = Err(failure),
+        }
         bar.inc(1);
         kept.is_ok()
     });
     bar.finish_and_clear();
-    let (results, _, kept) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (results, _, _, kept) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
     kept.map(|()| results.into_iter().flatten().collect())
 }
 

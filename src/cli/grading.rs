@@ -39,6 +39,8 @@ pub(super) struct Setup {
     pub overrides: Option<PathBuf>,
     #[command(flatten)]
     pub means: Means,
+    #[arg(skip)]
+    pub deadline: Option<std::time::Instant>,
 }
 
 pub(super) struct Job {
@@ -96,7 +98,7 @@ impl Setup {
             means: self.means,
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
             is_own_code: false,
-            deadline: None,
+            deadline: self.deadline,
         };
         let grader = Grader::new(assignment, options)?;
         self.check_machine(&grader)?;

@@ -1,12 +1,14 @@
 //! `gradeline report`, and the options for handing out results that `grade` shares.
 
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, print, tell};
+use super::{Outcome, tell};
 use crate::failure::Failure;
 use crate::report::gradebook::Gradebook;
-use crate::report::{self, Format, ci_log};
+use crate::report::{self, Format, Grading, ci_log};
 use crate::results::{Results, TestResult};
+use crate::store::Transcripts;
 
 /// Merge result files, and render them in any format or into a gradebook
 #[derive(clap::Args)]
@@ -50,7 +52,8 @@ pub(super) struct Delivery {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
-    let mut results = report::read_all(&args.results)?;
+    let mut transcripts = Transcripts::default();
+    let mut results = report::read_all(&args.results, &mut transcripts)?;
     if let Some(id) = &args.student {
         results.submissions.retain(|submission| submission.id == *id);
         results.not_understood.clear();
@@ -60,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         }
     }
     args.delivery.check(&results.assignment, results.submissions.len(), args.out.as_deref())?;
-    args.delivery.deliver(&results, args.out.as_deref())?;
+    args.delivery.deliver(&results, &transcripts, args.out.as_deref())?;
     Ok(outcome(&results))
 }
 
@@ -96,11 +99,17 @@ impl Delivery {
     }
 
     /// Writes the folder, prints the format and fills in the gradebook.
-    pub(super) fn deliver(&self, results: &Results, out: Option<&Path>) -> Result<(), Failure> {
+    pub(super) fn deliver(
+        &self,
+        results: &Results,
+        transcripts: &Transcripts,
+        out: Option<&Path>,
+    ) -> Result<(), Failure> {
+        let grading = Grading { results, transcripts };
         if let Some(folder) = out {
-            report::write_folder(results, folder)?;
+            report::write_folder(grading, folder)?;
         }
-        print(&report::render(results, self.format)?)?;
+        report::write(grading, self.format, &mut BufWriter::new(anstream::stdout().lock()))?;
         let Some(path) = &self.gradebook else { return Ok(()) };
 
         let gradebook = Gradebook::read(path)?;

@@ -8,10 +8,10 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{csv, feedback, html, json};
+use super::{Grading, csv, feedback, html, results_file};
 use crate::atomic_file;
 use crate::failure::Failure;
-use crate::results::{Results, SubmissionResult};
+use crate::results::SubmissionResult;
 
 pub(super) const RESULTS_FILE: &str = "results.json";
 const GRADES_FILE: &str = "grades.csv";
@@ -22,20 +22,24 @@ const FEEDBACK_FOLDER: &str = "feedback";
 const STEM_LENGTH: usize = 56;
 
 /// Writes results.json, grades.csv, index.html and a feedback file for each student.
-pub(crate) fn write_folder(results: &Results, folder: &Path) -> Result<(), Failure> {
+pub(crate) fn write_folder(grading: Grading, folder: &Path) -> Result<(), Failure> {
+    let results = grading.results;
     let letters = folder.join(FEEDBACK_FOLDER);
     fs::create_dir_all(&letters).map_err(|error| cannot_write(&letters, &error))?;
-    save(&folder.join(RESULTS_FILE), |output| json::write(results, output))?;
+    save(&folder.join(RESULTS_FILE), |output| results_file::write(grading, output))?;
 
     let grades = csv::render(results)?;
     // Without a byte order mark, Excel takes UTF-8 for the local code page.
     let mark = if grades.is_ascii() { "" } else { "\u{feff}" };
     save(&folder.join(GRADES_FILE), |output| write!(output, "{mark}{grades}"))?;
-    save(&folder.join(INDEX_FILE), |output| html::write(results, output))?;
+    save(&folder.join(INDEX_FILE), |output| html::write(grading, output))?;
 
-    for (submission, name) in results.submissions.iter().zip(file_names(&results.submissions)) {
-        let letter = feedback::letter(&results.assignment, submission);
-        save(&letters.join(name), |output| output.write_all(letter.as_bytes()))?;
+    for (submission, name) in grading.submissions().zip(file_names(&results.submissions)) {
+        let path = letters.join(name);
+        // Not `save`, which would wait for the disk once a student.
+        submission
+            .and_then(|found| fs::write(&path, feedback::letter(&results.assignment, &found)))
+            .map_err(|error| cannot_write(&path, &error))?;
     }
     Ok(())
 }
@@ -51,9 +55,7 @@ pub(super) fn save(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let mut bytes = Vec::new();
-    let written = fill(&mut bytes).and_then(|()| atomic_file::write(path, &bytes));
-    written.map_err(|error| cannot_write(path, &error))
+    atomic_file::write_with(path, fill).map_err(|error| cannot_write(path, &error))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

@@ -3,13 +3,15 @@
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::wording::{Standing, cause, kind_word, number, one_line, test_name};
-use super::{cannot_render, ci_log, text};
+use super::{Grading, cannot_render, ci_log, text};
 use crate::failure::Failure;
-use crate::results::{Results, Status, SubmissionResult, TestResult};
+use crate::results::{Status, SubmissionResult, TestResult};
 
-pub(super) fn render(results: &Results) -> Result<String, Failure> {
-    let mut report = Report::new(one_line(&results.assignment));
-    report.add_test_suites(results.submissions.iter().map(suite));
+pub(super) fn render(grading: Grading) -> Result<String, Failure> {
+    let mut report = Report::new(one_line(&grading.results.assignment));
+    for submission in grading.submissions() {
+        report.add_test_suite(suite(&submission.map_err(cannot_render)?));
+    }
     let xml = report.to_string().map_err(cannot_render)?;
     // XML can't hold these two characters, even escaped.
     Ok(ci_log::markup(&xml).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))

@@ -7,19 +7,24 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::folder::RESULTS_FILE;
+use super::results_file::{self, NO_ROOM};
 use super::wording::{number, one_line};
 use crate::failure::Failure;
 use crate::results::{Host, Results, SubmissionResult, VERSION};
+use crate::store::Transcripts;
 use crate::text::decode;
 
 /// serde_json limits the nesting, to 128.
-const MOST_BYTES: u64 = 512 << 20;
+const MOST_BYTES: u64 = 4096 << 20;
 
-/// Reads result files, `--out` folders and folders of either, as one grading.
-pub(crate) fn read_all(paths: &[PathBuf]) -> Result<Results, Failure> {
+/// Reads result files, `--out` folders and folders of either, as one grading. The transcripts go
+/// to `transcripts`.
+pub(crate) fn read_all(
+    paths: &[PathBuf],
+    transcripts: &mut Transcripts,
+) -> Result<Results, Failure> {
     let mut files = Vec::new();
     for path in paths {
         files.extend(result_files(path)?);
@@ -27,12 +32,12 @@ pub(crate) fn read_all(paths: &[PathBuf]) -> Result<Results, Failure> {
     let Some((first, others)) = files.split_first() else {
         return Err(Failure::Input("name at least one result file".into()));
     };
-    let mut merged = read(first)?;
+    let mut merged = read(first, transcripts)?;
     let mut submissions = BTreeMap::new();
     let order: Vec<String> = merged.submissions.iter().map(|found| found.id.clone()).collect();
     add(&mut submissions, std::mem::take(&mut merged.submissions), first)?;
     for file in others {
-        let part = read(file)?;
+        let part = read(file, transcripts)?;
         check_same_grading((&merged, first), (&part, file))?;
         check_same_maximum(&submissions, &part, file)?;
         add(&mut submissions, part.submissions, file)?;
@@ -81,17 +86,19 @@ fn result_files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     Ok(files)
 }
 
-fn read(path: &Path) -> Result<Results, Failure> {
+fn read(path: &Path, transcripts: &mut Transcripts) -> Result<Results, Failure> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
 
-    let parsed: Result<Results, Failure> = parse(path);
+    let parsed = parse(path, |input| results_file::read(input, transcripts));
     let version = match &parsed {
         Ok(results) => Some(results.version),
         // A pipe can't be read twice.
-        Err(_) if path.is_file() => parse(path).ok().map(|found: Versioned| found.version),
+        Err(_) if path.is_file() => parse(path, |input| serde_json::from_reader(input))
+            .ok()
+            .map(|found: Versioned| found.version),
         Err(_) => None,
     };
     match version {
@@ -104,7 +111,10 @@ fn read(path: &Path) -> Result<Results, Failure> {
     }
 }
 
-fn parse<T: DeserializeOwned>(path: &Path) -> Result<T, Failure> {
+fn parse<T>(
+    path: &Path,
+    parser: impl FnOnce(BufReader<&mut dyn Read>) -> serde_json::Result<T>,
+) -> Result<T, Failure> {
     let unreadable = |error| cannot_read(path, &error);
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > MOST_BYTES {
@@ -114,14 +124,17 @@ fn parse<T: DeserializeOwned>(path: &Path) -> Result<T, Failure> {
     let mut reader = BufReader::new(file.take(MOST_BYTES));
     // Our own files are parsed as they are read; one that Windows saved again is decoded first.
     let parsed = if matches!(reader.fill_buf().map_err(unreadable)?, [b'{', 1..=255, ..]) {
-        serde_json::from_reader(reader)
+        parser(BufReader::new(&mut reader))
     } else {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).map_err(unreadable)?;
-        serde_json::from_str(&decode(&bytes).0)
+        parser(BufReader::new(&mut decode(&bytes).0.as_bytes()))
     };
     parsed.map_err(|error| {
         let error = one_line(&error.to_string());
+        if error.starts_with(NO_ROOM) {
+            return Failure::Machine(error);
+        }
         Failure::Input(format!(
             "{} is not a result file of `gradeline grade`: {error}",
             path.display()

@@ -16,15 +16,19 @@ mod junit;
 mod merge;
 mod page;
 mod prairielearn;
+mod results_file;
 mod statistics;
 mod text;
 mod wording;
+
+use std::io::{self, Write};
 
 pub(crate) use folder::{is_folder_file, write_folder};
 pub(crate) use merge::read_all;
 
 use crate::failure::Failure;
-use crate::results::Results;
+use crate::results::{Results, SubmissionResult};
+use crate::store::Transcripts;
 
 /// A way to write results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -48,18 +52,54 @@ pub(crate) enum Format {
     Classroom50,
 }
 
-/// The results in `format`. Text holds colour codes, which `cli::print` drops where unwanted.
+/// What a report is made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Grading<'a> {
+    /// Its submissions may lack their transcripts.
+    pub results: &'a Results,
+    pub transcripts: &'a Transcripts,
+}
+
+impl Grading<'_> {
+    /// Each submission with its transcripts.
+    fn submissions(self) -> impl Iterator<Item = io::Result<SubmissionResult>> {
+        self.results.submissions.iter().map(move |found| self.transcripts.restore(found))
+    }
+}
+
+/// Results that hold their transcripts, in `format`.
 pub(crate) fn render(results: &Results, format: Format) -> Result<String, Failure> {
-    let only = || format.check(results.submissions.len()).map(|()| &results.submissions[0]);
-    match format {
-        Format::Text => Ok(text::render(results)),
-        Format::Json => json::to_string(results),
-        Format::Junit => junit::render(results),
-        Format::Csv => csv::render(results),
-        Format::Html => written(|output| html::write(results, output)),
-        Format::Gradescope => gradescope::render(only()?),
-        Format::Prairielearn => prairielearn::render(only()?),
-        Format::Classroom50 => classroom50::render(&results.assignment, only()?),
+    let (transcripts, mut bytes) = (&Transcripts::default(), Vec::new());
+    write(Grading { results, transcripts }, format, &mut bytes)?;
+    String::from_utf8(bytes).map_err(cannot_render)
+}
+
+/// Writes `format`. Text holds colour codes, which the command line drops where unwanted. A reader
+/// that has left, such as `head`, is no failure.
+pub(crate) fn write(
+    grading: Grading,
+    format: Format,
+    output: &mut dyn Write,
+) -> Result<(), Failure> {
+    let results = grading.results;
+    format.check(results.submissions.len())?;
+    let only = || grading.transcripts.restore(&results.submissions[0]).map_err(cannot_render);
+    let mut put = |text: String| output.write_all(text.as_bytes());
+    let written = match format {
+        Format::Text => text::render(grading).and_then(put),
+        Format::Json => results_file::write(grading, output),
+        Format::Junit => put(junit::render(grading)?),
+        Format::Csv => put(csv::render(results)?),
+        Format::Html => html::write(grading, output),
+        Format::Gradescope => put(gradescope::render(&only()?)?),
+        Format::Prairielearn => put(prairielearn::render(&only()?)?),
+        Format::Classroom50 => put(classroom50::render(&results.assignment, &only()?)?),
+    };
+    match written.and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Machine(format!("can't write the results: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -80,9 +120,7 @@ impl Format {
 }
 
 /// The text that `write` writes.
-fn written(
-    write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>,
-) -> Result<String, Failure> {
+fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String, Failure> {
     let mut bytes = Vec::new();
     write(&mut bytes).map_err(cannot_render)?;
     String::from_utf8(bytes).map_err(cannot_render)

@@ -7,6 +7,7 @@
 mod fingerprint;
 mod ownership;
 mod shard;
+mod transcripts;
 
 use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
@@ -25,6 +26,7 @@ use crate::results::{ReasonKind, Status, SubmissionResult};
 pub(crate) use fingerprint::{Fingerprint, Key};
 use ownership::Header;
 pub(crate) use shard::Shard;
+pub(crate) use transcripts::Transcripts;
 
 const JOURNAL: &str = "progress.jsonl";
 /// A longer line is dropped like a torn one.
@@ -93,12 +95,11 @@ impl Store {
         }
         let mut places: Vec<_> = self.index.values().map(|(_, place)| place).collect();
         places.sort_by_key(|place| place.start);
-        let lines = places.into_iter().map(|place| self.read(place));
-        let lines =
-            [line_of(&self.header)].into_iter().chain(lines).collect::<io::Result<Vec<_>>>();
-        lines
-            .and_then(|lines| atomic_file::write(&self.path, &lines.concat()))
-            .map_err(|error| self.failure(error))
+        let written = atomic_file::write_with(&self.path, |output| {
+            output.write_all(&line_of(&self.header)?)?;
+            places.into_iter().try_for_each(|place| output.write_all(&self.read(place)?))
+        });
+        written.map_err(|error| self.failure(error))
     }
 
     fn read_index(&mut self) -> io::Result<()> {

@@ -78,3 +78,12 @@ fn a_terminal_shows_progress_and_a_pipe_does_not() {
     assert!(terminal.exp_eof().unwrap().contains("Mean 9, median 10"));
     assert_eq!(desk.grade("--class class").stderr, "");
 }
+
+#[test]
+fn tests_that_the_deadline_cuts_off_wait_for_a_person() {
+    let desk = Desk::with(&[("a/game.py", b"while True: pass")]);
+    desk.write("lab/assignment.yaml", format!("{ASSIGNMENT}limits: {{wall: 1.1s}}"));
+    let run = desk.grade("a --deadline 1 --jobs 1");
+    assert_eq!(run.scores(), "a=0?");
+    assert_eq!(run.submission("a")["tests"][1]["reason"]["kind"], "not-observed");
+}

@@ -1,6 +1,7 @@
 //! Groups a class's failures by cause, so that a common mistake or an unfair test stands out.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +9,7 @@ use serde::Serialize;
 
 use super::Link;
 use super::student::Outcome;
+use crate::report::Grading;
 use crate::report::excerpt::shorten;
 use crate::report::wording::{cause, kind_word, percent, test_name};
 use crate::results::{ReasonKind, SubmissionResult, TestResult};
@@ -44,22 +46,27 @@ struct Group<'a> {
 }
 
 impl Causes {
-    pub(super) fn new(submissions: &[SubmissionResult]) -> Self {
+    pub(super) fn new(grading: Grading) -> io::Result<Self> {
+        let submissions = &grading.results.submissions;
         let mut groups = groups(submissions);
         groups.sort_by_key(|group| std::cmp::Reverse(group.students.len()));
         let link = |position: &usize| Link::new(*position, &submissions[*position]);
-        let cause = |group: &Group| Cause {
-            kind: kind_word(group.tests[0]).replace('-', " "),
-            tests: group.tests.iter().map(|test| test_name(test)).collect(),
-            count: group.students.len(),
-            percent: percent(group.students.len() as f64, submissions.len() as f64),
-            students: group.students.iter().take(MOST_LINKS).map(link).collect(),
-            example: Outcome::new(&group.tests[..1], 8),
+        let cause = |group: &Group| {
+            let first = grading.transcripts.restore(&submissions[group.students[0]])?;
+            let example = first.tests.iter().find(|test| test.id == group.tests[0].id);
+            Ok(Cause {
+                kind: kind_word(group.tests[0]).replace('-', " "),
+                tests: group.tests.iter().map(|test| test_name(test)).collect(),
+                count: group.students.len(),
+                percent: percent(group.students.len() as f64, submissions.len() as f64),
+                students: group.students.iter().take(MOST_LINKS).map(link).collect(),
+                example: Outcome::new(&[example.unwrap_or(group.tests[0])], 8),
+            })
         };
-        Self {
-            commonest: groups.iter().take(MOST_CAUSES).map(cause).collect(),
+        Ok(Self {
+            commonest: groups.iter().take(MOST_CAUSES).map(cause).collect::<io::Result<_>>()?,
             left_out: groups.len().saturating_sub(MOST_CAUSES),
-        }
+        })
     }
 }
 

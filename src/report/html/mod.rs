@@ -10,8 +10,8 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 use serde::Serialize;
 
 use self::student::{Detail, Student};
-use super::ci_log;
-use crate::results::{Results, SubmissionResult};
+use super::{Grading, ci_log};
+use crate::results::SubmissionResult;
 
 /// The bytes that all students' sections share, so that a browser can still open the page.
 const STUDENTS_BUDGET: usize = 24 << 20;
@@ -29,17 +29,18 @@ const TEMPLATES: [(&str, &str); 4] = [
 const STUDENTS_PLACE: &str = "<!-- students -->";
 
 /// Writes the page a student at a time.
-pub(super) fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(grading: Grading, output: &mut dyn Write) -> io::Result<()> {
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     for (name, source) in TEMPLATES {
         templates.add_template(name, source).map_err(io::Error::other)?;
     }
-    let frame = render(&templates, "overview.html", &overview::Overview::new(results))?;
+    let frame = render(&templates, "overview.html", &overview::Overview::new(grading)?)?;
     let (top, bottom) = frame.split_once(STUDENTS_PLACE).unwrap_or((&frame, ""));
     output.write_all(top.as_bytes())?;
-    for (position, submission) in results.submissions.iter().enumerate() {
-        let section = section(&templates, position, submission, results.submissions.len())?;
+    for (position, submission) in grading.submissions().enumerate() {
+        let section =
+            section(&templates, position, &submission?, grading.results.submissions.len())?;
         output.write_all(section.as_bytes())?;
     }
     writeln!(output, "{bottom}")

@@ -1,15 +1,17 @@
 //! What overview.html shows: the class as a whole.
 
 use std::collections::HashMap;
+use std::io;
 
 use serde::Serialize;
 
 use super::Link;
 use super::causes::Causes;
+use crate::report::Grading;
 use crate::report::excerpt::shorten;
 use crate::report::statistics::{Scores, distinct_tests};
 use crate::report::wording::{Standing, cause, count, number, one_line, percent, test_name};
-use crate::results::{ReasonKind, Results, Status, SubmissionResult, TestResult, Visibility};
+use crate::results::{ReasonKind, Status, SubmissionResult, TestResult, Visibility};
 
 const BINS: usize = 10;
 /// With fewer results than this, a low pass rate says little about the test.
@@ -59,7 +61,8 @@ struct Rate {
 }
 
 impl Overview {
-    pub(super) fn new(results: &Results) -> Self {
+    pub(super) fn new(grading: Grading) -> io::Result<Self> {
+        let results = grading.results;
         let submissions = &results.submissions;
         let scores = Scores::settled(submissions);
         let maximum = submissions.iter().map(|found| found.max_score).fold(0.0, f64::max);
@@ -69,7 +72,7 @@ impl Overview {
         let means = means.map(|(name, value)| format!("{name} {}", one_line(value)));
         let facts = [count(submissions.len(), "submission"), format!("seed {}", results.seed)];
         let strays = results.not_understood.iter();
-        Self {
+        Ok(Self {
             assignment: one_line(&results.assignment),
             facts: facts.into_iter().chain(means).collect(),
             submissions: submissions.len(),
@@ -85,8 +88,8 @@ impl Overview {
             looks: submissions.iter().enumerate().filter_map(look).collect(),
             strays: strays.map(|file| (one_line(&file.path), one_line(&file.reason))).collect(),
             rates: rates(submissions),
-            causes: Causes::new(submissions),
-        }
+            causes: Causes::new(grading)?,
+        })
     }
 }
 

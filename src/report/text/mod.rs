@@ -5,18 +5,23 @@ mod failure;
 
 pub(super) use failure::{explain, explanation, place, remarks_on, same_reasons};
 
+use std::io;
+
+use super::Grading;
 use super::page::{BAD, GOOD, Page, QUIET, STRONG, UNSURE, paint};
 use super::wording::{
     Standing, count, fraction, lateness, one_line, rubric_lines, test_fraction, test_name, who,
 };
-use crate::results::{Results, Status, SubmissionResult, TestResult};
+use crate::results::{Status, SubmissionResult, TestResult};
 
-pub(super) fn render(results: &Results) -> String {
+pub(super) fn render(grading: Grading) -> io::Result<String> {
+    let results = grading.results;
     let mut page = Page::default();
     let is_class = results.submissions.len() != 1;
     for submission in &results.submissions {
         // In a class, the table says all there is to say of a plain pass.
         if !is_class || has_something_to_say(submission) {
+            let submission = &grading.transcripts.restore(submission)?;
             page.gap();
             heading(&mut page, &results.assignment, submission);
             tests(&mut page, submission, !is_class);
@@ -34,7 +39,7 @@ pub(super) fn render(results: &Results) -> String {
         page.gap();
         class::table(&mut page, results);
     }
-    page.finish()
+    Ok(page.finish())
 }
 
 fn has_something_to_say(submission: &SubmissionResult) -> bool {
