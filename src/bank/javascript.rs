@@ -46,7 +46,8 @@ pub(super) fn json_lines(text: &str) -> Vec<Node> {
         let start = end;
         end += line.len();
         let broken = |error: SyntaxError| Node::fixed(Value::Unreadable(error.message), start..end);
-        (!line.trim().is_empty()).then(|| json_from(&text[..end], start).unwrap_or_else(broken))
+        let is_aside = line.trim().is_empty() || line.starts_with('#') || line.starts_with("//");
+        (!is_aside).then(|| json_from(&text[..end], start).unwrap_or_else(broken))
     });
     values.collect()
 }

@@ -20,6 +20,7 @@ mod traceback;
 mod tree;
 mod yaml;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use claim::{Effect, Kind, Leeway, Raised};
@@ -69,11 +70,14 @@ impl Bank {
     }
 
     pub(crate) fn of(source: &Source, keys: &Keys) -> Result<Self, Failure> {
-        let text = source.text();
+        let text = &*without_fence(source.text());
         let nodes = match source.format() {
             Format::Yaml => yaml::entries(text, keys),
             Format::Json => javascript::json(text).map(|root| tree::entries(vec![root], keys)),
-            Format::JsonLines => Ok(javascript::json_lines(text)),
+            Format::JsonLines => Ok(match javascript::json(text) {
+                Ok(root) if !root.items().is_empty() => root.items().to_vec(),
+                _ => javascript::json_lines(text),
+            }),
             Format::JavaScript => javascript::entries(text, keys),
             Format::Table => table::entries(text, keys),
             Format::Markdown | Format::Transcript | Format::Notebook => {
@@ -93,4 +97,14 @@ impl Bank {
     pub(crate) fn malformed(&self) -> impl Iterator<Item = &Malformed> {
         self.entries.iter().filter_map(|entry| entry.snippet.as_ref().err())
     }
+}
+
+/// Blanks out the fence around a bank that was copied from a page, moving no other byte.
+fn without_fence(text: &str) -> Cow<'_, str> {
+    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n'));
+    let Some(inner) = inner.and_then(|(_, rest)| rest.strip_suffix("```")) else {
+        return text.into();
+    };
+    let start = text.trim_end().len() - "```".len() - inner.len();
+    ("\n".repeat(start) + inner).into()
 }

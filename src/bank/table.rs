@@ -12,8 +12,10 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 const HEADER_SEARCH_ROWS: usize = 30;
 
 struct Row {
-    cells: csv::StringRecord,
+    cells: Vec<String>,
     span: Range<usize>,
+    /// Where each cell stands. `None` if a quote is open.
+    cell_spans: Option<Vec<Range<usize>>>,
 }
 
 /// A mapping for each row below the header.
@@ -21,14 +23,18 @@ pub(super) fn entries(text: &str, keys: &Keys) -> Result<Vec<Node>, SyntaxError>
     let names = |row: &Row, key| {
         row.cells.iter().any(|cell| keys.meaning(cell).is_some_and(|(found, _)| found == key))
     };
+    let is_header = |row: &Row| names(row, Key::Code) && names(row, Key::Output);
     for delimiter in DELIMITERS {
-        let mut rows = rows(text, delimiter);
-        let is_header = |row: &Row| names(row, Key::Code) && names(row, Key::Output);
-        let Some(header) = rows.by_ref().take(HEADER_SEARCH_ROWS).find(is_header) else { continue };
+        let header = rows(text, text, delimiter).take(HEADER_SEARCH_ROWS).find(is_header);
+        let Some(header) = header else { continue };
+        let is_spaced = header.cells[1..].iter().all(|name| name.starts_with(' '));
+        let parted = if is_spaced { &spaces_as_delimiters(text, delimiter) } else { text };
+        let mut rows = rows(parted, text, delimiter);
+        let Some(header) = rows.find(is_header) else { continue };
         let is_data = |row: &Row| {
             row.cells != header.cells && row.cells.iter().any(|cell| !cell.trim().is_empty())
         };
-        return Ok(rows.filter(is_data).map(|row| entry(text, &header, &row, delimiter)).collect());
+        return Ok(rows.filter(is_data).map(|row| entry(&header, row, delimiter)).collect());
     }
     if text.trim().is_empty() {
         return Ok(Vec::new());
@@ -38,7 +44,24 @@ pub(super) fn entries(text: &str, keys: &Keys) -> Result<Vec<Node>, SyntaxError>
     Err(SyntaxError::new(0, message))
 }
 
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+/// For a table typed with a space after each delimiter, which the CSV reader would take as part of
+/// the cell. The space becomes a second delimiter, so that no byte moves.
+fn spaces_as_delimiters(text: &str, delimiter: u8) -> String {
+    let delimiter = char::from(delimiter);
+    let (mut previous, mut starts_cell, mut is_quoted, mut in_quotes) = ('\n', true, false, false);
+    let letters = text.chars().map(|letter| {
+        let is_gap = starts_cell && letter == ' ' && previous == delimiter;
+        is_quoted = if starts_cell { letter == '"' } else { is_quoted };
+        in_quotes ^= is_quoted && letter == '"';
+        starts_cell = is_gap || !in_quotes && (letter == delimiter || letter == '\n');
+        previous = letter;
+        if is_gap { delimiter } else { letter }
+    });
+    letters.collect()
+}
+
+/// `text` is `typed`, perhaps after `spaces_as_delimiters`.
+fn rows<'a>(text: &'a str, typed: &'a str, delimiter: u8) -> impl Iterator<Item = Row> + 'a {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter);
     let mut reader = builder.from_reader(text.as_bytes());
@@ -49,13 +72,23 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let end = reader.position().byte() as usize;
         let raw = text.get(start..end)?.trim_start_matches(['\r', '\n']);
         let start = end - raw.len();
-        Some(Row { cells, span: start..start + raw.trim_end_matches(['\r', '\n']).len() })
+        let span = start..start + raw.trim_end_matches(['\r', '\n']).len();
+        let mut cells: Vec<String> = cells.iter().map(str::to_owned).collect();
+        let mut cell_spans = cell_spans(text, &span, delimiter);
+        if let Some(spans) = &mut cell_spans {
+            let is_cell =
+                |span: &Range<usize>| !(span.is_empty() && typed[span.end..].starts_with(' '));
+            let mut kept = spans.iter().map(is_cell);
+            cells.retain(|_| kept.next().unwrap_or(true));
+            spans.retain(is_cell);
+        }
+        Some(Row { cells, span, cell_spans })
     })
 }
 
-fn entry(text: &str, header: &Row, row: &Row, delimiter: u8) -> Node {
+fn entry(header: &Row, row: Row, delimiter: u8) -> Node {
     let unreadable = |why: &str| Node::fixed(Value::Unreadable(why.into()), row.span.clone());
-    let Some(spans) = cell_spans(text, &row.span, delimiter) else {
+    let Some(spans) = row.cell_spans else {
         return unreadable("a cell's opening quote is never closed");
     };
     if row.cells.iter().skip(header.cells.len()).any(|cell| !cell.trim().is_empty()) {

@@ -105,6 +105,22 @@ fn a_spreadsheet_reads_as_a_clean_table() {
 }
 
 #[test]
+fn a_table_typed_with_spaces_after_its_commas_is_read() {
+    let text = "code, output\n\"f(1, \"\"2\"\", 3)\", \"a, b\"\nx,c\nx,  d\nx, \n";
+    assert_eq!(outputs("b.csv", text), ["a, b", "c", " d", ""]);
+    assert_eq!(outputs("b.csv", "code,output\nx, a\n"), [" a"]);
+}
+
+#[test]
+fn a_bank_copied_with_its_fence_or_under_another_name_is_read() {
+    let entry = r#"{"code": "x", "output": "a"}"#;
+    assert_eq!(outputs("b.json", &format!("```json\n[{entry}]\n```\n")), ["a"]);
+    assert_eq!(outputs("b.csv", "```\r\ncode,output\r\nx,a\r\n```"), ["a"]);
+    assert_eq!(outputs("b.jsonl", &format!("[\n{entry},\n{entry}\n]")), ["a", "a"]);
+    assert_eq!(outputs("b.jsonl", &format!("# week 1\n{entry}\n")), ["a"]);
+}
+
+#[test]
 fn one_cell_can_hold_several_distractors() {
     for cell in ["a | [1]", "\"a\n[1]\"", "\"[\"\"a\"\", \"\"[1]\"\"]\""] {
         let bank = read("b.tsv", &format!("code\toutput\tdistractors\nx\ty\t{cell}\n"));
@@ -176,6 +192,8 @@ pub(super) fn syntax_soup() -> impl Strategy<Value = String> {
         "? ",
         "!t ",
         "code,output\n",
+        "code, output\n",
+        ", ",
         "- code: x\n  output:",
         "[{code:'x',output:",
         ">>> ",

@@ -47,6 +47,11 @@ impl Factor {
         !matches!(self, Self::Addresses | Self::Chance | Self::Clock | Self::HashSeed)
     }
 
+    /// Only code that imports something can come to depend on it.
+    pub(super) fn needs_import(self) -> bool {
+        !matches!(self, Self::Addresses | Self::HashSeed | Self::Folder)
+    }
+
     /// How many different settings of it there are.
     pub(super) fn settings(self, seeds: u32) -> u32 {
         match self {

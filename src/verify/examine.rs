@@ -49,7 +49,7 @@ pub(super) fn examine(
 
     examiner.varied_runs(select(&mut cases, |case| !case.is_plain() && !case.is_settled()))?;
     for factor in Factor::ALL {
-        examiner.trials(factor, select(&mut cases, Case::is_unexplained))?;
+        examiner.trials(factor, select(&mut cases, |case| case.needs_trial(factor)))?;
     }
     Ok(cases.into_iter().map(|case| case.found).collect())
 }
@@ -90,7 +90,12 @@ impl<'a> Case<'a> {
         self.is_plain() && !self.is_settled() && (self.is_incomplete || !passes())
     }
 
-    fn is_unexplained(&self) -> bool {
+    fn needs_trial(&self, factor: Factor) -> bool {
+        if factor.needs_import()
+            && self.program.steps.iter().all(|step| !step.code.contains("import"))
+        {
+            return false;
+        }
         let mut steps = self.program.steps.iter().zip(&self.found.steps);
         steps.any(|(step, evidence)| judge::is_unexplained(step, evidence))
     }

@@ -1,5 +1,6 @@
 //! Finds the user's Python, and learns what is installed in it.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -60,7 +61,8 @@ impl Interpreter {
         let modules = self.homes.iter().map(|path| path.with_extension("py"));
         let all =
             self.search_path.iter().chain(&self.homes).cloned().chain(modules).chain(libraries);
-        all.filter(|path| path.is_absolute() && path.exists()).collect()
+        let found: BTreeSet<_> = all.filter(|path| path.is_absolute() && path.exists()).collect();
+        found.into_iter().collect()
     }
 
     fn probe(program: &Path) -> Result<Self, String> {

@@ -28,8 +28,8 @@ macro_rules! sources {
 const PACKAGE: &str = "gradeline_worker";
 const HOOK: &str = include_str!("python/sitecustomize.py");
 #[rustfmt::skip]
-const MODULES: [(&str, &str); 12] = sources!(
-    "__init__", "clock", "conditions", "folders", "machine", "plain", "pretty", "records", "script",
+const MODULES: [(&str, &str); 13] = sources!(
+    "__init__", "clock", "conditions", "folders", "heap", "machine", "plain", "pretty", "records", "script",
     "server", "session", "stand_in"
 );
 

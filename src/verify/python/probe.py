@@ -15,4 +15,4 @@ for finder in sys.meta_path:
     table = getattr(sys.modules.get(getattr(finder, "__module__", "")), "MAPPING", {})
     facts += [("editable", path) for path in table.values()]
 text = "".join("\0" + name + "\0" + value for name, value in facts) + "\0"
-os.write(1, os.fsencode(text) if sys.version_info >= (3,) else text)
+os.write(1, os.fsencode(text) if hasattr(os, "fsencode") else text.encode())

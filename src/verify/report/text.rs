@@ -110,7 +110,13 @@ fn diff([old_name, new_name]: [&str; 2], old: &str, new: &str) -> String {
 
 fn shortened(line: &str) -> String {
     let kept: String = line.chars().take(LONGEST_LINE).collect();
-    format!("{}{}", printable(&kept), if kept.len() < line.len() { "..." } else { "" })
+    let rest = if kept.len() < line.len() { "..." } else { "" };
+    // These come with text pasted from a web page, and look like a space or like nothing.
+    let hidden = ['\u{a0}', '\u{200b}', '\u{feff}'];
+    let spelled = hidden
+        .iter()
+        .fold(kept, |text, &letter| text.replace(letter, &letter.escape_unicode().to_string()));
+    format!("{}{rest}", printable(&spelled))
 }
 
 fn one_line(text: &str) -> String {

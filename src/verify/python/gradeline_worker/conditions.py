@@ -20,8 +20,6 @@ ZONES = ["UTC0", "EST5EDT,M3.2.0,M11.1.0", "IST-5:30", "LINT-14", "AOE12"]
 TIMING_WORDS = b"""time( time_ns monotonic counter clock now today strftime timeit
     hread async process concurrent signal sched os. uuid logging""".split()
 
-kept: list[object] = []
-
 
 def mentions(job: Job, *words: bytes) -> bool:
     return any(word in code for _, code in job.steps for word in words)
@@ -41,8 +39,6 @@ def apply(job: Job) -> None:
             clock.skip_pauses()
     if job.kind != "plain" and (is_held or job.number("host") or job.number("addresses")):
         vary_machine(job)
-    if job.number("addresses"):
-        scatter_heap(job.number("addresses"))
 
 
 def vary_machine(job: Job) -> None:
@@ -58,19 +54,6 @@ def vary_machine(job: Job) -> None:
         machine.change_host(job.number("host"), mentions(job, b"hostname", b"fqdn", b"platform"))
     if job.number("addresses") and mentions(job, b"id(") and not mentions(job, b"ctypes"):
         machine.move_constants(job.number("addresses"))
-
-
-def scatter_heap(number: int) -> None:
-    """Leaves holes among small objects. The kernel moves only whole pages, which changes neither
-    the order of two addresses nor the order of a set of objects."""
-    blocks: list[object] = [object() for _ in range(16)]
-    blocks += [bytes(size) for size in range(2, 290, 16) for _ in range(12)]
-    blocks += [number + 0.5 for _ in range(16)]
-    state = number
-    for _ in range(len(blocks)):
-        state = (state * 1103515245 + 12345) % 2**31
-        blocks[(state >> 8) % len(blocks)] = None
-    kept.append(blocks)
 
 
 def use_up_process_ids(job: Job) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 
+from . import heap
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .records import Channel
@@ -33,7 +35,9 @@ def run(job: Job, channel: Channel) -> None:
             sys.modules["random"].seed()
         job.start_timer()
         try:
-            exec(compile(code, "main.py", "exec", dont_inherit=True), new_main())
+            compiled = compile(code, "main.py", "exec", dont_inherit=True)
+            heap.scatter(job.number("addresses"), code, code)
+            exec(compiled, new_main())
         except BaseException as error:
             channel.send_exception(error)
         channel.flush_output()

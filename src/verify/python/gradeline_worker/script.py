@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import atexit
+import opcode
 import os
 import sys
 
+from . import heap
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import FrameType
+
     from .records import Channel
     from .server import Job
 
@@ -32,8 +37,15 @@ def furnish(job: Job, folder: str) -> None:
 
 
 def report_at_exit(job: Job, channel: Channel) -> None:
-    main, getpid = vars(sys.modules["__main__"]), os.getpid
-    process = os.getpid()
+    getpid, process, script = os.getpid, os.getpid(), sys.argv[0]
+    _, code = job.steps[0]
+    frames: list[FrameType] = []
+
+    def keep_first_frame(frame: FrameType, *_: object) -> None:
+        if frame.f_code.co_filename == script:
+            frames.append(frame)
+            sys.settrace(None)
+            heap.scatter(job.number("addresses"), code, code)
 
     def report() -> None:
         if getpid() != process:
@@ -41,11 +53,17 @@ def report_at_exit(job: Job, channel: Channel) -> None:
         error = getattr(sys, "last_value", None)
         if error is not None:
             channel.send_exception(error)
-        elif "__file__" in main:
-            # The interpreter takes this name away after the script, unless SystemExit ended it.
+        elif frames and not has_returned(frames.pop()):
+            # The interpreter keeps every uncaught exception but SystemExit.
             channel.send("left")
+        frames.clear()
         if job.number("report_files"):
             channel.send_modules()
 
     # Registered first, so it runs last.
     atexit.register(report)
+    sys.settrace(keep_first_frame)
+
+
+def has_returned(frame: FrameType) -> bool:
+    return opcode.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN_")

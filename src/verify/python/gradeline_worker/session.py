@@ -7,6 +7,7 @@ import builtins
 import opcode
 import sys
 
+from . import heap
 from .plain import new_main
 
 TYPE_CHECKING = False
@@ -29,7 +30,9 @@ def run(job: Job, channel: Channel) -> None:
         vars(builtins)["display"] = lambda *values, **options: None
     # The lesson may replace built-in functions, and the code here must not notice.
     globals().update({key: value for key, value in vars(builtins).items() if key[0] != "_"})
+    lesson = b"".join(code for _, code in job.steps)
     for kind, code in job.steps:
+        heap.scatter(job.number("addresses"), code, lesson)
         job.start_timer()
         try:
             run_block(kind, code.decode(), variables, channel)
