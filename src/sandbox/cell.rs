@@ -119,8 +119,10 @@ impl Stay {
         let mut confinement = Confinement::new(sandbox, user, limits);
         match sandbox.level {
             Level::Full => {
+                let name = rustix::termios::ttyname(stdio[0], Vec::new()).ok();
+                let terminal = name.as_ref().and_then(|name| name.to_str().ok()).map(Path::new);
                 confinement.root =
-                    Some(mounts::Root::new(sandbox, folder, &self.temporary, clock)?);
+                    Some(mounts::Root::new(sandbox, folder, &self.temporary, clock, terminal)?);
             }
             Level::Files => confinement.ruleset = Some(landlock::ruleset(sandbox, &own, stdio[0])?),
             Level::User | Level::Limits | Level::Off => {}

@@ -13,12 +13,14 @@ use crate::process::{Fault, c_string, check};
 
 pub(super) const TEMPORARY: &str = "/tmp";
 pub(super) const CLOCK: &str = "/run/clock";
+/// Where the C library, looking for the terminal's name, finds it.
+const TERMINAL: &str = "/dev/console";
 const SHARED_MEMORY: &str = "/dev/shm";
 
 const FILES: [(&str, &str); 5] = [
     ("/etc/passwd", "student:x:1000:1000::/submission:/bin/sh\n"),
     ("/etc/group", "student:x:1000:\n"),
-    ("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n"),
+    (TERMINAL, ""),
     ("/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n"),
     (CLOCK, ""),
 ];
@@ -51,6 +53,11 @@ pub(super) fn build_skeleton(skeleton: &Path, reach: &Reach) -> io::Result<()> {
     for (path, text) in FILES.into_iter().chain(DEVICES.map(|device| (device, ""))) {
         fs::write(under(skeleton, path), text)?;
     }
+    let name = rustix::system::uname().nodename().to_string_lossy().into_owned();
+    fs::write(
+        under(skeleton, "/etc/hosts"),
+        format!("127.0.0.1 localhost {name}\n::1 localhost\n"),
+    )?;
     for (path, target) in LINKS {
         symlink(target, under(skeleton, path))?;
     }
@@ -84,6 +91,7 @@ impl Root {
         folder: &Path,
         temporary: &Path,
         clock: Option<&Path>,
+        terminal: Option<&Path>,
     ) -> io::Result<Self> {
         let skeleton = sandbox.home.path().join("root");
         let bind = |source: &Path, target: &Path, is_writable| -> io::Result<Bind> {
@@ -104,6 +112,7 @@ impl Root {
         binds.push(bind(&sandbox.support(), Path::new(SUPPORT), false)?);
         binds.push(bind(folder, Path::new(FOLDER), true)?);
         binds.extend(clock.map(|clock| bind(clock, Path::new(CLOCK), true)).transpose()?);
+        binds.extend(terminal.map(|it| bind(it, Path::new(TERMINAL), false)).transpose()?);
         Ok(Self {
             skeleton: c_string(&skeleton)?,
             binds,

@@ -97,7 +97,7 @@ fn node_readline_echoes_by_itself_and_answers_from_a_timer() {
 #[test]
 #[ignore = "needs Ruby"]
 fn ruby_sleeps_take_their_time_and_no_more() {
-    let script = "t = Time.now; 100.times { sleep 0.5; sleep 0 }; puts (Time.now - t).round(4)";
+    let script = "t = Time.now; 100.times { sleep 0.5; sleep 0 }; puts (Time.now - t).round(2)";
     assert_eq!(Program::new("ruby").args(["-e", script]).start().unwrap().turn().text(), "50.0\n");
 }
 

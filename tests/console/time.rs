@@ -64,6 +64,25 @@ print('Ready'); time.sleep(2); print('Go: ', end='', flush=True)",
 }
 
 #[test]
+fn a_loop_of_reads_that_do_not_block_is_waiting() {
+    let mut game = start(
+        "import os, time; os.set_blocking(0, False)
+while True:
+    try: print(os.read(0, 9)); break
+    except BlockingIOError: time.sleep(0.1)",
+    );
+    assert_eq!(game.send("a").unwrap().text(), "b'a\\n'\n");
+}
+
+#[test]
+fn a_computation_never_takes_no_time() {
+    let game = start(
+        "import time; print([0 < -(now() - now()) < 1e-5 for now in (time.time, time.perf_counter)])",
+    );
+    assert_eq!(game.turn().text(), "[True, True]\n");
+}
+
+#[test]
 fn busy_waiting_ends() {
     let game =
         start("import time; end = time.time() + 60\nwhile time.time() < end: pass\nprint('ok')");

@@ -100,6 +100,12 @@ fn the_environment_is_clean() {
 }
 
 #[test]
+fn the_terminal_has_a_name() {
+    let game = start("import os; print('named', file=open(os.ttyname(0), 'w'), flush=True)");
+    assert_eq!(game.turn().text(), "named\n");
+}
+
+#[test]
 fn a_missing_program_is_named() {
     let error = Program::new("no-such-program").start().err().unwrap().to_string();
     assert!(error.starts_with("no-such-program: "), "{error}");

@@ -92,6 +92,15 @@ unsafe fn epoll_virtually(
 }
 
 replace! {
+    fn read(file: c_int, buffer: *mut c_void, length: usize) -> isize as real {
+        const EAGAIN: c_int = 11;
+        let result = real();
+        if file == 0 && result < 0 && crate::sys::errno() == EAGAIN {
+            note_peek(false);
+        }
+        result
+    }
+
     fn poll(files: *mut PollFile, count: usize, timeout: c_int) -> c_int as real {
         poll_virtually(files, count, Some(millis(timeout)), null(), real)
     }

@@ -18,6 +18,9 @@ const FREE_READINGS: i64 = 20_000;
 
 /// The real time at which a flowing clock began; 0 while the clock is frozen.
 static FLOWING_SINCE: AtomicI64 = AtomicI64::new(0);
+/// For the calendar and for the monotonic clocks: the last reading, and what `keep_apart` added.
+static LAST: [AtomicI64; 2] = [const { AtomicI64::new(0) }; 2];
+static LEAD: [AtomicI64; 2] = [const { AtomicI64::new(0) }; 2];
 static SPUN: AtomicI64 = AtomicI64::new(0);
 
 /// The JVM hangs under a frozen clock, so it gets real time on top of virtual time.
@@ -44,13 +47,32 @@ pub fn real_time(clock: c_int) -> i64 {
 /// A clock's virtual time; `None` for the clocks that count CPU time.
 pub fn peek(page: &Page, clock: c_int) -> Option<i64> {
     let epoch = page.epoch.load(SeqCst);
-    let start = match clock {
-        REALTIME | 5 | 8 | 11 => epoch,
-        MONOTONIC | 4 | 6 | 7 | 9 => UPTIME + epoch % (1000 * SECOND),
-        _ => return None,
-    };
+    let family = family(clock)?;
+    let start = [epoch, UPTIME + epoch % (1000 * SECOND)][family] + LEAD[family].load(SeqCst);
     let flowed = if is_flowing() { real_time(MONOTONIC) - FLOWING_SINCE.load(SeqCst) } else { 0 };
     Some(start + page.now.load(SeqCst) + flowed)
+}
+
+fn family(clock: c_int) -> Option<usize> {
+    match clock {
+        REALTIME | 5 | 8 | 11 => Some(0),
+        MONOTONIC | 4 | 6 | 7 | 9 => Some(1),
+        _ => None,
+    }
+}
+
+/// Makes a reading differ from the last by the least that programs can see, because they divide by
+/// the difference. With several threads, the number of readings varies, and runs would too.
+fn keep_apart(family: usize, time: i64) -> i64 {
+    let is_repeat = LAST[family].load(SeqCst) == time;
+    let step = if is_repeat && unsafe { sys::__libc_single_threaded } != 0 {
+        [1000, 1][family]
+    } else {
+        0
+    };
+    LEAD[family].fetch_add(step, SeqCst);
+    LAST[family].store(time + step, SeqCst);
+    time + step
 }
 
 /// Counts a look at the clock, and ticks once the program is clearly busy-waiting.
@@ -72,7 +94,7 @@ pub fn read(clock: c_int) -> Option<i64> {
     let page = shared()?;
     let time = peek(page, clock)?;
     count_reading(page);
-    Some(time)
+    Some(keep_apart(family(clock)?, time))
 }
 
 replace! {

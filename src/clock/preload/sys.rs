@@ -57,6 +57,7 @@ impl Timeval {
 }
 
 unsafe extern "C" {
+    pub static mut __libc_single_threaded: u8;
     pub fn abort() -> !;
     pub fn close(file: c_int) -> c_int;
     pub fn dlerror() -> *mut c_char;
