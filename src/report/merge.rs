@@ -18,6 +18,7 @@ use crate::text::decode;
 
 /// serde_json limits the nesting, to 128.
 const MOST_BYTES: u64 = 4096 << 20;
+const MOST_DECODED_BYTES: u64 = 512 << 20;
 
 /// Reads result files, `--out` folders and folders of either, as one grading. The transcripts go
 /// to `transcripts`.
@@ -117,13 +118,17 @@ fn parse<T>(
 ) -> Result<T, Failure> {
     let unreadable = |error| cannot_read(path, &error);
     let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > MOST_BYTES {
-        let message = format!("{} is over the limit of {} MB", path.display(), MOST_BYTES >> 20);
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut reader = BufReader::new(file);
+    // Our own files are parsed as they are read; one that Windows saved again is decoded first.
+    let is_plain = matches!(reader.fill_buf().map_err(unreadable)?, [b'{', 1..=255, ..]);
+    let limit = if is_plain { MOST_BYTES } else { MOST_DECODED_BYTES };
+    if size > limit {
+        let message = format!("{} is over the limit of {} MB", path.display(), limit >> 20);
         return Err(Failure::Input(message));
     }
-    let mut reader = BufReader::new(file.take(MOST_BYTES));
-    // Our own files are parsed as they are read; one that Windows saved again is decoded first.
-    let parsed = if matches!(reader.fill_buf().map_err(unreadable)?, [b'{', 1..=255, ..]) {
+    let mut reader = reader.take(limit);
+    let parsed = if is_plain {
         parser(BufReader::new(&mut reader))
     } else {
         let mut bytes = Vec::new();
