@@ -20,7 +20,7 @@ from races import (
     send,
     trial,
 )
-from screen import accuracies, distances, question, report, shows, vocabulary
+from screen import accuracies, distances, last_lines, question, report, shows, vocabulary
 
 UNDER, OVER = (23, 61, 8, 47, 35), (181, 142, 169, 155)
 
@@ -144,7 +144,7 @@ def nonsense(game: Game) -> None:
         game.require(
             question(turn) in (None, factors), f"After {line!r} the game asked a new question."
         )
-        is_silent = vocabulary(turn.text) <= vocabulary(asked.text[-len(turn.text) :])
+        is_silent = vocabulary(turn.text) <= vocabulary(" ".join(last_lines(asked)))
         game.require(not is_silent, f"The estimate {line!r} got no message.")
         game.require(
             not accuracies(report(turn)), f"The estimate {line!r} was scored like a number."

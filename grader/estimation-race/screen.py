@@ -11,8 +11,10 @@ UNSOLVED = r"(?![\d,]*\s*(?:=|is)\s*\d)(?!\d)"
 PRODUCT = rf"(?<![\d.]){FACTOR}\s*(?:[x×*·]|times|multiplied by)\s*{FACTOR}{UNSOLVED}"
 NAME = r"(?i)\bname\b|\bcall(ed)?\b"
 OFFER = r"(?i)\by(es)?\W*(/|\bor\b|\|)\W*no?\b|(again|another|one more|rematch).*\?"
-WIN = r"(?i)\b(you|comet)( have|'ve)? (win|wins|won|beat)\b|victory|congrat|winner: (you|comet)"
-LOSS = r"(?i)\byou( have|'ve)? los[et]\b|\b(ghost|shadow|rival|computer) (wins|won|beat)|defeat"
+#: Not "can you beat it?", nor a tally such as "you won 2 races".
+YOU = r"(?<!can )(?<!if )(?<!until )\b(you|comet)( have|'ve)?"
+WIN = rf"(?i){YOU} (win|wins|won|beat)\b(?!:? \d)|victory|congrat|winner: (you|comet)"
+LOSS = rf"(?i)({YOU} los[et]|\b(ghost|shadow|rival|computer) (wins|won|beat))\b(?!:? \d)"
 
 
 def last_lines(turn: Turn) -> list[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Game, numbers, says
-from rounds import PROFILES, lost_on_each
+from gradeline import Failure, Game, numbers, says
+from rounds import PROFILES, lost_on
 from saves import run
 from screen import is_hint
 
@@ -17,16 +17,14 @@ SETTINGS = {
 }
 
 
-def right_values(game: Game, profile: str) -> list[set[int]]:
-    """The handout's, or those that the game really plays by, which other tests judge."""
-    values = [{value} for value in PROFILES[profile]]
-    played = lost_on_each(game).get(profile)
-    if played:
-        hints = [count for count, it in enumerate(played.guesses, 1) if is_hint(it.lines)]
-        values[0].add(played.span[1])
-        values[1].add(len(played.guesses))
-        values[2].update(hints[:1])
-    return values
+def really_played(game: Game, profile: str) -> list[set[int]]:
+    """The settings that the game plays by. If they are not the handout's, other tests say so."""
+    try:
+        played = lost_on(game, profile)
+    except Failure:
+        return [set() for _ in SETTINGS]
+    hints = [count for count, it in enumerate(played.guesses, 1) if is_hint(it.lines)]
+    return [{played.span[1]}, {len(played.guesses)}, set(hints[:1])]
 
 
 def section(text: str, profile: str) -> str:
@@ -39,8 +37,12 @@ def section(text: str, profile: str) -> str:
 
 def require_settings(game: Game, command: str, profile: str, text: str, wanted: list[str]) -> None:
     shown = set(numbers(text, spelled=True))
-    for setting, values, stated in zip(SETTINGS, right_values(game, profile), PROFILES[profile]):
-        if setting in wanted and not values & shown:
+    for at, (setting, stated) in enumerate(zip(SETTINGS, PROFILES[profile])):
+        if (
+            setting in wanted
+            and stated not in shown
+            and not really_played(game, profile)[at] & shown
+        ):
             game.fail(f"`{command}` does not show {setting} of {profile}, which is {stated}.")
 
 

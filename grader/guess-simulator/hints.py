@@ -9,6 +9,7 @@ from rounds import PROFILES, Guess, Round, begin, begin_with_what_works, lost_on
 from screen import is_hint, spans, temperature, vocabulary
 
 BANDS = ((0.10, "Very Hot"), (0.25, "Hot"), (0.50, "Warm"), (0.75, "Cold"))
+HISTORY = r"(?i)^\W*(your )?(previous|earlier|past|history|tried|guesses)"
 NO_HINT = "The game gave no hint that the grader could read."
 
 
@@ -78,7 +79,8 @@ def narrowing(game: Game) -> None:
         game.block(NO_HINT)
     has_range = False
     for guess in (guess for guess in played.guesses if guess.direction):
-        text = " ".join(guess.lines)
+        # A list of the earlier guesses is no range.
+        text = " ".join(it for it in guess.lines if not re.search(HISTORY, it))
         for low, high in (span for span in spans(text) if span != played.span or is_hint([text])):
             has_range = True
             # Other words may name the two guesses that enclose the range.

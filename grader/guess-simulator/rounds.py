@@ -136,7 +136,8 @@ class Round:
 def asks_for_guess(turn: Turn) -> bool:
     asked = question(turn)
     is_guess = re.search(r"(?i)guess|number", asked) and not is_over(turn)
-    return turn.waiting and bool(is_guess or usual_answer(asked) is None)
+    is_pause = re.search(r"(?i)(enter|key)\W+to (start|begin|continue)", asked)
+    return turn.waiting and not is_pause and bool(is_guess or usual_answer(asked) is None)
 
 
 def open_game(game: Game, *options: str) -> Turn:

@@ -7,14 +7,28 @@ import re
 from gradeline import Turn, words
 
 UP, DOWN = "higher", "lower"
-BIG = r"(?:high|big|bigg|larg|large|great)(?:er)?|above|more|over"
-SMALL = r"(?:low|small|little)(?:er)?|less|below|under"
+#: Each pair is the words for big and for small.
+ADJECTIVES = r"high|big|large|great|much", r"low|small|little"
+COMPARATIVES = r"higher|bigger|larger|greater|more|above|up", r"lower|smaller|less|below|under|down"
+THE_GUESS = (
+    r"\b(?:your (?:guess|number|answer)|^that|\d+) (?:is|was)|\b(?:youre|you guessed|^thats)"
+)
+#: How a sentence starts, its words, and whether it is about the guess rather than the secret.
+SENTENCES = (
+    (r"\btoo ", ADJECTIVES, True),
+    (rf"(?:{THE_GUESS}) (?:a bit )?", COMPARATIVES, True),
+    (r"\b", COMPARATIVES, False),
+    (r"\b(?:go|aim|try|think) ", ADJECTIVES, False),
+    (r"\b", ADJECTIVES, True),
+)
+NOT_ATTEMPTS = r"\b(?! (?:tr(?:y|ies)|attempts?|guess(?:es)?|chances?)\b)"
 BOUND = r"(\d[\d,]{0,20})"
-LINK = r"-|–|\.\.+|to|and less than|and below|and|,\s"
+LINK = r"-|–|\.\.+|to|and less than|and below|and|,\s(?=\d+[)\]])"
 SPAN = rf"(?<![\w./-]){BOUND}\s*(?:{LINK})\s*{BOUND}(?![\w/%-])"
 UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 AFTERWARDS = (
-    r"play again|another (game|round)|new game|\by(es)?\W*(/|\bor\b)\W*no?\b|press \W?(enter|any)"
+    r"play again|another (game|round)|new game|\by(es)?\W*(/|\bor\b)\W*no?\b"
+    r"|(enter|key)\W+to (exit|quit|close|finish|end)"
 )
 #: "Hot" is a part of "Very Hot", so the longer names come first.
 TEMPERATURES = {"Very Hot": "🔥", "Very Cold": "🧊", "Hot": "♨", "Warm": "🌡", "Cold": "❄"}
@@ -48,15 +62,10 @@ def stated_direction(lines: list[str]) -> str | None:
         text = " ".join(words(line))
         if re.search(r"\b(no|not|must|between)\b.* (and|or) ", text):
             continue
-        for pattern, if_big, if_small in (
-            (r"\btoo (?:{})\b", DOWN, UP),
-            (r"\b(?:guess|that|thats|\d+) (?:\d+ )?(?:is |was )(?:a bit )?(?:{})\b", DOWN, UP),
-            (r"\b(?:youre|you are|you were|you guessed|thats) (?:a bit )?(?:{})\b", DOWN, UP),
-            (r"\b(?:{})\b(?! (?:tr(?:y|ies)|attempts?|guess(?:es)?|chances?)\b)", UP, DOWN),
-        ):
-            is_big, is_small = (re.search(pattern.format(side), text) for side in (BIG, SMALL))
+        for start, sides, is_about_guess in SENTENCES:
+            is_big, is_small = (re.search(f"{start}(?:{it}){NOT_ATTEMPTS}", text) for it in sides)
             if bool(is_big) != bool(is_small):
-                return if_big if is_big else if_small
+                return DOWN if bool(is_big) == is_about_guess else UP
     return None
 
 
