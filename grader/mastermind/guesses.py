@@ -57,7 +57,7 @@ def check_length(game: Game, flaw: str) -> None:
         elif not stems(news):
             game.fail(f"{typed!r} is too {flaw}, but the program does not say so.", at=turn)
         elif not has(ABOUT_LENGTH, news) and not has_own_words(game, flaw, news):
-            game.credit(0.5, f"{typed!r} is refused, but nothing says that its length is wrong.")
+            game.block(f"{typed!r} is refused, but no word seems to be about its length.", at=turn)
 
 
 def has_own_words(game: Game, flaw: str, news: str) -> bool:

@@ -8,7 +8,7 @@ from codes import COLORS, colors_in
 from dialect import Dialect, Form, Stop
 from feedback import Answer, read_answer
 from gauges import gauges_in
-from gradeline import Blocked, Crash, Failure, Game, Turn
+from gradeline import Blocked, Crash, Failure, Game, Turn, durations
 from phrases import PLAINLY_SHORT_OR_LONG, REFUSAL, WIN, has, new_lines, stems
 from questions import Asks, answers, asks, last_words
 from seat import MAX_QUESTIONS, type_line
@@ -142,10 +142,10 @@ class Scout:
             if not turn.waiting and not replies:
                 ended = Failure("The program ends after one guess.", at=turn)
                 self.fault = self.fault or ended
-            if not turn.waiting or has(WIN, news) or asks(news) in (Asks.MENU, Asks.NAME):
-                break
             previous = replies[-1].turn if replies else opening
             answer = read_answer(guess, turn, previous.text)
+            if not turn.waiting or is_ending(answer, news):
+                break
             if is_refusal(answer, news):
                 if not replies:
                     return None, True
@@ -156,6 +156,12 @@ class Scout:
         if replies:
             dialect.learn([(answer.guess, answer.turn) for answer in replies])
         return (Trial(dialect, replies) if replies else None), False
+
+
+def is_ending(answer: Answer, news: str) -> bool:
+    is_labelled = any(gauge.says_positions for gauge in answer.values)
+    is_asked = asks(news) in (Asks.MENU, Asks.NAME)
+    return is_asked or bool(durations(news) and has(WIN, news)) or (has(WIN, news) and not is_labelled)
 
 
 def is_refusal(answer: Answer, news: str) -> bool:

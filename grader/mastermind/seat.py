@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from codes import codes_in
+from codes import LENGTH, codes_in
 from dialect import Dialect, Reply
-from gradeline import Game, Turn
+from gradeline import Game, Turn, words
 from phrases import has, new_lines
 from questions import GOING_ON, NAME, Asks, answers, asks, last_words, yes
 
@@ -52,7 +52,10 @@ class Seat:
         before = self.game.turn.text
         turn = self.type(word)
         usual = (self.dialect.opening.text, *self.dialect.samples, before)
-        return codes_in(new_lines(turn.text, *usual), self.dialect.colors), turn
+        shown = codes_in(new_lines(turn.text, *usual), self.dialect.colors)
+        # A program that shows its secret all the time has it on a line of its own.
+        bare = "\n".join(line for line in turn.lines if len(words(line)) in (1, LENGTH))
+        return shown or codes_in(bare, self.dialect.colors), turn
 
     def finish(self) -> Turn:
         """Answers what a winner is asked, up to the offer of another game."""

@@ -89,9 +89,11 @@ def count_fault(played: Round, dialect: Dialect) -> Failure | None:
     if error:
         message = f"The game was won with guess {taken}, but it reports {taken + error:g}."
         return Failure(message, at=played.end)
-    for taken, answer in enumerate(played.answers if not played.asides else (), 1):
+    for taken, (guess, answer) in enumerate(zip(played.guesses, played.answers), 1):
+        if played.asides or guess != answer.guess:
+            break
         stated = re.findall(RUNNING_COUNT, answer.turn.text.lower())
-        if stated and str(taken) not in stated and played.guesses.count(played.winner) == 1:
+        if stated and str(taken) not in stated:
             message = f"After guess {taken}, the feedback counts {stated[-1]}."
             return Failure(message, credit=0.5, at=answer.turn)
     return None

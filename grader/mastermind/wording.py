@@ -95,10 +95,11 @@ def length_text(game: Game) -> None:
             _, turn, news = misfit_replies(game, flaw)[0]
         except Failure:
             continue
-        if not news.strip() or study_of(game).dialect.is_scored("", turn):
+        says_so = has("too (?:short|long)", news)
+        if not says_so and (not news.strip() or study_of(game).dialect.is_scored("", turn)):
             continue
         seen += 1
-        if not has("too (?:short|long)", news):
+        if not says_so:
             game.fail(f'The reply does not say "too {flaw}".', at=turn)
     if not seen:
         game.fail('No reply says "too short" or "too long".')

@@ -162,3 +162,14 @@ fn estimation_race() {
 fn estimation_race_in_ruby() {
     check("estimation-race", Part::Ruby);
 }
+
+#[test]
+fn mastermind_in_python() {
+    check("mastermind", Part::Others);
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn mastermind_in_ruby() {
+    check("mastermind", Part::Ruby);
+}
