@@ -10,7 +10,17 @@ from typing import NamedTuple
 from codes import COLORS, NAMES, codes_in
 from feedback import ECHO, SPELLED, marks, without_echo
 from gradeline import Turn, durations
-from phrases import LOSS, PLAINLY_SHORT_OR_LONG, PRAISE, REFUSAL, WIN, has, new_lines, stems
+from phrases import (
+    LOSS,
+    PLAIN_WIN,
+    PLAINLY_SHORT_OR_LONG,
+    PRAISE,
+    REFUSAL,
+    WIN,
+    has,
+    new_lines,
+    stems,
+)
 from questions import Asks, asks
 
 #: The share of the usual words and signs that makes a reply feedback.
@@ -100,7 +110,8 @@ class Dialect:
         is_over = not turn.waiting or bool(news and asks(news) in (Asks.MENU, Asks.NAME))
         is_scored = self.is_scored(guess, turn)
         has_ending_words = self._says(WIN, news) or has(r"game over", news)
-        if has(LOSS, news) and (is_over or self._reveals(guess, news)) and not has("congrat", news):
+        is_loss = has(LOSS, news) and not has(PLAIN_WIN, news) and not self._is_timed(guess, news)
+        if is_loss and (is_over or self._reveals(guess, news)):
             return Reply.LOST
         if self._says(WIN, news) and (is_over or not is_scored or durations(news)):
             return Reply.WON
@@ -116,6 +127,10 @@ class Dialect:
     def _says(self, pattern: str, news: str) -> bool:
         phrases = re.findall(pattern, news.lower())
         return any(not has(re.escape(phrase), "\n".join(self.samples)) for phrase in phrases)
+
+    def _is_timed(self, guess: str, news: str) -> bool:
+        """Whether it reads like the handout's summary of a win."""
+        return bool(durations(news)) and codes_in(news, self.colors)[:1] == [guess]
 
     def _reveals(self, guess: str, news: str) -> bool:
         shown = codes_in(news, self.colors)

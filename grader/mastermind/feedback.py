@@ -19,6 +19,7 @@ NOTHING = ("no", "none", "nothing", "zero", "nil")
 SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, **dict.fromkeys(NOTHING, 0)}
 TOKEN = r"(?:(?<= )-)?\d{1,6}|[a-z]+|\n|[^\s\w]|_"
 OUT_OF = r"\b(\d|none|zero|one|two|three|four) ?(?:/|out of|of)(?: the| your)? ?(?:4|four)\b"
+ALL = r"(?<!not )\ball(?= (?:of|the|correct|right|elements|colou?rs)\b)"
 CLAUSE_ENDS = {"\n", ",", ".", ";", "!", "|", "and", "but", "with"}
 #: Bounds the work on a program that prints pages.
 MAX_TOKENS = 400
@@ -85,7 +86,7 @@ def marks(text: str) -> set[str]:
 
 
 def read_gauges(text: str) -> dict[tuple[str, str | int], int]:
-    tokens = re.findall(TOKEN, re.sub(OUT_OF, r"\1", text))[-MAX_TOKENS:]
+    tokens = re.findall(TOKEN, re.sub(OUT_OF, r"\1", re.sub(ALL, "4", text)))[-MAX_TOKENS:]
     found: dict[tuple[str, str | int], int] = {}
     digits = [int(it) for it in tokens if it[-1].isdigit()]
     numbers = [value for value in map(number, tokens) if value is not None]

@@ -15,9 +15,9 @@ WARM_UP, LEADERS = 3, 12
 WAYS = ("before", "after", "digits", "numbers", "tally")
 
 
-def preference(gauge: Gauge) -> tuple[int, bool, str]:
+def preference(gauge: Gauge) -> tuple[bool, int, bool, str]:
     """Orders gauges that read alike, the plainest first."""
-    return WAYS.index(gauge.way), gauge.view != "whole", str(gauge)
+    return gauge.view == "new", WAYS.index(gauge.way), gauge.view != "whole", str(gauge)
 
 
 def gauges_in(answers: Sequence[Answer]) -> list[Gauge]:

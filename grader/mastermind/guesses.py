@@ -79,22 +79,24 @@ def too_long(game: Game) -> None:
 
 def case(game: Game) -> None:
     study = study_of(game)
-    for attempts_left in reversed(range(ATTEMPTS)):
+    for attempt in range(1, 2 * ATTEMPTS + 1):
         try:
-            return compare_cases(game, study)
+            return compare_cases(game, study, seeks_secret=attempt <= 3)
         except Interrupted:
-            if not attempts_left:
+            if attempt == 2 * ATTEMPTS:
                 raise
 
 
-def compare_cases(game: Game, study: Study) -> None:
+def compare_cases(game: Game, study: Study, seeks_secret: bool) -> None:
     """Types one guess in three ways, and then the secret in the less usual case."""
     solver = study.solver(game)
     seat, form = solver.seat, study.dialect.form
     seat.start()
-    is_sound = study.positions and not study.verdicts["positions"]
+    is_sound = seeks_secret and study.positions and not study.verdicts["positions"]
     try:
-        secret = solver.deduce() if is_sound else next(iter(seat.cheat("c")[0]), None)
+        secret = solver.deduce() if is_sound else None
+        if seeks_secret and not is_sound:
+            secret = next(iter(seat.cheat("c")[0]), None)
     except Crash as crash:
         raise Interrupted(f"A game could not be played. {crash.message}", at=crash.at) from crash
     if solver.round.ending or (is_sound and not secret) or asks(game.turn.text) is Asks.MENU:
@@ -102,10 +104,11 @@ def compare_cases(game: Game, study: Study) -> None:
     near = solver.near_misses(secret)[-1] if secret else study.dialect.colors[:LENGTH]
     usual = form.spell(near)
     mixed = usual[:2].swapcase() + usual[2:]
-    readings = [reading(seat, study, near, typed) for typed in (usual, usual.swapcase(), mixed)]
+    others = [usual.swapcase(), mixed] if seeks_secret else [usual.swapcase()]
+    readings = [reading(seat, study, near, typed) for typed in (usual, *others)]
     if readings[0] is None:
         raise Interrupted("An ordinary guess got no feedback.", at=game.turn)
-    for typed, found in zip((usual.swapcase(), mixed), readings[1:]):
+    for typed, found in zip(others, readings[1:]):
         if found is None and not has("already", game.turn.text):
             game.fail(f"{usual!r} is scored, but {typed!r} is not.")
         if found is not None and differs(study, readings[0], found):

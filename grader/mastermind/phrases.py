@@ -7,9 +7,10 @@ import re
 from gradeline import words
 
 WIN = (
-    r"congrat|\byou(?:'ve| have)? (?:just )?w[io]n\b|\bwinner\b|\bvictor(?:y|ious)\b|\w wins\b"
+    r"congrat|\byou(?:'ve| have)? (?:just )?w[io]n\b(?!')|\bwinner\b|\bvictor(?:y|ious)\b|\w wins\b"
     r"|\byou(?:'ve| have)? (?:correctly |finally )?(?:guessed|cracked|solved|found|broken?) the\b"
 )
+PLAIN_WIN = r"congrat|\byou(?:'ve| have)? w[io]n\b(?!')"
 PRAISE = (
     r"\b(?:got|did|guessed|nailed|cracked|solved|found) it\b|solved|cracked|well done|success"
     r"|(?:good|great|nice) (?:job|work)|that'?s (?:it|right|correct)|correct!|bravo|hooray"
@@ -18,11 +19,11 @@ LOSS = (
     r"\byou(?:'ve| have)? los[et]|\bloser\b|(?:out of|no more) (?:\w+ )?(?:guess|turn|tri|attempt)"
     r"|\bran out|\brun out|better luck|too bad|\bsorry\b|\bfailed|\bdefeat|used (?:up )?all"
     r"|(?:did|could)(?: not|n'?t) (?:guess|crack|solve|find|get|win)|too many (?:guess|tri|attem)"
-    r"|\b(?:i|computer) wins?\b|time'?s up"
+    r"|\b(?:i|computer) wins?\b|time'?s up|\b(?:no|0) (?:guesses|turns|tries|attempts) (?:left|remain)"
 )
 REFUSAL = (
     r"invalid|\bvalid|\berror|unknown|unrecogni|not (?:an? |one of|allowed|recogni|understood)"
-    r"|n'?t (?:an? |know|understand|recogni)|\bmust\b|\bonly\b|\bplease\b|already|\bhuh\b"
+    r"|(?:is|do|did)n'?t (?:an? |know|understand|recogni)|\bmust\b|\bonly\b|\bplease\b|already"
 )
 TOO_SHORT = (
     r"\bshort\b|too (?:few|little|small|brief)|(?:not|n'?t)(?: \w+){0,2} enough|missing"

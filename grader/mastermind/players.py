@@ -5,7 +5,7 @@ from __future__ import annotations
 from commands import menu_fault, menu_reply_or_none
 from gradeline import Game
 from phrases import has
-from questions import Asks, asks
+from questions import last_words
 from seat import Seat
 from study import Study, studied, study_of
 from trials import win
@@ -56,8 +56,11 @@ def play_again(game: Game) -> None:
     # A program that takes the whole word nowhere pays for that in the menu's test.
     if menu_fault(game, "play", menu_reply_or_none(game, "zzz")) or not win(study, seat):
         return
-    if has(r"[(\[]p[)\]]lay", game.turn.text[-200:]):
-        game.send("play")
-        turn = seat.go_on(is_answered=True) if asks(game.turn.text) is not Asks.MENU else game.turn
-        if not turn.waiting:
+    offer = last_words(game.turn.text)
+    if has(r"[(\[]p[)\]]lay", offer):
+        turn = game.send("play")
+        is_welcome = any(
+            stop.turn.text.strip() == turn.text.strip() for stop in study.dialect.route
+        )
+        if not turn.waiting or (last_words(turn.text) == offer and not is_welcome):
             game.credit(0.5, "After a win, 'p' starts a new game, but 'play' does not.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum
 
+from codes import NAMES
 from gradeline import is_pause, menu_key, usual_answer
 from phrases import has
 
@@ -14,6 +15,9 @@ GOING_ON = r"guess again|another guess|keep (?:going|guessing|playing|trying)|co
 EASIEST = ("beginner", "easy", "novice", "basic", "simple", "classic", "standard", "normal")
 ALONE = ("single", "one player", "1 player", "solo", "alone", "computer", "codebreaker", "breaker")
 PLAY = ("play", "start", "new game", "begin", "replay", "restart", "again")
+COLOR_KEYS = "|".join(
+    rf"[(\[]{name[0]}[)\]]\W{{0,3}}{name[0]}?{name[1:]}" for name in NAMES.split("|")
+)
 
 
 class Asks(Enum):
@@ -35,14 +39,14 @@ CUES = {
     Asks.MENU: (
         r"[(\[<]p[)\]>] ?lay|\b(?:like|want|wanna|wish|ready|care)(?: to)? play\b|play(?:ing)? again"
         r"|\bplay\b[^.!]{0,80}\b\W?(?:q\W?uit|exit|i\W?nstructions)|\W\w['\")\]]? (?:to|for) play"
-        r"|\d\W+(?:play|start|new game)\b|another (?:game|round)|[(\[]s[)\]]tart|\breplay\b"
+        r"|\d\W+(?:play|start|new game)\b|another (?:game|round)|[(\[]s[)\]]tart|\br\W?e(?:play|start)\b"
     ),
     Asks.LEVEL: (
         r"(?:b\W?eginner|e\W?asy)[\s\S]{0,400}?(?:i\W?ntermediate|m\W?edium|h\W?ard|a\W?dvanced)"
         r"|(?:choose|select|pick|which|what|enter)\b[^.\n]{0,40}(?:difficulty|level)"
         r"|(?:difficulty|level)\W*\Z"
     ),
-    Asks.PLAYERS: r"how many (?:players|people)|number of players|(?:two|2|multi)\W{0,2}player|maker",
+    Asks.PLAYERS: r"how many (?:players|people)|number of players|(?:t\W?wo|2|m\W?ulti)\W{0,2}player|maker",
 }
 
 
@@ -71,6 +75,13 @@ def yes(text: str) -> str:
     return "yes" if has(r"\byes\b", last_words(text)) else "y"
 
 
+def offered(text: str) -> list[str]:
+    """The keys of the choices in a question that is not understood, such as `(s)hort` or `1.`."""
+    plain = re.sub(rf"[(\[]\w[)\]](?:uit|heat|nstr)|{COLOR_KEYS}", "", text.lower())
+    keys = re.findall(r"[(\[]([a-z\d])[)\]]|^\W*(\d|[a-z])(?:[.):]| -) ", plain, re.MULTILINE)
+    return [letter or number for letter, number in keys] if len(keys) > 1 else []
+
+
 def answers(text: str) -> list[str]:
     """What might lead on to a game, the likeliest first."""
     kind, usual = asks(text), usual_answer(text)
@@ -81,11 +92,22 @@ def answers(text: str) -> list[str]:
     elif kind is Asks.LEVEL:
         named = next((name for name in EASIEST if has(name, text)), None)
         key = menu_key(text, *EASIEST)
-        options = [key, named, named and named[0], key and key.upper(), "1", "b", "e", "4"]
+        options = [
+            key,
+            named,
+            named and named[0],
+            *offered(text)[:1],
+            key and key.upper(),
+            "1",
+            "b",
+            "e",
+            "4",
+        ]
     elif kind is Asks.PLAYERS:
-        options = [menu_key(text, *ALONE), "1", "s", "n"]
+        options = [menu_key(text, *ALONE), *offered(text)[:1], "1", "s", "n"]
     elif kind is Asks.UNKNOWN:
-        options = ["4" if has("how (?:many|long)", last_words(text)) else usual, "p", "", "1", "b"]
+        amount = "4" if has("how (?:many|long)", last_words(text)) else None
+        options = [*offered(text)[:1], amount, usual, "p", "", "1", "b"]
     else:
         options = [usual, "n" if kind is Asks.YES_OR_NO else None]
     return [option for option in dict.fromkeys(options) if option is not None]

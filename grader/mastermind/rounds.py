@@ -9,7 +9,7 @@ from codes import LENGTH, codes_in, size
 from dialect import Reply
 from feedback import Answer, read_answer
 from gauges import PositionsGauge
-from gradeline import Crash, Turn
+from gradeline import Crash, Turn, durations
 from phrases import stems
 from seat import Seat
 
@@ -20,6 +20,8 @@ MAX_READ = 12
 #: Six guesses take 282 s. The first is quick, as a program may start its clock only then.
 FIRST_THINK, THINK = 2, 56
 CHOICES = 24
+#: An end that comes earlier than this is no limit on guesses.
+FEWEST_ALLOWED = 5
 #: How many guesses in all may go to games whose answers lead nowhere.
 SEARCH_ALLOWANCE = 1500
 
@@ -39,6 +41,8 @@ class Round:
     #: The secret, by the program's own word.
     revealed: str | None = None
     tried_all: bool = False
+    #: No word said how the game ended.
+    is_presumed: bool = False
     #: The game took at least from the first guess to the last, and at most from being asked for
     #: to the last word of its summary.
     shortest: float = 0
@@ -126,15 +130,19 @@ class Solver:
 
     def _end(self, guess: str, reply: Reply) -> None:
         played, news = self.round, self.dialect.news(guess, self.round.end)
-        if reply is Reply.OVER and stems(news):
-            is_possible = self._possible(guess) & self.codes.bit[guess]
-            at_limit = len(played.guesses) in (8, 10, 12, 15, 20, self.dialect.limit)
-            reply = Reply.LOST if at_limit and not is_possible else Reply.WON
+        has_words = stems(news if self.dialect.is_scored(guess, played.end) else played.end.text)
+        if reply is Reply.OVER and durations(news):
+            reply = Reply.WON
+        elif reply is Reply.OVER and has_words:
+            is_possible = guess == played.revealed or self._possible(guess) & self.codes.bit[guess]
+            played.is_presumed = guess != played.revealed
+            reply = Reply.WON if is_possible or len(played.guesses) < FEWEST_ALLOWED else Reply.LOST
         played.ending = reply
         if reply is Reply.LOST:
+            played.revealed = None
             self.dialect.limit = len(played.guesses)
             shown = [it for it in codes_in(news, self.codes.colors) if it not in played.guesses]
-            played.revealed = played.revealed or next(iter(shown), None)
+            played.revealed = next(iter(shown), None)
 
     def _possible(self, spared: str = "") -> int:
         tried = sum(self.codes.bit[it] for it in set(self.round.guesses) - {spared})
@@ -146,6 +154,7 @@ class Solver:
             spare = min(self.dialect.limit or BUDGET, BUDGET) - len(played.guesses) - 1
             if size(left) > 1:
                 yield self._most_telling(left, not wins or (is_careful and spare > 2))
+                yield from self._in_other_case()
                 continue
             secret = self.codes.members(left)[0]
             misses = [it for it in self.near_misses(secret) if it not in played.guesses]
@@ -153,18 +162,21 @@ class Solver:
             if not wins:
                 return
             yield secret
-            if not any(earlier for _, earlier in self.gauge.games):
-                yield from self._in_other_case(secret)
+            yield from self._in_other_case()
         if wins:
             yield from self._search()
 
-    def _in_other_case(self, secret: str) -> Iterator[str]:
+    def _in_other_case(self) -> Iterator[str]:
         """A program may score either case, and yet know the secret only in one."""
-        form = self.dialect.form
+        answers, form, best = self.round.answers, self.dialect.form, self.gauge.best
+        has_won = any(secret for _, secret in self.gauge.games)
+        if has_won or not best or not answers or answers[-1].read(best) != LENGTH:
+            return
         self.dialect.form = form._replace(is_upper=not form.is_upper)
-        read = len(self.round.answers)
-        yield secret
-        del self.round.answers[read:]
+        read = len(answers)
+        # If this wins, the game is over and the other case stays.
+        yield answers[-1].guess
+        del answers[read:]
         self.dialect.form = form
 
     def _search(self) -> Iterator[str]:
@@ -173,12 +185,14 @@ class Solver:
         for word in ("c", "cheat") if self.dialect.limit or self.allowance <= 0 else ():
             played.asides += 1
             shown, turn = self.seat.cheat(word)
-            played.revealed = next((it for it in shown if it not in played.guesses[:-1]), None)
+            played.revealed = next((it for it in shown if it not in played.guesses), None)
             if not turn.waiting or (played.revealed and self.dialect.judge("", turn) is Reply.OVER):
                 return
             if played.revealed:
                 yield played.revealed
-                return
+                # It did not win, so it may have been an example, or a fault of the cheat.
+                played.revealed = None
+                break
         if self.allowance > 0:
             for code in self.gauge.likeliest(played.answers):
                 if code not in played.guesses:

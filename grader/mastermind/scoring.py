@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Sequence
 
-from codes import ELEMENT_COUNTS, LENGTH, RULES, Codes, Rule, positions
+from codes import ELEMENT_COUNTS, RULES, Codes, Rule, positions
 from feedback import Answer, Gauge
 from gauges import fitting, gauges_in, preference
 from gradeline import Blocked, Failure
-from phrases import ELEMENTS, POSITIONS, has
 from rounds import Round
 
 #: A gauge that is right this often is meant to be the count, whatever words stand by it.
 MOSTLY = 0.7
 MAX_ROWS = 8
+
+
+def is_unread(answer: Answer, gauge: Gauge) -> bool:
+    """Whether the count may be there in words that the grader does not know as a number."""
+    return gauge.way != "tally" and gauge not in answer.values
+
+
+def plainest(gauges: list[Gauge], labelled: list[Gauge]) -> Gauge:
+    """Of gauges that read alike, the one to rely on. New lines alone miss a repeated answer."""
+    return min(gauges, key=lambda it: (it.view == "new", it not in labelled))
 
 
 class Scoring:
@@ -54,7 +64,7 @@ class Scoring:
     def positions_fault(self, played: Round) -> Failure | None:
         gauge, stated = self.gauge, played.winner or played.revealed
         if not gauge:
-            return self._absence("positions", POSITIONS)
+            return self._absence("positions")
         if self._is_mislabelled():
             message = "The counts of correct elements and of correct positions are swapped."
             return Failure(message, at=self.answers[0].turn)
@@ -62,6 +72,8 @@ class Scoring:
             return None
         if stated:
             wrong = [it for it in played.answers if it.read(gauge) != positions(it.guess, stated)]
+            if wrong and all(is_unread(it, gauge) for it in wrong):
+                return Blocked("The grader could not read a count of positions.", at=wrong[0].turn)
             rows = [
                 f"{it.guess.upper()} has {positions(it.guess, stated)}, not {it.read(gauge)}"
                 for it in wrong[:MAX_ROWS]
@@ -76,13 +88,18 @@ class Scoring:
 
     def elements_fault(self, played: Round) -> Failure | None:
         if not self.elements:
-            return self._absence("elements", ELEMENTS)
+            return self._absence("elements")
         secrets = self.secrets(played)
         if not secrets or self._fits(self.rules[0], self.elements, played, secrets):
             return None
         # Where positions are miscounted, a win may not show the secret, nor an answer the rest.
         if not self.is_coherent and self._fits_despite_positions(self.elements):
             return None
+        read = replace(
+            played, answers=[x for x in played.answers if not is_unread(x, self.elements)]
+        )
+        if self._fits(self.rules[0], self.elements, read, secrets):
+            return Blocked("The grader could not read a count of elements.", at=played.end)
         return Failure(
             "The count of correct elements follows none of the accepted rules throughout.",
             detail=self._conflicts(self.elements, played),
@@ -100,16 +117,18 @@ class Scoring:
         ranked = []
         for column, gauges in self.columns.items():
             labelled = [it for it in gauges if it.says_positions]
-            gauge, right = (labelled or gauges)[0], 0
+            gauge, right = plainest(gauges, labelled), 0
             for played in self.rounds:
                 stated = played.winner or played.revealed
                 if fitting(self.codes, played.answers, gauge):
                     right += len(played.answers)
                 elif stated:
-                    right += sum(x.read(gauge) == positions(x.guess, stated) for x in played.answers)
+                    right += sum(
+                        x.read(gauge) == positions(x.guess, stated) for x in played.answers
+                    )
             share = right / len(column) if len(set(column)) > 1 else 0
             if share >= MOSTLY or labelled:
-                ranked.append((-share, not labelled, preference(gauge), gauge))
+                ranked.append((-share, gauge.view == "new", not labelled, preference(gauge), gauge))
         return min(ranked)[-1] if ranked else None
 
     def _is_mislabelled(self) -> bool:
@@ -131,7 +150,7 @@ class Scoring:
         rivals = []
         for column, gauges in self.columns.items():
             is_own = all(len(set(zip(by, column))) > len(set(by)) for by in (turns, counts))
-            if is_own and any(gauge.view != "new" or gauge.way == "tally" for gauge in gauges):
+            if is_own and any(gauge.view != "new" for gauge in gauges):
                 rivals.append(gauges)
         return rivals
 
@@ -143,13 +162,15 @@ class Scoring:
         ranked = []
         for gauges in self.columns.values():
             labelled = [it for it in gauges if it.says_elements]
-            gauge = (labelled or gauges)[0]
+            gauge = plainest(gauges, labelled)
             column = [answer.read(gauge) for answer, _ in answers]
             right = max(sum(map(lambda a, b: a == b, column, it)) for it in truths.values())
             share = right / len(column) if len(set(column)) > 1 else 0
             is_positions = self.gauge in gauges
             if (share >= MOSTLY and not is_positions) or labelled:
-                ranked.append((is_positions, -share, not labelled, preference(gauge), gauge))
+                ranked.append(
+                    (is_positions, -share, gauge.view == "new", not labelled, str(gauge), gauge)
+                )
         if not ranked:
             return None, []
         gauge = min(ranked)[-1]
@@ -173,7 +194,9 @@ class Scoring:
 
         stated = [(it, secret) for it in self.rounds if (secret := it.winner or it.revealed)]
         return any(
-            all(rule.count(x.guess, secret) == total(x) for it, secret in stated for x in it.answers)
+            all(
+                rule.count(x.guess, secret) == total(x) for it, secret in stated for x in it.answers
+            )
             or all(self._fits(rule, gauge, it, self.codes.all) for it in self.rounds)
             for rule in map(Rule, ELEMENT_COUNTS)
         )
@@ -191,21 +214,16 @@ class Scoring:
                 for answer in played.answers
                 if rule.count(answer.guess, secret) != answer.read(gauge)
             )
-            rows.append(f"By the rule \"{rule}\": {next(breaches, 'no secret fits one game')}.")
+            rows.append(f'By the rule "{rule}": {next(breaches, "no secret fits one game")}.')
         return "\n".join(rows)
 
-    def _absence(self, what: str, words: str) -> Failure:
+    def _absence(self, what: str) -> Failure:
         """A count is missing only if nothing in the feedback could stand for it."""
         at = self.answers[0].turn if self.answers else None
         taken = self.gauge if what == "elements" else self.elements
         rivals = [it for it in self._rivals() if taken not in it]
-        is_drawn = any(it[0].way == "tally" and not str(it[0].key).isalpha() for it in self._like_pegs())
-        spoken_of = at and has(words, at.text) and rivals
-        if not self.answers or spoken_of or is_drawn or any(it[0].way != "tally" for it in rivals):
+        # Pegs may differ only in their colour, which the grader does not see.
+        is_drawn = taken is not None and taken.way == "tally"
+        if not self.answers or rivals or is_drawn:
             return Blocked(f"The grader could not tell what counts the correct {what}.", at=at)
         return Failure(f"The feedback does not say how many {what} are correct.", at=at)
-
-    def _like_pegs(self) -> list[list[Gauge]]:
-        """The groups whose readings vary as a row of pegs would."""
-        varying = (it for column, it in self.columns.items() if len(set(column)) > 2)
-        return [it for it in varying if max(x or 0 for x in self._column(it[0])) <= LENGTH]

@@ -10,13 +10,14 @@ from feedback import Answer, read_answer
 from gauges import gauges_in
 from gradeline import Blocked, Crash, Failure, Game, Turn, durations
 from phrases import PLAINLY_SHORT_OR_LONG, REFUSAL, WIN, has, new_lines, stems
-from questions import Asks, answers, asks, last_words
+from questions import Asks, answers, asks, last_words, offered
 from seat import MAX_QUESTIONS, type_line
 
 MAX_STARTS = 14
 #: Between them they have every colour in every place.
 PROBES = ("rrgg", "ggbb", "bbyy", "yyrr", "rgrb", "bygr")
 FORMS = (Form(), Form(True), Form(False, " "), Form(False, ","), Form(False, " ", True))
+LISTS_COLORS = r"r\W?ed\b[\s\S]{1,30}g\W?reen\b[\s\S]{1,30}b\W?lue\b"
 
 
 class Trial(NamedTuple):
@@ -60,11 +61,17 @@ class Scout:
             given = self.game.reply()
             if given is not None and self.advance(turn, kind, [given]):
                 continue
-            is_in_game = kind is Asks.GUESS or (kind is Asks.UNKNOWN and bool(self.route))
+            is_open = kind is Asks.UNKNOWN and not offered(turn.text)
+            is_in_game = kind is Asks.GUESS or (is_open and bool(self.route))
             trial = self.try_guessing(FORMS) if is_in_game else None
-            if not trial and kind is not Asks.GUESS and self.advance(turn, kind, answers(turn.text)):
+            if (
+                not trial
+                and kind is not Asks.GUESS
+                and self.advance(turn, kind, answers(turn.text))
+            ):
                 continue
-            trial = trial or (None if is_in_game else self.try_guessing(FORMS[:2])) or self.mute
+            trial = trial or (None if is_in_game else self.try_guessing(FORMS[:2]))
+            trial = trial or self.mute
             if trial:
                 return trial
             if kind is not Asks.GUESS or self.fault or not self.advance(turn, kind, ["p", ""]):
@@ -83,6 +90,7 @@ class Scout:
 
     def advance(self, turn: Turn, kind: Asks, options: list[str]) -> bool:
         """Adds to the route the first answer that leads somewhere new."""
+        doubtful = None
         for answer in options:
             if self.starts >= MAX_STARTS:
                 break
@@ -93,17 +101,26 @@ class Scout:
             except Crash as crash:
                 if crash.kind not in ("crashed", "exited-early"):
                     raise
-                self.fault = self.fault or crash
+                self.fault = self.fault or (crash if kind is Asks.MENU else None)
                 continue
             if has(PLAINLY_SHORT_OR_LONG, new_lines(after.text, turn.text)):
                 break
-            if not after.waiting and kind is Asks.MENU:
+            if not after.waiting and kind is Asks.MENU and answer == options[0]:
                 ended = Failure(f"After {answer!r}, the program ends without a game.", at=after)
                 self.fault = self.fault or ended
-            if after.waiting and is_progress(turn, kind, after):
-                self.route.append(Stop(kind, turn, answer))
-                self.is_there, self.fault = True, None
-                return True
+            if not after.waiting or not is_new(turn, kind, after):
+                continue
+            # A complaint is worth less than any other answer, but may be a polite question.
+            if is_complaint(turn, kind, after):
+                doubtful = answer if doubtful is None and asks(after.text) is not kind else doubtful
+                continue
+            self.route.append(Stop(kind, turn, answer))
+            self.is_there, self.fault = True, None
+            return True
+        if doubtful is not None and kind is not Asks.UNKNOWN:
+            self.route.append(Stop(kind, turn, doubtful))
+            self.is_there = False
+            return True
         return False
 
     def try_guessing(self, forms: tuple[Form, ...]) -> Trial | None:
@@ -117,7 +134,7 @@ class Scout:
                     return trial
                 if was_refused or (trial and len(trial.answers) > 3):
                     break
-            if trial and len(trial.answers) > 3:
+            if trial and len(trial.answers) > 3 and is_game(trial.dialect.opening):
                 self.mute = self.mute or trial
             if form.is_upper and (self.mute or not was_refused):
                 break
@@ -136,10 +153,10 @@ class Scout:
             except Crash as crash:
                 if crash.kind != "crashed" and not replies:
                     raise
-                self.fault = self.fault or crash
+                self.fault = self.fault or (crash if is_game(opening) else None)
                 break
             news = new_lines(turn.text, opening.text)
-            if not turn.waiting and not replies:
+            if not turn.waiting and not replies and is_game(opening):
                 ended = Failure("The program ends after one guess.", at=turn)
                 self.fault = self.fault or ended
             previous = replies[-1].turn if replies else opening
@@ -158,10 +175,17 @@ class Scout:
         return (Trial(dialect, replies) if replies else None), False
 
 
+def is_game(opening: Turn) -> bool:
+    """Whether words alone show that a guess is wanted, so that what a guess brings can be blamed."""
+    return asks(opening.text) is Asks.GUESS or has(LISTS_COLORS, opening.text)
+
+
 def is_ending(answer: Answer, news: str) -> bool:
     is_labelled = any(gauge.says_positions for gauge in answer.values)
     is_asked = asks(news) in (Asks.MENU, Asks.NAME)
-    return is_asked or bool(durations(news) and has(WIN, news)) or (has(WIN, news) and not is_labelled)
+    return (
+        is_asked or bool(durations(news) and has(WIN, news)) or (has(WIN, news) and not is_labelled)
+    )
 
 
 def is_refusal(answer: Answer, news: str) -> bool:
@@ -171,16 +195,20 @@ def is_refusal(answer: Answer, news: str) -> bool:
 
 
 def opens_game(text: str) -> bool:
-    return has(r"generated|r\W?ed\b.*g\W?reen\b.*b\W?lue\b", text) or asks(text) is Asks.LEVEL
+    return has(f"generated|{LISTS_COLORS}", text) or asks(text) is Asks.LEVEL
 
 
-def is_progress(before: Turn, kind: Asks, after: Turn) -> bool:
-    if kind in (Asks.PAUSE, Asks.NAME):
+def is_new(before: Turn, kind: Asks, after: Turn) -> bool:
+    if kind in (Asks.PAUSE, Asks.NAME) or (
+        kind is not Asks.GUESS and asks(after.text) is Asks.GUESS
+    ):
         return True
-    news, now = new_lines(after.text, before.text), asks(after.text)
-    if now is Asks.GUESS and kind is not Asks.GUESS:
-        return True
-    if not stems(news) or last_words(after.text) == last_words(before.text):
+    has_words = bool(stems(new_lines(after.text, before.text)))
+    return has_words and last_words(after.text) != last_words(before.text)
+
+
+def is_complaint(before: Turn, kind: Asks, after: Turn) -> bool:
+    news = new_lines(after.text, before.text)
+    if kind in (Asks.PAUSE, Asks.NAME) or asks(after.text) not in (kind, Asks.UNKNOWN):
         return False
-    is_complaint = len(stems(news)) < 16 and has(rf"{REFUSAL}|try again", news)
-    return not (is_complaint and now in (kind, Asks.UNKNOWN))
+    return len(stems(news)) < 16 and has(f"{REFUSAL}|try again", news) and not is_game(after)

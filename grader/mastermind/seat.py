@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from codes import LENGTH, codes_in
 from dialect import Dialect, Reply
-from gradeline import Game, Turn, words
+from gradeline import Game, Turn, durations
 from phrases import has, new_lines
 from questions import GOING_ON, NAME, Asks, answers, asks, last_words, yes
 
 MAX_QUESTIONS = 8
+SETTINGS = (Asks.LEVEL, Asks.PLAYERS)
 
 
 def type_line(game: Game, line: str, think: float | None = None) -> Turn:
@@ -52,10 +55,10 @@ class Seat:
         before = self.game.turn.text
         turn = self.type(word)
         usual = (self.dialect.opening.text, *self.dialect.samples, before)
-        shown = codes_in(new_lines(turn.text, *usual), self.dialect.colors)
-        # A program that shows its secret all the time has it on a line of its own.
-        bare = "\n".join(line for line in turn.lines if len(words(line)) in (1, LENGTH))
-        return shown or codes_in(bare, self.dialect.colors), turn
+        # Nothing is new where a program shows its secret all the time.
+        news = new_lines(turn.text, *usual) or turn.text
+        glued = re.findall(rf"[{self.dialect.colors}]{{{LENGTH}}}\b", news.lower())
+        return codes_in(news, self.dialect.colors) or glued, turn
 
     def finish(self) -> Turn:
         """Answers what a winner is asked, up to the offer of another game."""
@@ -63,7 +66,9 @@ class Seat:
         text = turn.text
         for asked in range(MAX_QUESTIONS):
             kind = asks(turn.text) if turn.waiting else None
-            is_open = kind is Asks.UNKNOWN and not asked and has(r"\bwho\b|\bcall\b", turn.text)
+            # A question before the summary is for the record, whatever its words.
+            is_open = kind is Asks.UNKNOWN and not asked and not durations(text)
+            is_open = is_open and not has(r"again|q\W?uit|\bq\b|\d", text)
             if kind is Asks.NAME or is_open:
                 turn = self.type(self.name)
             elif kind is Asks.YES_OR_NO:
@@ -74,31 +79,32 @@ class Seat:
         self.game.turn = turn._replace(text=text)
         return self.game.turn
 
-    def go_on(self, is_answered: bool = False) -> Turn:
-        """Answers menus and settings wherever they come, until the program wants a guess."""
-        game, offers = self.game, 0
+    def play_again(self) -> Turn:
+        """Accepts the offer, and answers what follows until the program wants a guess."""
+        turn, offers = self.game.send(self.answer(self.game.turn)), 0
         for _ in range(MAX_QUESTIONS):
-            kind = asks(game.turn.text)
-            if not game.turn.waiting or (is_answered and kind in (Asks.GUESS, Asks.UNKNOWN)):
-                break
-            if is_answered and self._is_opening(game.turn):
-                break
+            kind = asks(turn.text)
+            is_known = kind not in (Asks.GUESS, Asks.UNKNOWN) or self._answered(turn)
             offers += kind is Asks.MENU
-            if offers > 2:
+            if not turn.waiting or not is_known or self._is_opening(turn) or offers > 2:
                 break
-            game.send(self.answer(game.turn))
-            is_answered = True
-        return game.turn
+            turn = self.game.send(self.answer(turn))
+        return turn
 
     def answer(self, turn: Turn) -> str:
         """What worked for this question before, or else the likeliest answer."""
         kind, route = asks(turn.text), self.dialect.route
         if kind is Asks.NAME:
             return self.name
-        same = [it.answer for it in route if last_words(it.turn.text) == last_words(turn.text)]
         options = answers(turn.text) if kind not in (Asks.GUESS, Asks.UNKNOWN) else ["p"]
-        alike = [it.answer for it in route if it.kind is kind and kind is not Asks.MENU]
-        return (same + alike + options + ["p"])[0]
+        alike = [it.answer for it in route if it.kind is kind]
+        if kind not in SETTINGS:
+            alike = [it for it in alike if it.lower() in ("p", "play") and options[:1] == ["p"]]
+        return (self._answered(turn) + alike + options + ["p"])[0]
+
+    def _answered(self, turn: Turn) -> list[str]:
+        prompt = last_words(turn.text)
+        return [it.answer for it in self.dialect.route if last_words(it.turn.text) == prompt != ""]
 
     def _is_opening(self, turn: Turn) -> bool:
         return last_words(turn.text) == last_words(self.dialect.opening.text) != ""

@@ -11,8 +11,8 @@ from feedback import Answer, Gauge, read_answer
 from gauges import PositionsGauge
 from gradeline import Blocked, Crash, Failure, Game, Turn, shared
 from phrases import WIN, has
-from questions import Asks, asks
-from rounds import THINK, Round, Solver
+from questions import Asks, asks, last_words, offered
+from rounds import MAX_READ, THINK, Round, Solver
 from scoring import Scoring
 from scout import Scout, is_steady
 from seat import Seat
@@ -58,7 +58,11 @@ class Study:
 
 class Campaign:
     def __init__(self, game: Game) -> None:
-        dialect, probes = Scout(game).explore()
+        scout = Scout(game)
+        dialect, probes = trial = scout.explore()
+        self.is_understood = trial.is_telling
+        #: Finding the way into a game may have taken several of the starts.
+        self.most_sessions = FRESH_GAMES + 1 - scout.starts
         self.game, self.dialect, self.codes = game, dialect, codes_of(dialect.colors)
         self.seat, self.gauge = Seat(game, dialect), PositionsGauge(self.codes)
         self.gauge.learn(probes, None)
@@ -84,8 +88,10 @@ class Campaign:
             is_careful = self.gauge.is_proven and (self.sessions + index) % 2 == 0
             is_careful = is_careful or (self.sessions > 2 and not self.gauge.is_proven)
             played = self.solver.play(index > 0, asked_at, is_careful, wins=not self.hangs)
-            self.rounds.append(played)
-            self.hangs += bool(played.crash and played.crash.kind == "time-limit")
+            if index and not played.answers and not is_plain_win(played):
+                self.replay_fault = played.crash or no_second_game(self.rounds[-1].end, played.end)
+                break
+            self.keep(played)
             asked_at = self.game.elapsed
             if not played.winner or index + 1 == games or self.replay_fault:
                 break
@@ -93,22 +99,30 @@ class Campaign:
             if self.replay_fault:
                 break
 
+    def keep(self, played: Round) -> None:
+        self.rounds.append(played)
+        if played.crash and (played.winner or len(played.guesses) <= MAX_READ):
+            self.hangs += played.crash.kind == "time-limit"
+        for earlier in self.rounds:
+            if earlier.is_presumed and len(earlier.guesses) == self.dialect.limit:
+                earlier.ending = Reply.LOST
+
     def replay(self, end: Turn) -> Failure | None:
         if not end.waiting:
             return Failure("After a win the program ends, and offers no other game.", at=end)
         if self.dialect.reopens(end) and asks(end.text) is not Asks.MENU:
             return Failure("After a win a new game begins, without asking.", at=end)
         try:
-            turn = self.seat.go_on()
+            turn = self.seat.play_again()
         except Crash as crash:
             self.hangs += crash.kind == "time-limit"
             return crash
         if not turn.waiting:
-            return Failure("The program ends when asked to play again.", at=turn)
+            return no_second_game(end, turn)
         if has(WIN, self.dialect.news("", turn)) and not has(WIN, self.dialect.opening.text):
             return Failure("The second game is won before any guess.", at=turn)
         if asks(turn.text) is Asks.MENU and not self.dialect.reopens(turn):
-            return Failure("Asking to play again starts no new game.", at=turn)
+            return no_second_game(end, turn)
         return None
 
     def changing_secret(self, gauge: Gauge) -> Failure | None:
@@ -135,11 +149,14 @@ class Campaign:
 
     def conclude(self) -> Study:
         self.play_while(lambda: self.sessions < SESSIONS, GAMES_A_SESSION)
+        if not self.is_understood and not any(it.winner for it in self.rounds):
+            message = "The grader found no feedback in the replies to its guesses, and won no game."
+            raise Blocked(message, at=self.first_answers[-1].turn)
         scoring = Scoring(self.codes, self.rounds)
         verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
         # Later games of a session are evidence only where playing again is sound.
         if verdicts["play-again"] or len(self.rounds) < FRESH_GAMES:
-            self.play_while(lambda: self.sessions < FRESH_GAMES, 1)
+            self.play_while(lambda: self.sessions < self.most_sessions, 1)
             scoring = Scoring(self.codes, self.rounds)
             verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
         study = Study(self.dialect, verdicts, scoring.gauge, scoring.elements, self.first_answers)
@@ -164,6 +181,18 @@ class Campaign:
             study.is_secret_steady, study.verdicts["winnable"] = False, fault
             for test in ("positions", "elements"):
                 study.verdicts[test] = Blocked("The secret changes, so no count can be checked.")
+
+
+def is_plain_win(played: Round) -> bool:
+    return bool(played.winner) and not played.is_presumed
+
+
+def no_second_game(offer: Turn, at: Turn) -> Failure:
+    """The program is to blame only if the grader understood what it asked, or it asked nothing."""
+    prompt = last_words(offer.text)
+    if asks(offer.text) is Asks.MENU or not (has(r"\?|:$", prompt) or offered(prompt)):
+        return Failure("Asking to play again starts no new game.", at=at)
+    return Blocked(f"The grader did not get past this prompt: {prompt!r}.", at=at)
 
 
 @shared

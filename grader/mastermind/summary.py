@@ -36,11 +36,11 @@ def win_fault(played: Round, scoring: Scoring) -> Failure | None:
     left, gauge = scoring.possible(played), scoring.gauge
     if played.winner:
         if scoring.is_coherent and left and not left & scoring.codes.bit[played.winner]:
-            message = f"{played.winner.upper()} won, but by the earlier answers it is not the secret."
+            message = (
+                f"{played.winner.upper()} won, but by the earlier answers it is not the secret."
+            )
             return Failure(message, at=played.end)
         return None
-    if played.revealed in played.guesses:
-        return Failure("Typing the secret did not win the game.", at=played.end)
     if not scoring.is_coherent or not gauge:
         return None
     for answer in (it for it in played.answers if it.read(gauge) == LENGTH):
@@ -66,7 +66,9 @@ def counts_in(text: str) -> list[float]:
         text = text.replace(time.text, ";")
     found = [it for shape in COUNTS for it in re.findall(shape, text.lower())]
     ordinals = ORDINALS.split("|")
-    return [ordinals.index(it) + 1 if it in ordinals else [*numbers(it, True), 0][0] for it in found]
+    return [
+        ordinals.index(it) + 1 if it in ordinals else [*numbers(it, True), 0][0] for it in found
+    ]
 
 
 def count_error(played: Round, dialect: Dialect) -> float | None:

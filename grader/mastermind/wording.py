@@ -15,7 +15,9 @@ OPENING = (
     "I have generated a beginner sequence with four elements made up of: (r)ed,\n"
     "(g)reen, (b)lue, and (y)ellow. Use (q)uit at any time to end the game.\nWhat's your guess?"
 )
-FEEDBACK = "'{guess}' has # of the correct elements with # in the correct positions\nYou've taken {}"
+FEEDBACK = (
+    "'{guess}' has # of the correct elements with # in the correct positions\nYou've taken {}"
+)
 SUMMARY = "the sequence '{winner}' in # guess(es) over # minute(s),\n# second(s)."
 AGAIN = "Do you want to (p)lay again or (q)uit?"
 
@@ -74,14 +76,20 @@ def feedback_text(game: Game) -> None:
     for taken, answer in enumerate(study.first_answers, 1):
         count = "# guess" if taken == 1 else "# guesses"
         count = "# guess(es)" if study.verdicts["guess-count"] else count
-        compare(game, answer.turn, "The feedback", FEEDBACK.format(count, guess=answer.guess.upper()))
+        compare(
+            game, answer.turn, "The feedback", FEEDBACK.format(count, guess=answer.guess.upper())
+        )
 
 
 def win_text(game: Game) -> None:
     winner, end = sample_of(game)
+    if study_of(game).verdicts["winnable"]:
+        winner = "".join(re.findall(r"sequence '(\w+)'", end.text)[:1]) or winner
     summary = SUMMARY.format(winner=winner.upper())
     # With the Top 10 extension, the handout puts the winner's name in front.
-    compare(game, end, "The win", f"Congratulations! You guessed {summary}", f", you guessed {summary}")
+    compare(
+        game, end, "The win", f"Congratulations! You guessed {summary}", f", you guessed {summary}"
+    )
     if end.waiting:
         compare(game, end, "The question after a win", AGAIN)
 
