@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import Dict, NamedTuple
 
 from codes import LENGTH, NAMES
@@ -62,13 +63,13 @@ def read_answer(guess: str, turn: Turn, previous: str) -> Answer:
     text = without_echo(turn.text, guess)
     old = Counter(previous.splitlines())
     new = "\n".join((Counter(turn.text.splitlines()) - old).elements())
-    row = "".join([line for line in text.splitlines() if ECHO in line][-1:])
+    echoes = [line for line in text.splitlines() if ECHO in line]
+    row = "".join(([line for line in echoes if re.search(r"\d", line)] or echoes)[-1:])
     values: Values = {}
-    readings: dict[str, dict[tuple[str, str | int], int]] = {}
     for view, part in (("whole", text), ("row", row), ("new", without_echo(new, guess))):
-        part = part.strip()
-        readings[part] = readings.get(part) or read_gauges(part)
-        values.update({Gauge(view, *name): value for name, value in readings[part].items()})
+        values.update(
+            {Gauge(view, *name): value for name, value in read_gauges(part.strip()).items()}
+        )
     return Answer(guess, turn, values)
 
 
@@ -85,6 +86,7 @@ def marks(text: str) -> set[str]:
     return {"0" if it[-1].isdigit() or it in SPELLED else stem(it) for it in tokens}
 
 
+@lru_cache(maxsize=4096)
 def read_gauges(text: str) -> dict[tuple[str, str | int], int]:
     tokens = re.findall(TOKEN, re.sub(OUT_OF, r"\1", re.sub(ALL, "4", text)))[-MAX_TOKENS:]
     found: dict[tuple[str, str | int], int] = {}
@@ -102,6 +104,7 @@ def read_gauges(text: str) -> dict[tuple[str, str | int], int]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def number(token: str) -> int | None:
     return int(token) if token[-1].isdigit() else SPELLED.get(token)
 

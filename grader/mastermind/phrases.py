@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from gradeline import words
 
@@ -19,7 +20,8 @@ LOSS = (
     r"\byou(?:'ve| have)? los[et]|\bloser\b|(?:out of|no more) (?:\w+ )?(?:guess|turn|tri|attempt)"
     r"|\bran out|\brun out|better luck|too bad|\bsorry\b|\bfailed|\bdefeat|used (?:up )?all"
     r"|(?:did|could)(?: not|n'?t) (?:guess|crack|solve|find|get|win)|too many (?:guess|tri|attem)"
-    r"|\b(?:i|computer) wins?\b|time'?s up|\b(?:no|0) (?:guesses|turns|tries|attempts) (?:left|remain)"
+    r"|\b(?:i|computer) wins?\b|time'?s up"
+    r"|\b(?:no|0) (?:guesses|turns|tries|attempts) (?:left|remain)"
 )
 REFUSAL = (
     r"invalid|\bvalid|\berror|unknown|unrecogni|not (?:an? |one of|allowed|recogni|understood)"
@@ -44,15 +46,22 @@ TRIES = r"(?:guess(?:es)?|tr(?:y|ies|ys)|attempts?|turns?|moves?|rounds?|go(?:es
 RANKING = r"top\W*(?:10|ten|\d)|leader\W?board|high\W?scores|hall of fame|rankings?\b"
 
 
+@lru_cache(maxsize=4096)
 def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text.lower().replace("’", "'")))
 
 
 def stems(text: str) -> set[str]:
     """The words, with no digits and no plural endings."""
-    return {stem(word) for word in words(text) if word.isalpha() and len(word) > 1}
+    return set().union(*map(line_stems, text.splitlines()))
 
 
+@lru_cache(maxsize=4096)
+def line_stems(line: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words(line) if word.isalpha() and len(word) > 1)
+
+
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     return re.sub(r"(?<=ss)es$|(?<=[^s])s$", "", word)
 

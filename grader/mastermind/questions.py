@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from codes import NAMES
 from gradeline import is_pause, menu_key, usual_answer
@@ -37,16 +38,17 @@ CUES = {
         r"|\bguess\b[^a-z\n]*\Z|\bi(?: have|'ve) generated"
     ),
     Asks.MENU: (
-        r"[(\[<]p[)\]>] ?lay|\b(?:like|want|wanna|wish|ready|care)(?: to)? play\b|play(?:ing)? again"
+        r"[(\[<]p[)\]>] ?lay|\b(?:like|want|wanna|wish|ready|care)(?: to)? play\b"
         r"|\bplay\b[^.!]{0,80}\b\W?(?:q\W?uit|exit|i\W?nstructions)|\W\w['\")\]]? (?:to|for) play"
-        r"|\d\W+(?:play|start|new game)\b|another (?:game|round)|[(\[]s[)\]]tart|\br\W?e(?:play|start)\b"
+        r"|\d\W+(?:play|start|new game)\b|play(?:ing)? again|another (?:game|round)"
+        r"|[(\[]s[)\]]tart|\br\W?e(?:play|start)\b"
     ),
     Asks.LEVEL: (
         r"(?:b\W?eginner|e\W?asy)[\s\S]{0,400}?(?:i\W?ntermediate|m\W?edium|h\W?ard|a\W?dvanced)"
         r"|(?:choose|select|pick|which|what|enter)\b[^.\n]{0,40}(?:difficulty|level)"
         r"|(?:difficulty|level)\W*\Z"
     ),
-    Asks.PLAYERS: r"how many (?:players|people)|number of players|(?:t\W?wo|2|m\W?ulti)\W{0,2}player|maker",
+    Asks.PLAYERS: r"(?:many|number of) (?:players|people)|(?:t\W?wo|2|m\W?ulti)\W{0,2}player|maker",
 }
 
 
@@ -56,6 +58,7 @@ def last_words(text: str) -> str:
     return next((line.strip() for line in reversed(lines) if re.search(r"[a-z]{2}", line)), "")
 
 
+@lru_cache(maxsize=4096)
 def asks(text: str) -> Asks:
     """Where a text has signs of several questions, the last one counts."""
     prompt, recent = last_words(text), text[-1200:].lower().rstrip()

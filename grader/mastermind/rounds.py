@@ -11,6 +11,7 @@ from feedback import Answer, read_answer
 from gauges import PositionsGauge
 from gradeline import Crash, Turn, durations
 from phrases import stems
+from questions import Asks, asks
 from seat import Seat
 
 #: Some programs allow only ten guesses.
@@ -23,7 +24,7 @@ CHOICES = 24
 #: An end that comes earlier than this is no limit on guesses.
 FEWEST_ALLOWED = 5
 #: How many guesses in all may go to games whose answers lead nowhere.
-SEARCH_ALLOWANCE = 1500
+SEARCH_ALLOWANCE = 500
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Solver:
         self.allowance = SEARCH_ALLOWANCE
         self.round = Round(False, Turn())
         self.think = THINK
+        self.cheat_ends_game = False
         self.first_guess_at = 0.0
 
     def play(self, is_replay: bool, asked_at: float, is_careful: bool, wins: bool = True) -> Round:
@@ -182,11 +184,12 @@ class Solver:
     def _search(self) -> Iterator[str]:
         """The answers fit no secret. A win would still show what is wrong with them."""
         played = self.round
-        for word in ("c", "cheat") if self.dialect.limit or self.allowance <= 0 else ():
+        for word in () if self.cheat_ends_game else ("c", "cheat"):
             played.asides += 1
             shown, turn = self.seat.cheat(word)
             played.revealed = next((it for it in shown if it not in played.guesses), None)
-            if not turn.waiting or (played.revealed and self.dialect.judge("", turn) is Reply.OVER):
+            if not turn.waiting or asks(self.dialect.news(word, turn)) is Asks.MENU:
+                self.cheat_ends_game = True
                 return
             if played.revealed:
                 yield played.revealed

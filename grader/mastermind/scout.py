@@ -176,7 +176,7 @@ class Scout:
 
 
 def is_game(opening: Turn) -> bool:
-    """Whether words alone show that a guess is wanted, so that what a guess brings can be blamed."""
+    """Whether words show that a guess is wanted. Only then is the program blamed for a reply."""
     return asks(opening.text) is Asks.GUESS or has(LISTS_COLORS, opening.text)
 
 

@@ -20,7 +20,7 @@ from verdicts import Verdicts, judge
 
 #: A fault in one game of four escapes 24 games once in a thousand times.
 FRESH_GAMES = 24
-SESSIONS, GAMES_A_SESSION = 8, 4
+FEW_SESSIONS, SESSIONS, GAMES_A_SESSION = 3, 8, 4
 #: The first games cross an hour, and the next ones a minute with fewer seconds on the clock.
 CLOCKS = ("10:58:30", "14:07:51", "12:59:20", "09:15:02")
 
@@ -125,19 +125,24 @@ class Campaign:
             return no_second_game(end, turn)
         return None
 
-    def changing_secret(self, gauge: Gauge) -> Failure | None:
+    def changing_secret(self) -> Failure | None:
         """Repeats two guesses in turn: the answers may add up wrongly, but not jump about."""
-        for _ in range(2):
+        gauge = Scoring(self.codes, self.rounds).gauge
+        for _ in range(2 if gauge else 0):
+            self.most_sessions -= 1
             pair, answers = self.game.random.sample(self.codes.all, 2), []
             previous = self.seat.start()
             for guess in pair * 4:
-                reply, turn = self.seat.guess(guess)
+                try:
+                    reply, turn = self.seat.guess(guess)
+                except Crash:
+                    break
                 if reply is not Reply.SCORED:
                     break
                 answers.append(read_answer(guess, turn, previous.text))
                 previous = turn
             for repeats in (answers[::2], answers[1::2]):
-                if not is_steady([answer.read(gauge) for answer in repeats]):
+                if gauge and not is_steady([answer.read(gauge) for answer in repeats]):
                     guess = repeats[0].guess.upper()
                     message = f"The secret changes during a game: {guess} gets different answers."
                     return Failure(message, at=previous)
@@ -148,22 +153,26 @@ class Campaign:
             self.session(games)
 
     def conclude(self) -> Study:
-        self.play_while(lambda: self.sessions < SESSIONS, GAMES_A_SESSION)
+        self.play_while(lambda: self.sessions < FEW_SESSIONS, GAMES_A_SESSION)
+        changing = None if self.gauge.is_proven else self.changing_secret()
+        self.play_while(lambda: self.sessions < SESSIONS and not changing, GAMES_A_SESSION)
         if not self.is_understood and not any(it.winner for it in self.rounds):
             message = "The grader found no feedback in the replies to its guesses, and won no game."
             raise Blocked(message, at=self.first_answers[-1].turn)
         scoring = Scoring(self.codes, self.rounds)
         verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
         # Later games of a session are evidence only where playing again is sound.
-        if verdicts["play-again"] or len(self.rounds) < FRESH_GAMES:
+        if not changing and (verdicts["play-again"] or len(self.rounds) < FRESH_GAMES):
             self.play_while(lambda: self.sessions < self.most_sessions, 1)
             scoring = Scoring(self.codes, self.rounds)
             verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
         study = Study(self.dialect, verdicts, scoring.gauge, scoring.elements, self.first_answers)
         study.is_safe_to_win = not self.hangs
         study.crash = next((it for it in verdicts.values() if isinstance(it, Crash)), None)
-        if scoring.gauge and not scoring.is_coherent:
-            self.blame_changing_secret(study, scoring.gauge)
+        if changing:
+            unseen = Blocked("The secret changes, so no count can be checked.", at=changing.at)
+            verdicts.update({"winnable": changing, "positions": unseen, "elements": unseen})
+            verdicts["secret-varies"], study.is_secret_steady = None, False
         if scoring.rules and not verdicts["elements"]:
             study.notes["elements"] = f"The rule for correct elements: {scoring.rules[0]}."
         won = [it for it in self.rounds if it.winner]
@@ -171,16 +180,6 @@ class Campaign:
         for played in sorted(won, key=lambda it: (it.is_replay, len(it.answers) < LENGTH))[:1]:
             study.sample = Sample(played.guesses[-1], played.end)
         return study
-
-    def blame_changing_secret(self, study: Study, gauge: Gauge) -> None:
-        try:
-            fault = self.changing_secret(gauge)
-        except Crash:
-            return
-        if fault:
-            study.is_secret_steady, study.verdicts["winnable"] = False, fault
-            for test in ("positions", "elements"):
-                study.verdicts[test] = Blocked("The secret changes, so no count can be checked.")
 
 
 def is_plain_win(played: Round) -> bool:

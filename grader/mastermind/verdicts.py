@@ -1,4 +1,4 @@
-"""Judges a set of recorded games. A fault that only later games of a session have is play-again's."""
+"""Judges recorded games. A fault that only a session's later games have is play-again's."""
 
 from __future__ import annotations
 
