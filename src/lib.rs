@@ -24,6 +24,9 @@ pub use console::program::{Error, Program, Session, Turn};
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 
 mod assignment;
 mod atomic_file;

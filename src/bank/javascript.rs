@@ -7,6 +7,9 @@ use super::lexer::{Lexer, Token};
 use super::slot::Style;
 use super::tree::{self, MAX_DEPTH, Node, SyntaxError, Value};
 
+/// Bytes of the text in a `join`, which is copied once for each item.
+const MAX_GLUE: usize = 16;
+
 type Parsed<T> = Result<T, SyntaxError>;
 
 /// The items of every array of snippets in a program.
@@ -198,6 +201,7 @@ impl<'a> Parser<'a> {
             is_plain = false;
         }
         is_plain &= self.eat(')')?;
+        is_plain &= matches!(&glue, Token::Text(glue) if glue.len() <= MAX_GLUE);
         let (Value::List(items), Token::Text(glue), true) = (list, glue, is_plain) else {
             return Ok(computed());
         };

@@ -70,7 +70,7 @@ impl Source {
         Self::new(path, &bytes)
     }
 
-    pub(super) fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
+    pub(crate) fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
         let format = Format::of(path).ok_or_else(|| {
             let known = "a bank's name ends in .yaml, .json, .jsonl, .csv, .tsv, .js or .ts, and \
                          a lesson's in .md, .rst, .txt or .ipynb";

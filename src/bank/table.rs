@@ -10,6 +10,8 @@ use super::tree::{Node, SyntaxError, Value};
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header may stand, below titles and notes.
 const HEADER_SEARCH_ROWS: usize = 30;
+/// Bytes kept of a column's title, which every row holds a copy of.
+const MAX_TITLE: usize = 256;
 
 struct Row {
     cells: Vec<String>,
@@ -99,6 +101,7 @@ fn entry(header: &Row, row: Row, delimiter: u8) -> Node {
     }
     let fields = header.cells.iter().zip(&row.cells).zip(spans).map(|((name, cell), span)| {
         let style = Style::Cell { delimiter };
+        let name = &name[..name.floor_char_boundary(MAX_TITLE)];
         (name.to_owned(), Node { value: Value::Text(cell.to_owned()), span, style })
     });
     Node::fixed(Value::Map(fields.collect()), row.span.clone())

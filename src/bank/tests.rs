@@ -141,9 +141,17 @@ fn deep_nesting_and_alias_bombs_are_refused() {
     assert!(refusal("b.json", &"[".repeat(100_000)).contains("nested"));
     assert!(refusal("b.js", &"`${".repeat(100_000)).contains("nested"));
     assert!(refusal("b.yaml", &"- ".repeat(100)).contains("nested"));
+    assert!(refusal("b.yaml", &"[".repeat(1000)).contains("nested"));
     let level = |n: usize| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));
     let bomb = format!("a0: &a0 x\n{}", (0..12).map(level).collect::<String>());
     assert!(refusal("b.yaml", &bomb).contains("aliases"));
+}
+
+#[test]
+fn a_join_that_would_multiply_the_file_is_not_worked_out() {
+    let (items, glue) = ("'a',".repeat(1000), "x".repeat(1000));
+    let text = format!("[{{code: [{items}].join('{glue}'), output: ''}}]");
+    assert_eq!(Bank::parse("b.js", &text).unwrap().malformed().count(), 1);
 }
 
 /// Pieces of every format's syntax, which reach deeper into a parser than random letters do.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, StructureStyle};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, StrInput, StructureStyle};
 
 use super::keys::Keys;
 use super::slot::Style;
@@ -91,8 +91,12 @@ impl<'a> Reader<'a> {
         loop {
             let Some(next) = self.parser.next_event() else { return Ok(None) };
             let (event, span) = next.map_err(|error| {
+                let at = self.offset(error.marker());
                 let message = format!("this is not valid YAML: {}", error.info());
-                Stop::Syntax(SyntaxError::new(self.offset(error.marker()), message))
+                Stop::Syntax(match error.kind() {
+                    ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(at),
+                    _ => SyntaxError::new(at, message),
+                })
             })?;
             let start = self.offset(&span.start);
             let mut span = start..self.offset(&span.end).max(start);

@@ -136,7 +136,8 @@ fn parse<T>(
         parser(BufReader::new(&mut decode(&bytes).0.as_bytes()))
     };
     parsed.map_err(|error| {
-        let error = one_line(&error.to_string());
+        let error = one_line(&error.to_string())
+            .replace("recursion limit exceeded", "it is nested past the limit of 128 levels");
         if error.starts_with(NO_ROOM) {
             return Failure::Machine(error);
         }

@@ -32,6 +32,7 @@ fn bombs_are_refused() {
         assert!(root(&bomb).unwrap_err().contains("limit"));
         assert!(from_str::<serde_json::Value>(&bomb).is_err());
     }
+    assert!(root(&"[".repeat(1000)).unwrap_err().contains("the limit of 32 levels"));
     assert!(root("&a [*a]").is_err());
 }
 

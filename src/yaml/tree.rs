@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 
 use super::{MAX_BYTES, MAX_DEPTH, MAX_NODES, Node, Problem, Style, Value};
 
@@ -51,6 +51,9 @@ impl<'a> Builder<'a> {
                 Some(Err(error)) => {
                     let marker = error.marker();
                     let at = self.text.char_indices().nth(marker.index()).map_or(end, |c| c.0);
+                    if *error.kind() == ErrorKind::RecursionLimitExceeded {
+                        return Err(too_deep(at..at));
+                    }
                     let problem = Problem::new(at..at, format!("invalid YAML: {}", error.info()));
                     return Err(match self.text[at..].starts_with(':') {
                         true => {
@@ -120,7 +123,7 @@ impl<'a> Builder<'a> {
         self.bytes += node.text().map_or(0, str::len);
         let refuse = |message: String| Err(Problem::new(node.span.clone(), message));
         if depth > MAX_DEPTH {
-            return refuse(format!("this is nested deeper than the limit of {MAX_DEPTH} levels"));
+            return Err(too_deep(node.span.clone()));
         }
         if self.nodes > MAX_NODES || self.bytes > MAX_BYTES {
             return refuse(format!(
@@ -138,6 +141,10 @@ impl<'a> Builder<'a> {
             }),
         }
     }
+}
+
+fn too_deep(span: Range<usize>) -> Problem {
+    Problem::new(span, format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
 }
 
 /// Pairs keys with values. A merged entry yields to one that is written out.

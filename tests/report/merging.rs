@@ -64,6 +64,7 @@ fn other_files_are_refused_by_name() {
         desk.write("bad.json", text);
         desk.report("bad.json").assert_refused("bad.json is not a result file");
     }
+    desk.report("bad.json").assert_refused("nested past the limit of 128 levels");
     std::fs::File::create(desk.path("huge.json")).unwrap().set_len(1 << 30).unwrap();
     desk.report("huge.json").assert_refused("over the limit of 512 MB");
     desk.write("empty/notes.txt", "");

@@ -1,5 +1,7 @@
 //! Recognises a Canvas export or a Moodle worksheet, and finds its columns.
 
+use std::collections::HashMap;
+
 use super::sheet::Row;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,7 +14,12 @@ pub(super) enum Site {
 pub(super) struct Layout {
     pub site: Site,
     header: Row,
+    columns: Columns,
+    first_titled: usize,
 }
+
+/// The first column of each title, in lower case. Every row looks its cells up here.
+type Columns = HashMap<String, usize>;
 
 /// Who a row is about.
 pub(super) struct Person {
@@ -24,15 +31,20 @@ pub(super) struct Person {
 
 impl Layout {
     pub(super) fn recognise(row: &Row) -> Option<Self> {
-        let has = |names: &[&str]| find(row, names).is_some();
+        let mut columns = Columns::new();
+        for (column, title) in row.values().enumerate() {
+            columns.entry(title.to_lowercase()).or_insert(column);
+        }
+        let has = |names: &[&str]| find(&columns, names).is_some();
         let site = if has(&["id"]) && has(&["student", "lastname"]) {
             Site::Canvas
-        } else if moodle_grade(row).is_some() {
+        } else if moodle_grade(row, &columns).is_some() {
             Site::Moodle
         } else {
             return None;
         };
-        Some(Self { site, header: row.clone() })
+        let first_titled = row.values().position(|title| !title.is_empty())?;
+        Some(Self { site, header: row.clone(), columns, first_titled })
     }
 
     pub(super) fn title(&self, column: usize) -> &str {
@@ -77,7 +89,7 @@ impl Layout {
 
     fn grade_columns(&self) -> Vec<usize> {
         if self.site == Site::Moodle {
-            return Vec::from_iter(moodle_grade(&self.header));
+            return Vec::from_iter(moodle_grade(&self.header, &self.columns));
         }
         let is_assignment = |column: &usize| {
             let title = self.title(*column).to_lowercase();
@@ -122,7 +134,7 @@ impl Layout {
     /// Why the site's own grade must stay, if it must.
     pub(super) fn lock(&self, row: &Row, grade: usize) -> Option<&'static str> {
         let can_change =
-            find(&self.header, &["grade can be changed", "bewertung kann geändert werden"]);
+            find(&self.columns, &["grade can be changed", "bewertung kann geändert werden"]);
         let is_no = |column| ["no", "nein"].contains(&row.get(column).to_lowercase().as_str());
         if row.get(grade).eq_ignore_ascii_case("ex") {
             Some("excused in the gradebook")
@@ -133,7 +145,7 @@ impl Layout {
 
     /// The student of a row; none for rows such as `Points Possible`.
     pub(super) fn person(&self, row: &Row) -> Option<Person> {
-        let cell = |names: &[&str]| find(&self.header, names).map_or("", |column| row.get(column));
+        let cell = |names: &[&str]| find(&self.columns, names).map_or("", |column| row.get(column));
         let (name, mut keys) = match self.site {
             Site::Canvas => {
                 let name = [cell(&["student", "lastname"]), cell(&["firstname"])].join(" ");
@@ -141,8 +153,8 @@ impl Layout {
             }
             Site::Moodle => {
                 // "Participant 12": the word depends on the language.
-                let first = self.header.values().position(|title| !title.is_empty())?;
-                let identifier = row.get(find(&self.header, &["identifier"]).unwrap_or(first));
+                let column = find(&self.columns, &["identifier"]).unwrap_or(self.first_titled);
+                let identifier = row.get(column);
                 let word = identifier.trim_end_matches(|last: char| last.is_ascii_digit());
                 let address = row.values().find(|cell| cell.contains('@') && !cell.contains(' '));
                 let id = Some(&identifier[word.len()..]).filter(|id| !id.is_empty())?;
@@ -163,15 +175,15 @@ const CANVAS_FACTS: [&str; 6] =
     ["student", "lastname", "firstname", "section", "root account", "notes"];
 const FULL_NAME: [&str; 4] = ["full name", "vollständiger name", "nom complet", "nombre completo"];
 
-fn find(header: &Row, names: &[&str]) -> Option<usize> {
-    header.values().position(|title| names.contains(&title.to_lowercase().as_str()))
+fn find(columns: &Columns, names: &[&str]) -> Option<usize> {
+    names.iter().filter_map(|name| columns.get(*name).copied()).min()
 }
 
 /// In any language, "Last modified (grade)" names the grade's column in its brackets.
-fn moodle_grade(header: &Row) -> Option<usize> {
+fn moodle_grade(header: &Row, columns: &Columns) -> Option<usize> {
     let named = header.values().filter_map(split_brackets);
-    let by_brackets = named.filter_map(|(_, name)| find(header, &[&name.to_lowercase()])).last();
-    find(header, &["identifier"]).and(find(header, &["grade"])).or(by_brackets)
+    let by_brackets = named.filter_map(|(_, name)| find(columns, &[&name.to_lowercase()])).last();
+    find(columns, &["identifier"]).and(find(columns, &["grade"])).or(by_brackets)
 }
 
 /// `Title (12345)` as its two parts.

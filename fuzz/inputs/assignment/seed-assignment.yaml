@@ -1,0 +1,1 @@
+../../../tests/data/assignment/stored-v1/assignment.yaml

@@ -1,0 +1,1 @@
+../../../tests/data/assignment/mistakes/patterns.yaml

@@ -1,0 +1,1 @@
+../../../tests/data/verify/stored-v1/bank.yaml
