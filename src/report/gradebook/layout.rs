@@ -119,6 +119,8 @@ impl Layout {
                 let is_points = |cell: &str| cell.to_lowercase().contains("points possible");
                 Some(rows.iter().find(|row| row.values().any(is_points))?.get(column))
             }
+            // With the maximum's column deleted, a comment must not pass for it.
+            Site::Moodle if self.feedback_column(column) == Some(column + 1) => None,
             Site::Moodle => {
                 rows.iter().map(|row| row.get(column + 1)).find(|cell| !cell.is_empty())
             }
