@@ -64,7 +64,10 @@ def read_answer(guess: str, turn: Turn, previous: str) -> Answer:
     old = Counter(previous.splitlines())
     new = "\n".join((Counter(turn.text.splitlines()) - old).elements())
     echoes = [line for line in text.splitlines() if ECHO in line]
-    row = "".join(([line for line in echoes if re.search(r"\d", line)] or echoes)[-1:])
+    # A prompt that shows an example may seem to repeat the guess too.
+    before = without_echo(previous, guess).splitlines() if len(echoes) > 1 else []
+    own = [line for line in echoes if line not in before]
+    row = "".join(([line for line in echoes if re.search(r"\d", line)] or own or echoes)[-1:])
     values: Values = {}
     for view, part in (("whole", text), ("row", row), ("new", without_echo(new, guess))):
         values.update(

@@ -122,9 +122,16 @@ class Solver:
         played, turn = self.round, self.round.end
         if self.dialect.reopens(turn) and not self.dialect.is_scored(guess, turn):
             return Reply.OVER
-        other = next((it.guess for it in played.answers), guess)
+        # With four colours it has something right, so it gets the usual kind of feedback.
+        others = [it for it in self.codes.members(~self._possible()) if len(set(it)) == LENGTH]
+        other = next((it for it in others if it not in played.guesses), self.codes.colors[:LENGTH])
         played.asides += 1
-        if self.seat.guess(other, 0)[0] is not Reply.SCORED:
+        reply, after = self.seat.guess(other, 0)
+        if reply is Reply.LOST:
+            played.guesses.append(other)
+            played.end = after
+            return reply
+        if reply is not Reply.SCORED:
             self.game.turn = self.game.turn._replace(text=f"{turn.text}\n{self.game.turn.text}")
             return Reply.OVER
         self.dialect.learn([(guess, turn)])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import replace
-from typing import Sequence
+from typing import Callable, Sequence
 
 from codes import ELEMENT_COUNTS, RULES, Codes, Rule, positions
 from feedback import Answer, Gauge
@@ -26,13 +27,27 @@ def plainest(gauges: list[Gauge], labelled: list[Gauge]) -> Gauge:
     return min(gauges, key=lambda it: (it.view == "new", it not in labelled))
 
 
+def agreement(answers: list[tuple[Answer, str]]) -> Callable[[Gauge], float]:
+    """Gives the share of the answers in which a gauge follows the rule that suits it best."""
+    truths = [[rule.count(it.guess, secret) for it, secret in answers] for rule in RULES]
+
+    def share(gauge: Gauge) -> float:
+        column = [answer.read(gauge) for answer, _ in answers]
+        right = max(sum(map(operator.eq, column, truth)) for truth in truths)
+        return right / len(column) if len(set(column)) > 1 else 0
+
+    return share
+
+
 class Scoring:
     """What the program's numbers turned out to mean."""
 
     def __init__(self, codes: Codes, rounds: list[Round]) -> None:
         self.codes = codes
         self.rounds = [it for it in rounds if it.answers and not it.is_replay]
-        self.answers = [answer for played in self.rounds for answer in played.answers]
+        self.replays = [it for it in rounds if it.answers and it.is_replay]
+        self.told = sum(len(played.answers) for played in self.rounds)
+        self.answers = [answer for it in self.rounds + self.replays for answer in it.answers]
         #: Gauges that always read alike, by their readings.
         self.columns: dict[tuple[int | None, ...], list[Gauge]] = {}
         for gauge in gauges_in(self.answers):
@@ -114,22 +129,22 @@ class Scoring:
         return self.is_coherent and sum(bool(it.winner) for it in self.rounds) >= 4
 
     def _find_positions(self) -> Gauge | None:
+        def right(gauge: Gauge, played: Round) -> int:
+            stated = played.winner or played.revealed or ""
+            if fitting(self.codes, played.answers, gauge):
+                return len(played.answers)
+            told = played.answers if stated else ()
+            return sum(it.read(gauge) == positions(it.guess, stated) for it in told)
+
         ranked = []
         for column, gauges in self.columns.items():
             labelled = [it for it in gauges if it.says_positions]
-            gauge, right = plainest(gauges, labelled), 0
-            for played in self.rounds:
-                stated = played.winner or played.revealed
-                if fitting(self.codes, played.answers, gauge):
-                    right += len(played.answers)
-                elif stated:
-                    right += sum(
-                        x.read(gauge) == positions(x.guess, stated) for x in played.answers
-                    )
-            share = right / len(column) if len(set(column)) > 1 else 0
+            gauge, varies = plainest(gauges, labelled), len(set(column)) > 1
+            share = varies * sum(right(gauge, it) for it in self.rounds) / max(self.told, 1)
             if share >= MOSTLY or labelled:
-                ranked.append((-share, gauge.view == "new", not labelled, preference(gauge), gauge))
-        return min(ranked)[-1] if ranked else None
+                later = sum(right(gauge, it) for it in self.replays)
+                ranked.append(((-share, -later, not labelled, preference(gauge)), gauge))
+        return min(ranked)[1] if ranked else None
 
     def _is_mislabelled(self) -> bool:
         """Whether words call the count of positions elements, and another count positions."""
@@ -145,7 +160,9 @@ class Scoring:
 
     def _rivals(self) -> list[list[Gauge]]:
         """The groups of gauges that tell something besides the positions and the turn."""
-        turns = [turn for played in self.rounds for turn in range(len(played.answers))]
+        turns = [
+            turn for played in self.rounds + self.replays for turn in range(len(played.answers))
+        ]
         counts = self._column(self.gauge) if self.gauge else [None] * len(turns)
         rivals = []
         for column, gauges in self.columns.items():
@@ -156,24 +173,21 @@ class Scoring:
 
     def _find_elements(self, rounds: list[Round]) -> tuple[Gauge | None, list[Rule]]:
         """The gauge that comes closest to a rule, and the rules that fit it best."""
-        known = [(it, secret) for it in self.rounds if (secret := self.secret(it))]
-        answers = [(answer, secret) for played, secret in known for answer in played.answers]
-        truths = {rule: [rule.count(it.guess, secret) for it, secret in answers] for rule in RULES}
+        known = [(it, secret) for it in rounds if (secret := self.secret(it))]
+        first = [(x, secret) for it, secret in known if not it.is_replay for x in it.answers]
+        later = [(x, secret) for it, secret in known if it.is_replay for x in it.answers]
+        in_first, in_later = agreement(first), agreement(later)
         ranked = []
         for gauges in self.columns.values():
             labelled = [it for it in gauges if it.says_elements]
-            gauge = plainest(gauges, labelled)
-            column = [answer.read(gauge) for answer, _ in answers]
-            right = max(sum(map(lambda a, b: a == b, column, it)) for it in truths.values())
-            share = right / len(column) if len(set(column)) > 1 else 0
-            is_positions = self.gauge in gauges
+            gauge, is_positions = plainest(gauges, labelled), self.gauge in gauges
+            share = in_first(gauge)
             if (share >= MOSTLY and not is_positions) or labelled:
-                ranked.append(
-                    (is_positions, -share, gauge.view == "new", not labelled, str(gauge), gauge)
-                )
+                rank = (is_positions, -share, -in_later(gauge), not labelled, preference(gauge))
+                ranked.append((rank, gauge))
         if not ranked:
             return None, []
-        gauge = min(ranked)[-1]
+        gauge = min(ranked)[1]
         secrets = [(it, self.secrets(it)) for it in rounds if it.answers]
 
         def misfits(rule: Rule) -> list[int]:

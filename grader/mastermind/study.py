@@ -88,8 +88,8 @@ class Campaign:
             is_careful = self.gauge.is_proven and (self.sessions + index) % 2 == 0
             is_careful = is_careful or (self.sessions > 2 and not self.gauge.is_proven)
             played = self.solver.play(index > 0, asked_at, is_careful, wins=not self.hangs)
-            if index and not played.answers and not is_plain_win(played):
-                self.replay_fault = played.crash or no_second_game(self.rounds[-1].end, played.end)
+            if index and not (played.answers or played.crash or is_plain_win(played)):
+                self.replay_fault = no_second_game(self.rounds[-1].end, played.end)
                 break
             self.keep(played)
             asked_at = self.game.elapsed
@@ -160,19 +160,15 @@ class Campaign:
             message = "The grader found no feedback in the replies to its guesses, and won no game."
             raise Blocked(message, at=self.first_answers[-1].turn)
         scoring = Scoring(self.codes, self.rounds)
-        verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
+        verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault, changing)
         # Later games of a session are evidence only where playing again is sound.
         if not changing and (verdicts["play-again"] or len(self.rounds) < FRESH_GAMES):
             self.play_while(lambda: self.sessions < self.most_sessions, 1)
             scoring = Scoring(self.codes, self.rounds)
-            verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault)
+            verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault, changing)
         study = Study(self.dialect, verdicts, scoring.gauge, scoring.elements, self.first_answers)
-        study.is_safe_to_win = not self.hangs
+        study.is_safe_to_win, study.is_secret_steady = not self.hangs, not changing
         study.crash = next((it for it in verdicts.values() if isinstance(it, Crash)), None)
-        if changing:
-            unseen = Blocked("The secret changes, so no count can be checked.", at=changing.at)
-            verdicts.update({"winnable": changing, "positions": unseen, "elements": unseen})
-            verdicts["secret-varies"], study.is_secret_steady = None, False
         if scoring.rules and not verdicts["elements"]:
             study.notes["elements"] = f"The rule for correct elements: {scoring.rules[0]}."
         won = [it for it in self.rounds if it.winner]

@@ -85,7 +85,7 @@ def count_fault(played: Round, dialect: Dialect) -> Failure | None:
         return None
     error, taken = count_error(played, dialect), len(played.guesses)
     if error is None:
-        if bare_numbers(announcement(played, dialect)):
+        if played.crash or bare_numbers(announcement(played, dialect)):
             return Blocked("The grader could not find the number of guesses.", at=played.end)
         return Failure("The win does not say how many guesses were taken.", at=played.end)
     if error:
@@ -126,6 +126,6 @@ def time_fault(played: Round, dialect: Dialect) -> Failure | None:
         said = " ".join(stated[0].text.split())
         message = f'The game took {minutes} min {seconds} s, but it reports "{said}".'
         return Failure(message, at=played.end)
-    if bare and re.search(r"time|took|clock|over", text):
+    if played.crash or (bare and re.search(r"time|took|clock|over", text)):
         return Blocked("The grader could not read the time that the win reports.", at=played.end)
     return Failure("The win does not say how long the game took.", at=played.end)

@@ -17,7 +17,11 @@ MANY = 12
 
 
 def judge(
-    rounds: list[Round], scoring: Scoring, dialect: Dialect, replay_fault: Failure | None
+    rounds: list[Round],
+    scoring: Scoring,
+    dialect: Dialect,
+    replay_fault: Failure | None,
+    changing_secret: Failure | None,
 ) -> Verdicts:
     fresh = [it for it in rounds if not it.is_replay]
     replays = [it for it in rounds if it.is_replay]
@@ -30,7 +34,12 @@ def judge(
     }
     again = replay_fault or same_secret(rounds, scoring) or carried_count(fresh, replays, dialect)
     verdicts: Verdicts = {}
+    if changing_secret:
+        unseen = Blocked("The secret changes, so no count can be checked.", at=changing_secret.at)
+        verdicts = {"winnable": changing_secret, "positions": unseen, "elements": unseen}
     for test, check in checks.items():
+        if test in verdicts:
+            continue
         verdicts[test] = worst([fault for it in fresh if (fault := check(it))])
         later = [] if verdicts[test] else [fault for it in replays if (fault := check(it))]
         if later and (again or 3 * len(later) >= len(replays)):
@@ -39,7 +48,9 @@ def judge(
             verdicts[test] = worst(later)
     verdicts["play-again"] = again
     verdicts["secret-varies"] = variety_fault(fresh if again else rounds, scoring)
-    if verdicts["winnable"] and verdicts["secret-varies"] and verdicts["secret-varies"].credit:
+    # Secrets that could not be won are missing from the sample.
+    is_partial = verdicts["secret-varies"] and verdicts["secret-varies"].credit
+    if changing_secret or (verdicts["winnable"] and is_partial):
         verdicts["secret-varies"] = None
     block_unseen(verdicts, rounds, scoring)
     return verdicts
