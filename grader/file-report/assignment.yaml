@@ -20,16 +20,17 @@ tests:
     name: Gives the average to one decimal place
     points: 2
     tags: [behaviour]
-    args: [two.csv, summary.txt]
+    args: [three.csv, summary.txt]
     files:
-      two.csv: |
+      three.csv: |
         north,70
         south,75
+        east,72
     creates:
       summary.txt: |
         ...
         Average: {{average:float}}
-    assert: average == 72.5
+    assert: average == 72.3
     hint: In Python, // rounds down and / does not.
 
   - id: missing-file
@@ -37,7 +38,7 @@ tests:
     tags: [behaviour]
     args: [absent.csv, report.txt]
     match: loose
-    stdout: Cannot open absent.csv
+    dialogue: Cannot open absent.csv  # a dialogue takes it from stdout or stderr
     exit: 1
 
   - id: documented

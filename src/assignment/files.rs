@@ -109,6 +109,15 @@ pub(super) fn pattern(
     pattern_in(reader, node, &file, names)
 }
 
+/// The file that holds an expected text, if it is not written out. Under `creates`, a name alone
+/// may stand for one.
+pub(crate) fn expected_file(node: &Node, folder: &Path, is_created: bool) -> Option<PathBuf> {
+    match node.get("from") {
+        Some(from) => folder.join(from.text()?.trim()).canonicalize().ok(),
+        None => named_file(node, folder).filter(|_| is_created),
+    }
+}
+
 fn pattern_in(reader: &mut Reader, node: &Node, file: &Path, names: &mut Names) -> Option<Pattern> {
     let text = read_text(reader, node, file)?;
     let report = |problems: Vec<Problem>| {

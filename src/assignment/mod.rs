@@ -16,7 +16,7 @@ mod test;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use files::{Content, Created, LaidFile};
+pub(crate) use files::{Content, Created, LaidFile, expected_file};
 pub(crate) use rubric::Rubric;
 pub(crate) use test::{Action, Exit, Test};
 

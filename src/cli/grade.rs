@@ -7,21 +7,26 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
-use super::grading::Setup;
+use super::grading::{Author, Job, Setup};
 use super::report::Delivery;
+use super::{Outcome, tell};
+use crate::assignment;
+use crate::authoring::update;
 use crate::failure::Failure;
 use crate::grade::Grader;
+use crate::report::ci_log;
 use crate::results::{self, Results, Status, SubmissionResult};
 use crate::store::{Fingerprint, Key, Shard, Store, Transcripts};
 use crate::submission::Submission;
+use crate::yaml::Document;
 
 /// Plays programs and scores them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gradeline grade grader/math-game ada/
-  gradeline grade grader/math-game --class submissions.zip --out results")]
+  gradeline grade grader/math-game --class submissions.zip --out results
+  gradeline grade week-1 model/ --update")]
 pub(super) struct Args {
     #[command(flatten)]
     setup: Setup,
@@ -42,11 +47,17 @@ pub(super) struct Args {
     /// Start no test after this long, and mark whoever has tests left for review
     #[arg(long, value_name = "SECONDS", conflicts_with = "out")]
     deadline: Option<u32>,
+    /// First rewrite the expected text to what SUBMISSION, your model solution, prints
+    #[arg(long, conflicts_with_all = ["class", "shard", "overrides"])]
+    update: bool,
 }
 
 pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     args.setup.deadline = args.deadline.map(|it| Instant::now() + Duration::from_secs(it.into()));
-    let mut job = args.setup.load(&args.only, args.out.as_deref())?;
+    let mut job = match args.update {
+        true => update(&args)?,
+        false => args.setup.load(&args.only, args.out.as_deref())?,
+    };
     if let Some(shard) = args.shard {
         job.submissions.retain(|submission| shard.holds(&submission.id));
     }
@@ -76,6 +87,29 @@ pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     Ok(super::report::outcome(&results))
 }
 
+/// Shows and makes the changes, and gives a job with the assignment as it then stands.
+fn update(args: &Args) -> Result<Job, Failure> {
+    if args.setup.submissions.len() != 1 {
+        return Err(Failure::Input("`--update` takes one submission: your model solution".into()));
+    }
+    let path = assignment::locate(&args.setup.assignment)?;
+    let document = Document::read(&path)?;
+    let before = assignment::from_document(&document, &path)?;
+    let mut job = args.setup.job(before, &args.only, args.out.as_deref(), Author::User)?;
+    let plan = update::plan(&job.grader, &job.submissions[0], &document, &args.only)?;
+    plan.left_alone.iter().for_each(|why| tell("warning", why));
+    for change in &plan.changes {
+        tell("changes", &format!("\n{}", ci_log::plain(&change.diff())));
+        change.write()?;
+        tell("note", &format!("updated {}", change.name()));
+    }
+    if plan.changes.is_empty() && plan.left_alone.is_empty() {
+        tell("note", "there is no expected text to update");
+    }
+    job.grader.assignment = assignment::load(&path)?;
+    Ok(job)
+}
+
 /// The results in the submissions' order, from the store where nothing has changed. Their
 /// transcripts go to `transcripts`.
 fn grade_all(
@@ -100,7 +134,7 @@ fn grade_all(
     let results: Vec<_> = results.collect::<Result<_, _>>()?;
     let due: Vec<_> = (0..results.len()).filter(|&index| results[index].is_none()).collect();
     if due.len() < results.len() {
-        super::tell(
+        tell(
             "note",
             &format!(
                 "{} of {} submissions are unchanged, and keep their results",

@@ -1,10 +1,10 @@
-//! What `grade` and `replay` share: the assignment, the submissions and the machine.
+//! What `grade`, `record` and `replay` share: the assignment, the submissions and the machine.
 
 use std::path::{Path, PathBuf};
 
 use super::tell;
 use crate::assignment::overrides::Overrides;
-use crate::assignment::{self, Content, Run};
+use crate::assignment::{self, Assignment, Content, Run};
 use crate::console::Means;
 use crate::failure::Failure;
 use crate::grade::{self, Grader, Options};
@@ -13,7 +13,7 @@ use crate::results::StrayFile;
 use crate::store::Fingerprint;
 use crate::submission::{self, Submission};
 
-const DEFAULT_SEED: u64 = 1;
+pub(super) const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 pub(super) struct Setup {
@@ -43,6 +43,13 @@ pub(super) struct Setup {
     pub deadline: Option<std::time::Instant>,
 }
 
+/// Whose code is to run. A weak sandbox is only worth a warning for the user's own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Students,
+    User,
+}
+
 pub(super) struct Job {
     pub grader: Grader,
     pub submissions: Vec<Submission>,
@@ -54,7 +61,16 @@ pub(super) struct Job {
 impl Setup {
     /// Checks every file before anything runs, and refuses a machine that is not safe.
     pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Job, Failure> {
-        let assignment = assignment::load(&self.assignment)?;
+        self.job(assignment::load(&self.assignment)?, only, out, Author::Students)
+    }
+
+    pub(super) fn job(
+        &self,
+        assignment: Assignment,
+        only: &[String],
+        out: Option<&Path>,
+        author: Author,
+    ) -> Result<Job, Failure> {
         let real = |path: &Path| path.canonicalize().ok();
         let mut handed_in = self.submissions.iter().chain(&self.class).filter_map(|it| real(it));
         if let Some(out) = out.and_then(real).filter(|out| handed_in.any(|it| it == *out)) {
@@ -97,22 +113,24 @@ impl Setup {
             overrides,
             means: self.means,
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
-            is_own_code: false,
+            is_own_code: author == Author::User,
             deadline: self.deadline,
         };
         let grader = Grader::new(assignment, options)?;
-        self.check_machine(&grader)?;
+        self.check_machine(&grader, author)?;
         Ok(Job { grader, submissions, not_understood, _staging: staging })
     }
 
-    fn check_machine(&self, grader: &Grader) -> Result<(), Failure> {
+    fn check_machine(&self, grader: &Grader, author: Author) -> Result<(), Failure> {
         use crate::sandbox::Level::{Limits, Off};
         if let Some(risk) =
             grader.host.risk().filter(|_| !matches!(self.means.sandbox, Some(Limits | Off)))
         {
-            return Err(Failure::Machine(format!(
-                "{risk}\nTo accept the risk, add `--sandbox limits`."
-            )));
+            if author == Author::Students {
+                let advice = "To accept the risk, add `--sandbox limits`.";
+                return Err(Failure::Machine(format!("{risk}\n{advice}")));
+            }
+            tell("warning", &risk);
         }
         if !grader.host.has_virtual_clock() && !self.means.portable {
             tell(

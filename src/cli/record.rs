@@ -1,11 +1,97 @@
 //! `gradeline record`.
 
-use super::Outcome;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::grading::{Author, DEFAULT_SEED, Setup};
+use super::{Outcome, print, tell};
+use crate::assignment;
+use crate::authoring::SEEDS;
+use crate::authoring::keyboard::{HOW_TO_PLAY, Keyboard};
+use crate::authoring::record::{Heading, Recorder, Standing};
+use crate::console::Means;
+use crate::dialogue::write::TO_FILL_IN;
 use crate::failure::Failure;
+use crate::text::printable;
 
+/// Play your model solution, and add that game to the assignment as a test
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Type at the program's prompts, or pipe the lines in. The end of input (Ctrl-D) stops the recording \
+there; a line of just ^C or ^D presses that key for the program.
 
-pub(super) fn run(_: Args) -> Result<Outcome, Failure> {
-    Err(Failure::Machine("this command is not built yet".into()))
+Examples:
+  gradeline record week-1 model/ --id quits --points 2
+  printf 'Ada\\n' | gradeline record week-1 model/ --dry-run -- --level hard")]
+pub(super) struct Args {
+    /// The assignment's folder, or its YAML file
+    assignment: PathBuf,
+    /// Your solution: a folder, file or zip
+    model: PathBuf,
+    #[command(flatten)]
+    heading: Heading,
+    /// Print the test, and leave the assignment as it is
+    #[arg(long)]
+    dry_run: bool,
+    /// Decides the program's random numbers and clock
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    means: Means,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    let path = assignment::locate(&args.assignment)?;
+    let (recorder, assignment) = Recorder::open(path.clone(), &args.heading)?;
+    let setup = Setup {
+        assignment: args.assignment,
+        submissions: vec![args.model],
+        class: None,
+        student: Vec::new(),
+        seed: args.seed,
+        run: None,
+        overrides: None,
+        means: args.means,
+    };
+    let job = setup.job(assignment, &[], None, Author::User)?;
+    // Standard output is for the test.
+    let screen = |text: &str| {
+        let _ = io::stderr().write_all(text.as_bytes());
+        Ok(())
+    };
+    let mut keyboard = Keyboard::new(&screen)?;
+    if keyboard.is_terminal() {
+        tell("recording", HOW_TO_PLAY);
+    }
+    let recording = recorder.record(&job.grader, &job.submissions[0], &mut keyboard)?;
+    screen("\n")?;
+    // Printed first, so that it is not lost if the file can't be written.
+    print(&printable(&recording.text))?;
+    if !args.dry_run {
+        recorder.save(&recording)?;
+        tell("note", &format!("added this test to {}", path.display()));
+    }
+    Ok(report(&recording.standing, &path))
+}
+
+fn report(standing: &Standing, path: &Path) -> Outcome {
+    let warning = match standing {
+        Standing::Passes => {
+            tell("note", &format!("the model passes it on {SEEDS} seeds"));
+            return Outcome::Passed;
+        }
+        Standing::Fails(reason) => format!(
+            "the model does not pass it on {SEEDS} seeds, so edit it before you grade. {}",
+            reason.message
+        ),
+        Standing::ToFillIn(inputs) => format!(
+            "the model can't pass it on {SEEDS} seeds yet: the right line for input {} changes with \
+             the seed. Replace each {TO_FILL_IN}(...) with an expression over the captures, or write \
+             a player; {} is refused while it holds one.",
+            inputs.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+            path.display()
+        ),
+    };
+    tell("warning", &warning);
+    Outcome::NotPassed
 }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::matcher::{self, Goal};
+use super::mismatch::shortened;
 use super::pattern::{Ending, Line, Piece, TRAILING, join};
 use super::placeholder::{Placeholder, number_length};
 use super::{Captures, MatchMode, Pattern};
@@ -26,6 +27,14 @@ pub(super) struct Pair<'a> {
     pub shown: String,
     /// Why one of its values could not be worked out.
     pub fault: Option<String>,
+}
+
+/// The first wrong line, if it may stand anywhere, between two `...`, and is nowhere.
+pub(super) fn unplaced<'a>(pairs: &'a [Pair<'a>]) -> Option<&'a Pair<'a>> {
+    let index = pairs.iter().position(|pair| !pair.is_right)?;
+    let follows_any = pairs[..index].last().is_some_and(|pair| pair.line.is_any());
+    let floats = follows_any && pairs[index..].iter().any(|pair| pair.line.is_any());
+    Some(&pairs[index]).filter(|pair| floats && pair.partners.is_empty())
 }
 
 /// Leaves in `captures` the best guess at each.
@@ -84,7 +93,24 @@ impl Aligner<'_> {
         let ends_the_text = fixed == later.len();
         self.find(wanted, from_the_end..from_the_end + usize::from(ends_the_text))
             .or_else(|| self.find(wanted, next..usize::MAX))
-            .unwrap_or(from_the_end)
+            .or_else(|| self.most_like(wanted, next).filter(|_| !ends_the_text))
+            .unwrap_or(if ends_the_text { from_the_end } else { self.actual.len() })
+    }
+
+    /// The line from `next` on that is probably a wrong spelling of `line`.
+    fn most_like(&self, line: &Line, next: usize) -> Option<usize> {
+        const LINES: usize = 200;
+        let fixed = line.pieces.iter().filter_map(|(piece, _)| match piece {
+            Piece::Fixed(template) => template.render(self.captures).ok(),
+            _ => None,
+        });
+        let wanted = fixed.collect::<String>();
+        let likeness =
+            |text: &str| strsim::normalized_levenshtein(&shortened(&wanted), &shortened(text));
+        let scored = self.actual.iter().enumerate().skip(next).take(LINES);
+        let scored = scored.map(|(index, text)| (likeness(text), index)).rev();
+        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
+        best.filter(|(score, _)| *score >= 0.4).map(|(_, index)| index)
     }
 
     fn partner(&mut self, line: &Line, later: &[Line], next: usize) -> Range<usize> {

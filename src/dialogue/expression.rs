@@ -138,6 +138,10 @@ fn problem_at(source: &str, name: &str, message: String) -> Problem {
 }
 
 fn unknown_name(source: &str, name: &str, known: &Names) -> Problem {
+    if name == super::write::TO_FILL_IN {
+        return problem_at(source, name, "this input is still to be filled in".to_owned())
+            .help("write an expression over the captures that gives it, or use a `player`");
+    }
     let problem = problem_at(source, name, format!("unknown name `{name}`"));
     let filter = match name {
         "len" => "length",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::align::Pair;
+use super::align::{Pair, unplaced};
 use super::{MatchMode, loose};
 
 const MAX_QUOTED: usize = 80;
@@ -23,6 +23,10 @@ impl Mismatch {
         let first_wrong = pairs.iter().find(|pair| !pair.is_right);
         let message = first_wrong
             .and_then(|pair| pair.fault.clone())
+            .or_else(|| {
+                let line = shortened(&unplaced(pairs)?.shown);
+                Some(format!("The line \"{line}\" is missing from {subject}."))
+            })
             .unwrap_or_else(|| describe(subject, &expected, &actual, mode));
         Self { message, expected, actual }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::align::{Pair, align};
+use super::align::{Pair, align, unplaced};
 use super::pattern::{Ending, Piece};
 use super::template::Part;
 use super::{Captures, MatchMode, Pattern, loose, write};
@@ -27,6 +27,13 @@ impl Pattern {
         let tidy = self.tidy(printed);
         let mut actual: Vec<&str> = tidy.split('\n').collect();
         let pairs = align(self, &tidy, mode, captures);
+        let unfit = |pair: &Pair| {
+            format!("the model prints nothing that fits `{}`", source[pair.line.source.clone()].trim())
+        };
+        // Dropping it would leave `...` alone, which anything passes.
+        if let Some(pair) = unplaced(&pairs) {
+            return Err(unfit(pair));
+        }
         if let Some(prompt) = actual.last_mut().filter(|_| self.ending == Ending::Prompt) {
             // The space after a prompt is not compared, but belongs on the screen.
             *prompt = printed.rsplit('\n').next().unwrap_or_default();
@@ -42,9 +49,7 @@ impl Pattern {
             }
             let partner = actual[pair.partners.clone()].first().copied();
             let line =
-                rewrite(pair, source, partner.unwrap_or_default(), captures).ok_or_else(|| {
-                    format!("the model prints nothing that fits `{}`", written.trim())
-                })?;
+                rewrite(pair, source, partner.unwrap_or_default(), captures).ok_or_else(|| unfit(pair))?;
             lines.extend(partner.map(|_| line));
         }
         lines.extend(actual[next..].iter().map(|line| write::output(line)));

@@ -1,5 +1,9 @@
 //! Writes text in the dialogue notation, so that it reads back as itself.
 
+use crate::yaml::{is_plain, quoted};
+
+pub(crate) const TO_FILL_IN: &str = "FILL_IN";
+
 /// One line of output, or the part of one that stands before a placeholder or an input.
 pub(crate) fn output(text: &str) -> String {
     if text.trim() == "..." {
@@ -25,19 +29,7 @@ pub(crate) fn input(line: &str) -> String {
     if is_notation { format!("<<= {}>>", quoted(line)) } else { format!("<<{line}>>") }
 }
 
-/// A string that YAML and expressions both read as `text`.
-pub(crate) fn quoted(text: &str) -> String {
-    let escape = |character: char| match character {
-        '"' | '\\' => format!("\\{character}"),
-        '\n' => "\\n".to_owned(),
-        _ if is_plain(character) => character.to_string(),
-        _ => format!("\\u{:04x}", u32::from(character)),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-/// Whether a YAML file can hold it as it is.
-fn is_plain(character: char) -> bool {
-    character == '\t'
-        || !(character.is_control() || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}'))
+/// Stands for a line that the author has to compute; a file that holds it is refused.
+pub(crate) fn input_to_fill_in(line: &str) -> String {
+    format!("<<= {TO_FILL_IN}({})>>", quoted(line))
 }

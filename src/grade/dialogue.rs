@@ -124,9 +124,7 @@ impl Conversation<'_> {
                     step.judge(&without, self.test.mode, &mut before.clone()).is_err();
                 if is_spelled_out { Ok(()) } else { Err(reason.clone()) }
             }
-            Phase::Failed(reason) => Err(reason.clone()),
-            Phase::Returned(outcomes) => outcomes.iter().find_map(call_failure).map_or(Ok(()), Err),
-            Phase::Waiting | Phase::Exited => Ok(()),
+            _ => seen.failure().map_or(Ok(()), Err),
         }
     }
 
@@ -173,6 +171,27 @@ impl Conversation<'_> {
             Input::EndOfInput => self.running.console.end_input(),
         }
         Ok(())
+    }
+}
+
+impl Running {
+    /// Adds to a turn that `step` does not match whatever grading would answer or wait for.
+    pub(crate) fn catch_up(&mut self, test: &Test, step: &Step, seen: &mut Seen, captures: &mut Captures) -> Verdict {
+        let mut screen = Screen { seen: seen.clone(), optional: 0, has_thought: false };
+        Conversation { running: self, test, replies: &test.replies, captures }.settle(step, &mut screen)?;
+        *seen = screen.seen;
+        Ok(())
+    }
+}
+
+impl Seen {
+    /// The limit or crash, of the program or of a call, that ended this turn.
+    pub(crate) fn failure(&self) -> Option<Box<Reason>> {
+        match &self.phase {
+            Phase::Failed(reason) => Some(reason.clone()),
+            Phase::Returned(outcomes) => outcomes.iter().find_map(call_failure),
+            Phase::Waiting | Phase::Exited => None,
+        }
     }
 }
 

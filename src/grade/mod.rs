@@ -77,9 +77,9 @@ impl Grader {
         Ok(Self { assignment, host, options, players })
     }
 
-    /// The seed of a test's first run. Every submission gets the same.
-    pub(crate) fn seed(&self, test: &Test) -> Seed {
-        self.seed_of(&test.id, 0)
+    /// The seed of one run of a test, counted from 0. Every submission gets the same.
+    pub(crate) fn seed(&self, test: &Test, round: u32) -> Seed {
+        self.seed_of(&test.id, round)
     }
 
     fn seed_of(&self, name: &str, round: u32) -> Seed {
@@ -95,7 +95,7 @@ impl Grader {
     }
 
     /// Whether `--run` leaves this test out.
-    fn is_left_out(&self, test: &Test) -> bool {
+    pub(crate) fn is_left_out(&self, test: &Test) -> bool {
         let needs_source =
             test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
         self.options.run.is_some() && needs_source

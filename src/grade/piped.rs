@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::dialogue::{check_exit, wrong_output};
-use super::{Phase, Seen, Verdict, Work, because};
-use crate::assignment::Test;
+use super::{Phase, Running, Seen, Verdict, Work, because};
+use crate::assignment::{Created, Test};
 use crate::dialogue::{Captures, Pattern};
 use crate::results::{Reason, ReasonKind};
 use crate::sandbox::{Cell, files};
@@ -30,29 +30,36 @@ pub(super) fn judge_output(
     check_exit(test.exit, seen)
 }
 
+/// The screen shows both streams, so without this a student would see the very line that is missed.
+pub(super) fn with_stray_errors(mut reason: Box<Reason>, seen: &Seen, running: &Running) -> Box<Reason> {
+    let has_errors = super::transcript::output(running.console.transcript()) != seen.text;
+    if has_errors && reason.kind == ReasonKind::WrongOutput {
+        reason.message += " Some text went to standard error, which this test does not read.";
+    }
+    reason
+}
+
 impl Work<'_> {
     pub(super) fn judge_files(&self, test: &Test, cell: &Cell, captures: &mut Captures) -> Verdict {
-        for created in &test.creates {
-            let name = &created.name;
-            let bytes =
-                files::read(cell.folder(), &self.place(name), MAX_FILE_BYTES).map_err(|error| {
-                    because(
-                        ReasonKind::MissingFile,
-                        match error.kind() {
-                            ErrorKind::NotFound => {
-                                format!("The program did not write the file {name}")
-                            }
-                            _ => format!("The program's file {name} can't be read: {error}"),
-                        },
-                    )
-                })?;
-            if let Some(expected) = &created.expected {
-                expected
-                    .judge(&text_of(&bytes), name, test.mode, captures)
-                    .map_err(wrong_output)?;
+        for Created { name, expected } in &test.creates {
+            let text = self.created_text(cell, name)?;
+            if let Some(expected) = expected {
+                expected.judge(&text, name, test.mode, captures).map_err(wrong_output)?;
             }
         }
         Ok(())
+    }
+
+    /// What the program wrote in one of the files under `creates`.
+    pub(crate) fn created_text(&self, cell: &Cell, name: &str) -> Verdict<String> {
+        let bytes = files::read(cell.folder(), &self.place(name), MAX_FILE_BYTES);
+        bytes.map(|bytes| text_of(&bytes)).map_err(|error| {
+            let message = match error.kind() {
+                ErrorKind::NotFound => format!("The program did not write the file {name}"),
+                _ => format!("The program's file {name} can't be read: {error}"),
+            };
+            because(ReasonKind::MissingFile, message)
+        })
     }
 
     pub(super) fn judge_source(&self, test: &Test, check: &SourceCheck) -> Verdict {

@@ -31,7 +31,18 @@ impl Record {
 
 impl Work<'_> {
     /// `None` when the test is left out.
-    pub(super) fn run_test(&self, test: &Test) -> Option<TestResult> {
+    pub(crate) fn run_test(&self, test: &Test) -> Option<TestResult> {
+        self.worst_round(test).map(|(record, verdict)| result(test, record, verdict))
+    }
+
+    /// Like `run_test`, but nothing is cut from the transcript.
+    pub(crate) fn run_whole(&self, test: &Test) -> Option<TestResult> {
+        let (mut record, verdict) = self.worst_round(test)?;
+        let transcript = std::mem::take(&mut record.transcript);
+        Some(TestResult { transcript, ..result(test, record, verdict) })
+    }
+
+    fn worst_round(&self, test: &Test) -> Option<(Record, Verdict)> {
         let mut worst: Option<(Record, Verdict)> = None;
         for round in 0..test.repeat {
             let mut record = Record::default();
@@ -55,11 +66,11 @@ impl Work<'_> {
                 break;
             }
         }
-        worst.map(|(record, verdict)| result(test, record, verdict))
+        worst
     }
 
     fn run_round(&self, test: &Test, round: u32, record: &mut Record) -> Verdict {
-        let seed = self.grader.seed_of(&test.id, round);
+        let seed = self.grader.seed(test, round);
         let mut captures = Captures::default();
         if let Action::Source(check) = &test.action {
             return self.judge_source(test, check);
@@ -80,13 +91,12 @@ impl Work<'_> {
                 verdict?;
             }
             Action::Piped { stdin, stdout } => {
-                let input = Input::Piped(stdin.clone().into_bytes());
-                let mut running =
-                    self.start(&cell, Start { input, ..self.program(test, &[], seed)? })?;
+                let mut running = self.begin_piped(test, &cell, seed, stdin)?;
                 let seen = running.turn()?;
                 record.transcript.extend(stdin.lines().map(|line| Event::Input(line.to_owned())));
                 record.keep(&running);
-                piped::judge_output(test, stdout.as_ref(), &seen, &mut captures)?;
+                piped::judge_output(test, stdout.as_ref(), &seen, &mut captures)
+                    .map_err(|reason| piped::with_stray_errors(reason, &seen, &running))?;
             }
             Action::Player { file, function } => {
                 self.play(test, &cell, (file, function), round, record)?
@@ -113,6 +123,18 @@ impl Work<'_> {
             seen = running.call(&[Call::Source(source.clone())])?;
         }
         Ok((running, seen))
+    }
+
+    /// Starts the test's program on pipes.
+    pub(crate) fn begin_piped(
+        &self,
+        test: &Test,
+        cell: &Cell,
+        seed: Seed,
+        stdin: &str,
+    ) -> Verdict<Running> {
+        let input = Input::Piped(stdin.as_bytes().to_vec());
+        self.start(cell, Start { input, ..self.program(test, &[], seed)? })
     }
 
     /// The student's own rules first.

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use tree_sitter::Node;
-
 use super::outline::{
     Function, Outline, Owner, Place, children, field, rows, source, string_argument,
 };

@@ -15,7 +15,7 @@ const MAX_PROBLEMS_SHOWN: usize = 50;
 
 #[derive(Debug)]
 pub(crate) struct Document {
-    name: String,
+    pub(super) name: String,
     /// With the file's own line ends.
     pub text: String,
     pub encoding: Encoding,

@@ -2,6 +2,7 @@
 //! value stands, so that every mistake in a hand-written file can be shown at once.
 
 mod document;
+mod edit;
 mod node;
 mod reader;
 mod tree;
@@ -9,6 +10,7 @@ mod tree;
 use serde::de::DeserializeOwned;
 
 pub(crate) use document::{Document, Problem};
+pub(crate) use edit::{is_plain, quoted};
 pub(crate) use node::{Node, Style, Value};
 pub(crate) use reader::{Fields, Reader};
 

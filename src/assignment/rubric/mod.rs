@@ -122,5 +122,6 @@ impl Condition {
 
 fn is_ungraded(test: &TestResult) -> bool {
     let kind = test.reason.as_ref().map(|reason| reason.kind);
-    test.status == Status::Error || (test.status == Status::Blocked && kind.is_some_and(ReasonKind::is_unobserved))
+    test.status == Status::Error
+        || (test.status == Status::Blocked && kind.is_some_and(ReasonKind::is_unobserved))
 }
