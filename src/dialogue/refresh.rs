@@ -28,7 +28,10 @@ impl Pattern {
         let mut actual: Vec<&str> = tidy.split('\n').collect();
         let pairs = align(self, &tidy, mode, captures);
         let unfit = |pair: &Pair| {
-            format!("the model prints nothing that fits `{}`", source[pair.line.source.clone()].trim())
+            format!(
+                "the model prints nothing that fits `{}`",
+                source[pair.line.source.clone()].trim()
+            )
         };
         // Dropping it would leave `...` alone, which anything passes.
         if let Some(pair) = unplaced(&pairs) {
@@ -48,8 +51,8 @@ impl Pattern {
                 continue;
             }
             let partner = actual[pair.partners.clone()].first().copied();
-            let line =
-                rewrite(pair, source, partner.unwrap_or_default(), captures).ok_or_else(|| unfit(pair))?;
+            let line = rewrite(pair, source, partner.unwrap_or_default(), captures)
+                .ok_or_else(|| unfit(pair))?;
             lines.extend(partner.map(|_| line));
         }
         lines.extend(actual[next..].iter().map(|line| write::output(line)));

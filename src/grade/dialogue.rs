@@ -176,9 +176,16 @@ impl Conversation<'_> {
 
 impl Running {
     /// Adds to a turn that `step` does not match whatever grading would answer or wait for.
-    pub(crate) fn catch_up(&mut self, test: &Test, step: &Step, seen: &mut Seen, captures: &mut Captures) -> Verdict {
+    pub(crate) fn catch_up(
+        &mut self,
+        test: &Test,
+        step: &Step,
+        seen: &mut Seen,
+        captures: &mut Captures,
+    ) -> Verdict {
         let mut screen = Screen { seen: seen.clone(), optional: 0, has_thought: false };
-        Conversation { running: self, test, replies: &test.replies, captures }.settle(step, &mut screen)?;
+        Conversation { running: self, test, replies: &test.replies, captures }
+            .settle(step, &mut screen)?;
         *seen = screen.seen;
         Ok(())
     }

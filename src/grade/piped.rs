@@ -31,7 +31,11 @@ pub(super) fn judge_output(
 }
 
 /// The screen shows both streams, so without this a student would see the very line that is missed.
-pub(super) fn with_stray_errors(mut reason: Box<Reason>, seen: &Seen, running: &Running) -> Box<Reason> {
+pub(super) fn with_stray_errors(
+    mut reason: Box<Reason>,
+    seen: &Seen,
+    running: &Running,
+) -> Box<Reason> {
     let has_errors = super::transcript::output(running.console.transcript()) != seen.text;
     if has_errors && reason.kind == ReasonKind::WrongOutput {
         reason.message += " Some text went to standard error, which this test does not read.";
