@@ -52,6 +52,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         run: None,
         overrides: None,
         means: args.means,
+        deadline: None,
     };
     let job = setup.job(assignment, &[], None, Author::User)?;
     // Standard output is for the test.

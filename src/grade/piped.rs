@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::dialogue::{check_exit, wrong_output};
-use super::{Phase, Running, Seen, Verdict, Work, because};
+use super::{Phase, Seen, Verdict, Work, because};
 use crate::assignment::{Created, Test};
 use crate::dialogue::{Captures, Pattern};
 use crate::results::{Reason, ReasonKind};
@@ -28,19 +28,6 @@ pub(super) fn judge_output(
         expected.judge(&seen.text, subject, test.mode, captures).map_err(wrong_output)?;
     }
     check_exit(test.exit, seen)
-}
-
-/// The screen shows both streams, so without this a student would see the very line that is missed.
-pub(super) fn with_stray_errors(
-    mut reason: Box<Reason>,
-    seen: &Seen,
-    running: &Running,
-) -> Box<Reason> {
-    let has_errors = super::transcript::output(running.console.transcript()) != seen.text;
-    if has_errors && reason.kind == ReasonKind::WrongOutput {
-        reason.message += " Some text went to standard error, which this test does not read.";
-    }
-    reason
 }
 
 impl Work<'_> {

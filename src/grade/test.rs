@@ -95,8 +95,7 @@ impl Work<'_> {
                 let seen = running.turn()?;
                 record.transcript.extend(stdin.lines().map(|line| Event::Input(line.to_owned())));
                 record.keep(&running);
-                piped::judge_output(test, stdout.as_ref(), &seen, &mut captures)
-                    .map_err(|reason| piped::with_stray_errors(reason, &seen, &running))?;
+                piped::judge_output(test, stdout.as_ref(), &seen, &mut captures)?;
             }
             Action::Player { file, function } => {
                 self.play(test, &cell, (file, function), round, record)?

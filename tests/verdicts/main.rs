@@ -173,3 +173,19 @@ fn mastermind_in_python() {
 fn mastermind_in_ruby() {
     check("mastermind", Part::Ruby);
 }
+
+#[test]
+fn file_report() {
+    check("file-report", Part::Others);
+}
+
+#[test]
+fn c_sum() {
+    check("c-sum", Part::Others);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_menu() {
+    check("java-menu", Part::Others);
+}
