@@ -129,7 +129,14 @@ impl Aligner<'_> {
                 .iter()
                 .take(LOOK_AHEAD)
                 .any(|later| !later.is_any() && self.find(later, here.clone()).is_some());
-        if is_left_out { next..next } else { here }
+        // Lines added further on may hide that this one is missing.
+        let takes_its_place = later.first().is_some_and(|following| {
+            !following.is_any()
+                && !following.is_blank()
+                && self.find(following, here.clone()).is_some()
+                && self.find(following, next + 1..next + LOOK_AHEAD).is_none()
+        });
+        if is_left_out || takes_its_place { next..next } else { here }
     }
 
     fn pair<'p>(&mut self, line: &'p Line, partners: Range<usize>) -> Pair<'p> {

@@ -14,8 +14,8 @@ struct Recording {
     options: String,
     /// `{answer}` is the next line that the program, given `--answers`, says is right.
     input: String,
-    /// The new test, after its id.
-    test: String,
+    /// The new test, after its id, unless that depends on the seed.
+    test: Option<String>,
     exit: i32,
     says: String,
 }
@@ -36,7 +36,7 @@ fn games_become_tests() {
         let test = input.lines().fold(said.out.clone(), |test, line| {
             test.replace(&format!("FILL_IN(\"{line}\")"), "FILL_IN(...)")
         });
-        let is_right = test == format!("- id: recorded-1\n{}", indented(&case.test));
+        let is_right = case.test.is_none_or(|it| test == format!("- id: recorded-1\n{}", indented(&it)));
         if !is_right || said.code != case.exit || !said.err.contains(&case.says) {
             problems.push(format!("{name} exits {}:\n{}{}", said.code, said.out, said.err));
         } else if case.exit == 0 {

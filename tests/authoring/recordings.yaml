@@ -137,6 +137,3 @@ a-test-that-does-not-hold:
     sys.exit(random.randrange(100))
   exit: 1
   says: the model does not pass it on 3 seeds
-  test: |
-    exit: 0
-    dialogue: ""

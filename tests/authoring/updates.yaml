@@ -15,10 +15,9 @@ placeholders-comments-and-spacing-stay:
     -      Double {{n:int}}: <<= 2 * n>>
     -      Yes.
     -      Old line
-    -      The answer was {{= 2 * n}}.
     +      Twice {{n:int}} is? <<= 2 * n>>
     +      Yes!
-    +      It was {{= 2 * n}}.
+           It was {{= 2 * n}}.
     +
     +      Bye
 

@@ -41,7 +41,7 @@ loose-forgives:
       - {id: line-breaks, args: "You\n\nwin", dialogue: You win}
       - {id: punctuation, args: "Well, done!!", dialogue: Well done.}
       - {id: full-stop-after-a-number, args: "Score: 5", dialogue: Score 5.}
-      - {id: captures, args: "score - 12 !", dialogue: "Score: {{n:int}}", assert: n | abs == 12}
+      - {id: captures, args: "score, 12 !", dialogue: "Score: {{n:int}}", assert: n == 12}
       - {id: prompt, run: "echo NAME; read x", dialogue: "Name: <<a>>"}
 
 loose-never-forgives:
