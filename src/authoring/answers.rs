@@ -90,12 +90,18 @@ pub(super) fn is_alike(a: &Seen, b: &Seen) -> bool {
 /// `recorded`, with each line swapped for its like in a run that has gone another way. Such a run
 /// still shows what varies in a question, though not what the reply to a right answer is.
 pub(super) fn borrow_lines(recorded: &str, stray: &str) -> String {
-    let nearest = |line| {
-        let scored = stray.split('\n').map(|other| (likeness(line, other), other));
+    /// The question is at the end of a turn.
+    const LAST_LINES: usize = 40;
+    let mut lines: Vec<_> = recorded.split('\n').collect();
+    for line in lines.iter_mut().rev().take(LAST_LINES) {
+        let scored =
+            stray.rsplit('\n').take(LAST_LINES).map(|other| (likeness(line, other), other));
         let best = scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(line, |(_, other)| other)
-    };
-    recorded.split('\n').map(nearest).collect::<Vec<_>>().join("\n")
+        if let Some((_, other)) = best {
+            *line = other;
+        }
+    }
+    lines.join("\n")
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

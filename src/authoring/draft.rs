@@ -2,7 +2,7 @@
 
 use super::answers::{self, Replies, goes_same_way, is_alike};
 use super::keyboard::{Game, Typed};
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Rehearsal, unreadable};
 use super::varying::{Hole, Writer};
 use crate::assignment::Test;
 use crate::dialogue::{Captures, Dialogue, Names, write};
@@ -82,10 +82,8 @@ impl Drafter<'_> {
     }
 
     fn rehearse(&self, inputs: &[String], round: u32) -> Verdict<Vec<Seen>> {
-        // A turn with too many placeholders is reported when the finished test is read.
-        let Ok(dialogue) = Dialogue::parse(&self.source(inputs), &mut Names::new()) else {
-            return Ok(Vec::new());
-        };
+        let dialogue =
+            Dialogue::parse(&self.source(inputs), &mut Names::new()).map_err(unreadable)?;
         let (cell, captures) = (&self.model.cell(self.test)?, &mut Captures::default());
         let rehearsal = Rehearsal { model: self.model, test: self.test, cell, captures };
         rehearsal.follow(&dialogue, self.grader.seed(self.test, round), |_, _, _, _| Ok(()))

@@ -79,8 +79,10 @@ impl<'a> Keyboard<'a> {
                 Pace::Real => break,
             };
             let Some(typed) = self.read(inputs.len())? else { break };
+            let shown = seen.text.len();
             let next = give(running, think, &typed, &mut seen).map_err(stopped)?;
             let Some(next) = next else {
+                self.show(&seen.text[shown..])?;
                 self.show("(the program ended while the think time passed)\n")?;
                 break;
             };

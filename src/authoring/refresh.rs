@@ -1,11 +1,10 @@
 //! Works out what one test's expected texts would have to be for the model solution to pass it.
 
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Rehearsal, unfit, unreadable};
 use crate::assignment::{Action, Test};
 use crate::clock::Seed;
 use crate::dialogue::{Captures, Dialogue, Edit, Names, Pattern};
 use crate::grade::{Phase, Seen, Verdict, Work};
-use crate::results::{Reason, ReasonKind};
 use crate::sandbox::Cell;
 
 /// One of a test's expected texts.
@@ -97,13 +96,4 @@ fn refresh_dialogue(
     }
     edits.into_iter().rev().for_each(|Edit { range, text }| source.replace_range(range, &text));
     Ok(())
-}
-
-fn unfit(why: String) -> Box<Reason> {
-    Box::new(Reason::new(ReasonKind::WrongOutput, why))
-}
-
-fn unreadable(problems: Vec<crate::yaml::Problem>) -> Box<Reason> {
-    let first = problems.first().map_or("", |problem| &problem.message);
-    unfit(format!("the new text would not be valid: {first}"))
 }

@@ -5,7 +5,9 @@ use crate::assignment::Test;
 use crate::clock::Seed;
 use crate::dialogue::{Captures, Dialogue, Input, Step};
 use crate::grade::{Phase, Running, Seen, Verdict, Work};
+use crate::results::{Reason, ReasonKind};
 use crate::sandbox::Cell;
+use crate::yaml::Problem;
 
 pub(super) struct Rehearsal<'a> {
     pub model: &'a Work<'a>,
@@ -42,4 +44,14 @@ impl Rehearsal<'_> {
         turns.push(seen);
         Ok(turns)
     }
+}
+
+/// Why the model's output can't be written down.
+pub(super) fn unfit(why: String) -> Box<Reason> {
+    Box::new(Reason::new(ReasonKind::WrongOutput, why))
+}
+
+pub(super) fn unreadable(problems: Vec<Problem>) -> Box<Reason> {
+    let first = problems.first().map_or("", |problem| &problem.message);
+    unfit(format!("the new text would not be valid: {first}"))
 }

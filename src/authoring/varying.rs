@@ -10,6 +10,8 @@ use crate::dialogue::{Captures, MatchMode, Names, Pattern, write};
 
 /// Longer lines are not compared token by token.
 const MAX_LINE_BYTES: usize = 2_000;
+/// Nobody could edit a turn with more, so it becomes `...`.
+const MAX_HOLES_A_TURN: usize = 200;
 
 /// A dash after a word or a bracket is no sign.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,6 +48,16 @@ struct Token<'a> {
 impl Writer {
     /// The last line has no line break, so that an input can follow it.
     pub(super) fn turn(&mut self, recorded: &str, others: &[String]) -> String {
+        let earlier = self.holes.len();
+        let written = self.lines(recorded, others);
+        if self.holes.len() - earlier <= MAX_HOLES_A_TURN {
+            return written;
+        }
+        self.holes.truncate(earlier);
+        "...\n".to_owned()
+    }
+
+    fn lines(&mut self, recorded: &str, others: &[String]) -> String {
         let lines: Vec<&str> = recorded.split('\n').collect();
         let others: Vec<Vec<&str>> = others.iter().map(|it| it.split('\n').collect()).collect();
         let count = lines.len();
@@ -215,5 +227,6 @@ mod tests {
             let others: Vec<_> = others.iter().map(|it| it.to_string()).collect();
             assert_eq!(Writer::default().turn(recorded, &others), wanted);
         }
+        assert_eq!(Writer::default().turn(&"1\n".repeat(600), &["2\n".repeat(600)]), "...\n");
     }
 }

@@ -36,7 +36,8 @@ fn games_become_tests() {
         let test = input.lines().fold(said.out.clone(), |test, line| {
             test.replace(&format!("FILL_IN(\"{line}\")"), "FILL_IN(...)")
         });
-        let is_right = case.test.is_none_or(|it| test == format!("- id: recorded-1\n{}", indented(&it)));
+        let is_right =
+            case.test.is_none_or(|it| test == format!("- id: recorded-1\n{}", indented(&it)));
         if !is_right || said.code != case.exit || !said.err.contains(&case.says) {
             problems.push(format!("{name} exits {}:\n{}{}", said.code, said.out, said.err));
         } else if case.exit == 0 {
