@@ -128,7 +128,7 @@ def reading(seat: Seat, study: Study, guess: str, typed: str) -> list[int | None
     previous = seat.game.turn.text
     turn = seat.type(typed)
     reply = seat.dialect.judge(guess, turn)
-    if reply in (Reply.WON, Reply.LOST):
+    if reply in (Reply.WON, Reply.LOST, Reply.OVER):
         raise Interrupted("A game ended before the letter cases could be compared.", at=turn)
     if reply is not Reply.SCORED and not seat.dialect.is_scored(guess, turn):
         return None

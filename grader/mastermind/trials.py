@@ -9,7 +9,7 @@ from rounds import Round
 from seat import Seat
 from study import Study
 
-ATTEMPTS = 5
+ATTEMPTS = 6
 
 
 class Interrupted(Blocked):
