@@ -36,14 +36,15 @@ def section(text: str, profile: str) -> str:
 
 
 def require_settings(game: Game, command: str, profile: str, text: str, wanted: list[str]) -> None:
-    shown = set(numbers(text, spelled=True))
+    report, shown = game.turn, set(numbers(text, spelled=True))
     for at, (setting, stated) in enumerate(zip(SETTINGS, PROFILES[profile])):
         if (
             setting in wanted
             and stated not in shown
             and not really_played(game, profile)[at] & shown
         ):
-            game.fail(f"`{command}` does not show {setting} of {profile}, which is {stated}.")
+            message = f"`{command}` does not show {setting} of {profile}, which is {stated}."
+            game.fail(message, detail=text.strip(":\n"), at=report)
 
 
 def listing(game: Game) -> None:
