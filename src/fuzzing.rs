@@ -199,15 +199,17 @@ fn gradebook(bytes: &[u8]) {
         let path = in_project("tests/data/report/stored-v1/results.json");
         report::read_all(&[path], &mut Transcripts::default()).unwrap()
     });
-    let (_folder, path) = saved("gradebook.csv", bytes);
-    let fill = || {
-        let book = accepted(Gradebook::read(&path))?;
-        let column = accepted(book.column(None, &RESULTS.assignment))?;
-        accepted(book.fill(&RESULTS, column, bytes.len().is_multiple_of(2), &path))?;
-        Some(fs::read(&path).unwrap().escape_ascii().to_string())
-    };
-    if let Some(once) = fill() {
-        assert_eq!(fill(), Some(once));
+    for scale in [false, true] {
+        let (_folder, path) = saved("gradebook.csv", bytes);
+        let fill = || {
+            let book = accepted(Gradebook::read(&path))?;
+            let column = accepted(book.column(None, &RESULTS.assignment))?;
+            accepted(book.fill(&RESULTS, column, scale, &path))?;
+            Some(fs::read(&path).unwrap().escape_ascii().to_string())
+        };
+        if let Some(once) = fill() {
+            assert_eq!(fill(), Some(once));
+        }
     }
 }
 
