@@ -34,9 +34,8 @@ impl Document {
         let mut wanted = self.root.clone();
         let Value::Map(entries) = &mut wanted.value else { return None };
         let (mut text, end) = (self.text.clone(), self.line_end());
-        if !text.ends_with('\n') {
-            text += end;
-        }
+        let added_end = if text.ends_with('\n') { 0 } else { end.len() };
+        text += &end[..added_end];
         let Some(index) = entries.iter().position(|(name, _)| name.text() == Some(key)) else {
             let root = tree::parse(&(text.clone() + key + ":" + end)).ok()?;
             return self.holding(text + key + ":" + end, root).with_item(key, item);
@@ -59,6 +58,9 @@ impl Document {
         let gap = if list.items().is_empty() { "" } else { end };
         let lines: String = item.lines().map(|line| indented(line, margin, end)).collect();
         text.insert_str(at, &format!("{gap}{lines}"));
+        if tail > 0 || next.is_some() {
+            text.truncate(text.len() - added_end);
+        }
         if list.items().is_empty() {
             let rest = &text[name.span.end..start];
             let emptied = rest.replacen(" []", "", 1);

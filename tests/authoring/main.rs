@@ -46,8 +46,10 @@ impl Desk {
     }
 
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gradeline"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env("NO_COLOR", "1");
+        // Tests that a shell runs in the background inherit that Ctrl-C is ignored.
+        let mut command = Command::new("env");
+        command.args(["--default-signal=INT", "NO_COLOR=1", env!("CARGO_BIN_EXE_gradeline")]);
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command
     }
 

@@ -4,7 +4,10 @@
 mod case;
 mod scores;
 
-use case::check;
+use std::fs;
+
+use case::{Case, check, grade};
+use serde_json::Value;
 
 #[test]
 fn dialogues() {
@@ -34,4 +37,30 @@ fn failures() {
 #[test]
 fn bad_input() {
     check("bad-input");
+}
+
+#[test]
+fn out_holds_the_results_that_are_printed() {
+    let case = Case { assignment: "tests: [{id: a, dialogue: a}]\n".into(), ..Case::default() };
+    let folder = case.lay_out();
+    let printed = case::results(&grade(folder.path(), "task ada --format json --out kept"));
+    let kept = fs::read(folder.path().join("kept/results.json")).unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&kept).unwrap(), printed);
+}
+
+#[test]
+fn each_of_our_own_tests_has_one_of_the_four_tags() {
+    for folder in fs::read_dir("grader").unwrap().map(|entry| entry.unwrap().path()) {
+        let text = fs::read_to_string(folder.join("assignment.yaml")).unwrap();
+        let assignment: Value = serde_saphyr::from_str(&text).unwrap();
+        for test in assignment["tests"].as_array().unwrap() {
+            let tags = test["tags"].as_array().cloned().unwrap_or(vec![test["tags"].clone()]);
+            let four = ["setup", "behaviour", "wording", "style"].map(Value::from);
+            assert_eq!(
+                tags.iter().filter(|tag| four.contains(tag)).count(),
+                1,
+                "{folder:?}: {test}"
+            );
+        }
+    }
 }

@@ -180,3 +180,26 @@ a-timer-may-finish-the-turn:
   assignment: |
     tests:
       - {id: settles, dialogue: "Get ready\nGo\n<<>>"}
+
+a-timed-game-with-an-added-prompt:
+  program: |
+    import random, time
+    input("Play [yes/no]? ")
+    input("Difficulty (easy, hard): ")
+    duration, began, count = int(input("Seconds? ")), time.time(), 0
+    while time.time() - began < duration:
+        equation = f"{random.randint(1, 10)}*{random.randint(1, 10)}-7"
+        count += int(input(f"{equation} = ")) == eval(equation)
+    print(f"You got {count} correct in {time.time() - began} seconds.")
+  assignment: |
+    replies:
+      - {when: '(?i)(difficult|operator).*[\[(](?P<first>[a-z]+)[,/]', send: "{{= first}}"}
+    tests:
+      - id: report
+        think: 6s
+        dialogue: |
+          Play [yes/no]? <<yes>>
+          Seconds? <<1>>
+          {{eq}} = <<= calc(eq)>>
+          You got 1 correct in {{seconds:float}} seconds.
+        assert: ["6 <= seconds and seconds < 6.1"]

@@ -101,8 +101,9 @@ a-wrong-exit-code-and-a-false-assert:
   shown: true
 
 a-failed-build:
+  files: {ada/compile: "echo 'main.c:3: error: expected ;' >&2; false"}
   assignment: |
-    build: "echo 'main.c:3: error: expected ;' >&2; false"
+    build: sh compile
     run: ./main
     tests: [{id: first, dialogue: a}, {id: second, dialogue: b}]
   verdicts: {first: failed build-failed, second: failed build-failed}
