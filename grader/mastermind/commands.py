@@ -10,7 +10,8 @@ from seat import Seat, type_line
 from study import Study, studied, study_of
 from trials import Interrupted, miss, start_after, win
 
-ENOUGH_WORDS = 5
+ENOUGH_WORDS, MANY_WORDS = 5, 10
+NOT_UNDERSTOOD = r"valid|unknown|underst|recogni|not an option|try again"
 BEFORE_THE_MENU = (Asks.PAUSE, Asks.NAME, Asks.LEVEL, Asks.PLAYERS, Asks.YES_OR_NO)
 
 
@@ -71,7 +72,9 @@ def menu_fault(game: Game, word: str, nonsense: Turn | None) -> Failure | None:
         is_game = turn.waiting and asks(turn.text) is not Asks.MENU
         if is_ignored and not (is_game and (asks(turn.text) is not Asks.UNKNOWN or len(own) > 9)):
             return Failure(f"{word!r} at the menu does not start a game.", at=turn)
-    elif is_ignored and (len(own) < 2 * ENOUGH_WORDS or has(REFUSAL, turn.text) or opens(turn)):
+    elif nonsense and not opens(turn) and len(stems(turn.text) - stems(nonsense.text)) > MANY_WORDS:
+        return None
+    elif is_ignored and (len(own) < MANY_WORDS or has(NOT_UNDERSTOOD, turn.text) or opens(turn)):
         return Failure(f"{word!r} at the menu shows no instructions.", at=turn)
     elif len(own) < ENOUGH_WORDS and not is_pause(turn):
         return Blocked(f"What {word!r} shows may be too little to count as instructions.", at=turn)

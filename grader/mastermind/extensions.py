@@ -58,7 +58,7 @@ def difficulty(game: Game) -> None:
 def top_ten(game: Game) -> None:
     study = study_of(game)
     is_shown = study.sample and has(RANKING, study.sample.end.text)
-    game.require(is_shown, "A win shows no ranking.")
+    game.require(is_shown, "A win shows no ranking.", at=study.sample.end if study.sample else None)
     seat = Seat(game, study.dialect)
     seat.name = "Zelda"
     first = win(study, seat) or game.fail("The grader could not win a game.")

@@ -105,21 +105,22 @@ def compare_cases(game: Game, study: Study, seeks_secret: bool) -> None:
     usual = form.spell(near)
     mixed = usual[:2].swapcase() + usual[2:]
     others = [usual.swapcase(), mixed] if seeks_secret else [usual.swapcase()]
-    readings = [reading(seat, study, near, typed) for typed in (usual, *others)]
-    if readings[0] is None:
+    first = reading(seat, study, near, usual)
+    if first is None:
         raise Interrupted("An ordinary guess got no feedback.", at=game.turn)
-    for typed, found in zip(others, readings[1:]):
+    for typed in others:
+        found = reading(seat, study, near, typed)
         if found is None and not has("already", game.turn.text):
-            game.fail(f"{usual!r} is scored, but {typed!r} is not.")
-        if found is not None and differs(study, readings[0], found):
-            game.fail(f"{usual!r} and {typed!r} get different feedback.")
+            game.fail(f"{usual!r} is scored, but {typed!r} is not.", at=game.turn)
+        if found is not None and differs(study, first, found):
+            game.fail(f"{usual!r} and {typed!r} get different feedback.", at=game.turn)
     if secret and study.sample and study.is_safe_to_win and study.is_secret_steady:
         typed = form.spell(secret).swapcase()
         if not wins(seat, secret, typed):
             at = game.turn
             if not at.waiting or not wins(seat, secret, form.spell(secret)):
                 raise Interrupted("The secret did not win in either letter case.", at=at)
-            game.fail(f"{form.spell(secret)!r} wins, but {typed!r} does not.")
+            game.fail(f"{form.spell(secret)!r} wins, but {typed!r} does not.", at=game.turn)
     elif not study.positions and not study.elements:
         raise Blocked("The grader could not compare the feedback in the two letter cases.")
 

@@ -41,7 +41,8 @@ def compare(game: Game, turn: Turn, what: str, *templates: str) -> None:
     is_close = any(gist(it) in gist(turn.text) for it in templates)
     how = "in letter case, punctuation or plurals" if is_close else "in its words"
     expected = templates[0]
-    for number in re.findall(r"\d+", turn.text)[: expected.count("#")]:
+    start = max(turn.text.lower().find(words(expected)[0]), 0)
+    for number in re.findall(r"\d+", turn.text[start:])[: expected.count("#")]:
         expected = expected.replace("#", number, 1)
     raise Failure(
         f"{what} differs from the handout {how}.",
