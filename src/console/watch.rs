@@ -19,6 +19,8 @@ const QUIET_PERIOD: Duration = Duration::from_millis(200);
 /// A read with a time-out this short only looks for what was typed ahead.
 const GLANCE: Duration = Duration::from_millis(10);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
+/// A start takes far longer than a turn, and any output ends a pause at once.
+const STARTING_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// Each is one read that got end of input, in one turn.
 const MAX_ENDS_OF_INPUT: u32 = 1000;
@@ -97,7 +99,9 @@ impl Console {
                 Step::Acted => progress.last_activity = Instant::now(),
                 Step::Pause => {}
             }
-            pause = (progress.last_activity.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            let is_starting = self.state.is_none() && progress.last_activity == began;
+            let shortest = if is_starting { STARTING_PAUSE } else { SHORTEST_PAUSE };
+            pause = (progress.last_activity.elapsed() / 2).clamp(shortest, LONGEST_PAUSE);
         };
         self.waited += free_until.elapsed();
         Ok(state)

@@ -1,10 +1,11 @@
-"""Loads a Python file without running its main part, then calls its functions on request."""
+"""Loads a Python file without running its main part, then calls its functions on request.
+
+It runs at every start, so it imports nothing slow: `json` alone would double Python's start-up.
+"""
 
 from __future__ import annotations
-import __future__
 
 import _ast
-import json
 import os
 import sys
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 CALLS = os.path.join(os.environ["TMPDIR"], ".gradeline-calls")
 OUTCOMES = os.path.join(os.environ["TMPDIR"], ".gradeline-outcomes")
 MAX_DEPTH = 40
+#: Shows nothing, but output makes the grader look at once.
+WAKE_GRADER = b"\0"
+POSTPONED_ANNOTATIONS = 0x1000000
+ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
 
 
 class AskedForInput(BaseException):
@@ -60,12 +65,11 @@ def run_statements(path: str, names: dict[str, Any]) -> None:
     """Runs the file a statement at a time, leaving out those that play the program."""
     with open(path, "rb") as file:
         source = file.read()
-    whole = compile(source, path, "exec", dont_inherit=True)
-    flags = whole.co_flags & __future__.annotations.compiler_flag
     tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    has_skipped = False
+    has_skipped, flags = False, 0
     for statement in tree.body:
         code = compile(_ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
+        flags |= code.co_flags & POSTPONED_ANNOTATIONS
         try:
             exec(code, names)
         except (AskedForInput, SystemExit):
@@ -95,23 +99,24 @@ def load(path: str) -> dict[str, Any]:
     return vars(module)
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """The value as JSON can hold it."""
+def to_json(value: Any, depth: int = 0) -> str:
+    """What JSON can't hold becomes its `repr`."""
     if depth > MAX_DEPTH:
-        return "..."
+        return '"..."'
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if value is None or isinstance(value, int):
-        return value if value is None or abs(value) < 1e300 else hex(value)
-    if isinstance(value, float):
-        return value if value - value == 0 else repr(value)
+        return f'"{value.translate(ESCAPES)}"'
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, (int, float)) and abs(value) < 1e300:
+        return repr(int(value) if isinstance(value, int) else float(value))
     if isinstance(value, dict):
-        return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
+        pairs = (f"{to_json(str(key))}:{to_json(item, depth + 1)}" for key, item in value.items())
+        return "{" + ",".join(pairs) + "}"
     if isinstance(value, (set, frozenset)):
         value = sorted(value, key=repr)
     if isinstance(value, (list, tuple)):
-        return [plain(item, depth + 1) for item in value]
-    return plain(repr(value))
+        return "[" + ",".join(to_json(item, depth + 1) for item in value) + "]"
+    return to_json(repr(value))
 
 
 def trace_of(error: BaseException) -> str:
@@ -122,10 +127,10 @@ def trace_of(error: BaseException) -> str:
     own = [frame for frame in frames if frame.filename not in (__file__, "<call>")]
     lines = traceback.format_list(own[-20:]) or ['  File "<call>", line 1\n']
     last = traceback.format_exception_only(type(error), error)
-    return str(plain("".join(["Traceback (most recent call last):\n", *lines, *last])))
+    return "".join(["Traceback (most recent call last):\n", *lines, *last])
 
 
-def outcome(call: Any, names: dict[str, Any], compiled: dict[str, Any]) -> dict[str, Any]:
+def outcome(call: Any, names: dict[str, Any], compiled: dict[str, Any]) -> str:
     source = call if isinstance(call, str) else call["name"]
     try:
         if source not in compiled:
@@ -133,25 +138,27 @@ def outcome(call: Any, names: dict[str, Any], compiled: dict[str, Any]) -> dict[
         value = eval(compiled[source], names)
         if not isinstance(call, str):
             value = value(*call["args"])
-        return {"value": plain(value), "shown": plain(repr(value))}
+        return to_json({"value": value, "shown": repr(value)})
     except Exception as error:
         trace = trace_of(error)
         is_missing = isinstance(error, NameError) and '"<call>"' in trace
-        return {"trace": trace, "missing": str(error).split("'")[1] if is_missing else None}
+        missing = str(error).split("'")[1] if is_missing else None
+        return to_json({"trace": trace, "missing": missing})
 
 
 def serve(names: dict[str, Any]) -> None:
     compiled: dict[str, Any] = {}
-    while os.read(0, 1):
+    while os.write(1, WAKE_GRADER) and os.read(0, 1):
         if not os.path.exists(CALLS):
             continue
         with open(CALLS, encoding="utf-8") as file:
-            calls = json.load(file)
+            # The grader's own JSON, which is Python too.
+            calls = eval(file.read(), {"true": True, "false": False, "null": None})
         os.remove(CALLS)
         outcomes = [outcome(call, names, compiled) for call in calls]
         sys.stdout.flush()
-        with open(OUTCOMES, "w", encoding="utf-8") as file:
-            file.write(json.dumps(outcomes))
+        with open(OUTCOMES, "w", encoding="utf-8", errors="replace") as file:
+            file.write(f"[{','.join(outcomes)}]")
 
 
 def main() -> None:

@@ -73,6 +73,8 @@ module GradelineCalls
     def serve
       keyboard = STDIN.dup
       loop do
+        # This shows nothing, but output makes the grader look at once.
+        STDOUT.write("\0")
         keyboard.sysread(1)
         next unless File.exist?(CALLS)
 

@@ -170,7 +170,8 @@ fn selected_versions(
 }
 
 fn ask(shims: &Path, (name, option, code): &(&str, &str, &str)) -> Option<PathBuf> {
-    Some(output_of(Command::new(shims.join(name)).args([option, code]))?.parent()?.to_owned())
+    let shim = Some(shims.join(name)).filter(|shim| shim.exists())?;
+    Some(output_of(Command::new(shim).args([option, code]))?.parent()?.to_owned())
 }
 
 fn rustup_toolchain() -> Option<PathBuf> {
