@@ -117,7 +117,9 @@ impl Layout {
         match self.site {
             Site::Canvas => {
                 let is_points = |cell: &str| cell.to_lowercase().contains("points possible");
-                Some(rows.iter().find(|row| row.values().any(is_points))?.get(column))
+                // A student's row holds a grade, whatever else it says.
+                let mut others = rows.iter().filter(|row| self.person(row).is_none());
+                Some(others.find(|row| row.values().any(is_points))?.get(column))
             }
             // With the maximum's column deleted, a comment must not pass for it.
             Site::Moodle if self.feedback_column(column) == Some(column + 1) => None,
