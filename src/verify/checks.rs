@@ -1,15 +1,15 @@
 //! What can be wrong with a bank's entry before it is run.
 
-use super::finding::{Status, Verdict};
+use super::finding::Status;
 use super::syntax::Outline;
 use super::version::Range;
 use crate::bank::{Snippet, accepts};
 
 /// The versions that a snippet is to be run on, or why it is not to be run.
-pub(super) fn admit(snippet: &Snippet) -> Result<Range, Verdict> {
-    let invalid = |message: String| Verdict::new(Status::Invalid, message);
+pub(super) fn admit(snippet: &Snippet) -> Result<Range, (Status, String)> {
+    let invalid = |message: String| (Status::Invalid, message);
     if snippet.skip {
-        return Err(Verdict::new(Status::Skipped, "it is marked `skip`"));
+        return Err((Status::Skipped, "it is marked `skip`".into()));
     }
     if snippet.tier.as_deref() == Some("core")
         && snippet.code.contains("import")

@@ -113,7 +113,7 @@ fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
 
 /// The view that the claim was most likely written in.
 fn view(step: &Step, claim: &Effect, evidence: &Evidence) -> View {
-    let Some(first) = evidence.runs.first() else { return None };
+    let first = evidence.runs.first()?;
     let views = compare::views(step, first);
     let agreeing =
         |view: &&View| evidence.runs.iter().filter(|seen| holds(step, claim, seen, **view)).count();

@@ -63,7 +63,7 @@ impl Plan {
                     } else {
                         let message =
                             format!("duplicate id: the entry on line {} has it too", first.1);
-                        Err(Verdict::new(Status::Invalid, message))
+                        Err((Status::Invalid, message))
                     };
                     plan.add(snippet, admitted);
                 }
@@ -77,7 +77,8 @@ impl Plan {
         plan
     }
 
-    fn add(&mut self, snippet: &Snippet, admitted: Result<Range, Verdict>) {
+    fn add(&mut self, snippet: &Snippet, admitted: Result<Range, (Status, String)>) {
+        let admitted = admitted.map_err(|(status, message)| Verdict::new(status, message));
         let step = admitted.map(|range| {
             self.programs.push((Program::of(snippet), range));
             (self.programs.len() - 1, 0)

@@ -10,6 +10,9 @@ use super::protocol::{Job, Run};
 use super::{Settings, worker};
 use crate::failure::Failure;
 
+/// A worker holds all its jobs in memory, which makes each of its forks slower.
+const LARGEST_SHARE: usize = 500;
+
 /// Runs every job, and returns their runs in the same order.
 pub(super) fn run_all(launcher: &Launcher, jobs: &[Job]) -> Result<Vec<Run>, Failure> {
     let settings = launcher.settings;
@@ -60,6 +63,7 @@ fn shares(jobs: &[Job], settings: &Settings) -> Vec<Vec<usize>> {
         );
         groups.entry(key).or_default().push(index);
     }
-    let largest = if settings.fresh { 1 } else { jobs.len().div_ceil(settings.jobs).max(4) };
+    let largest =
+        if settings.fresh { 1 } else { jobs.len().div_ceil(settings.jobs).clamp(4, LARGEST_SHARE) };
     groups.values().flat_map(|group| group.chunks(largest)).map(<[_]>::to_vec).collect()
 }

@@ -67,7 +67,7 @@ impl<'a> Outline<'a> {
         }
         outline.imports.reverse();
         // A generator that is left unfinished runs its clean-up when the interpreter exits.
-        outline.is_plain &= !(suspends && cleans_up) && !code.contains("async");
+        outline.is_plain &= !(code.contains("async") || suspends && cleans_up);
         // NumPy's generator is not seeded afresh between snippets.
         outline.is_plain &= !(is_random && outline.imports.contains(&"numpy"));
         outline
