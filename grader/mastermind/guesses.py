@@ -99,7 +99,9 @@ def compare_cases(game: Game, study: Study, seeks_secret: bool) -> None:
             secret = next(iter(seat.cheat("c")[0]), None)
     except Crash as crash:
         raise Interrupted(f"A game could not be played. {crash.message}", at=crash.at) from crash
-    if solver.round.ending or (is_sound and not secret) or asks(game.turn.text) is Asks.MENU:
+    news = new_lines(game.turn.text, study.dialect.opening.text, *study.dialect.samples)
+    is_over = not game.turn.waiting or asks(news) is Asks.MENU
+    if solver.round.ending or (is_sound and not secret) or is_over:
         raise Interrupted("No game lasted long enough to compare the letter cases.")
     near = solver.near_misses(secret)[-1] if secret else study.dialect.colors[:LENGTH]
     usual = form.spell(near)
