@@ -6,7 +6,7 @@ use super::rehearsal::{Rehearsal, unreadable};
 use super::varying::{Hole, Writer};
 use crate::assignment::Test;
 use crate::dialogue::{Captures, Dialogue, Names, write};
-use crate::grade::{Grader, Seen, Verdict, Work};
+use crate::grade::{Grader, Phase, Seen, Verdict, Work};
 
 /// Far from the rounds on which the finished test is tried. With eight, a coin shows one side
 /// throughout for one recording in 256.
@@ -82,11 +82,22 @@ impl Drafter<'_> {
     }
 
     fn rehearse(&self, inputs: &[String], round: u32) -> Verdict<Vec<Seen>> {
+        // The recorded run may have ended while the think time passed before one more input.
+        let has_ended = self
+            .game
+            .turns
+            .get(inputs.len())
+            .is_some_and(|turn| !matches!(turn.phase, Phase::Waiting));
+        let offered: Vec<_> =
+            inputs.iter().cloned().chain(has_ended.then(|| write::input(""))).collect();
         let dialogue =
-            Dialogue::parse(&self.source(inputs), &mut Names::new()).map_err(unreadable)?;
+            Dialogue::parse(&self.source(&offered), &mut Names::new()).map_err(unreadable)?;
         let (cell, captures) = (&self.model.cell(self.test)?, &mut Captures::default());
         let rehearsal = Rehearsal { model: self.model, test: self.test, cell, captures };
-        rehearsal.follow(&dialogue, self.grader.seed(self.test, round), |_, _, _, _| Ok(()))
+        let mut turns =
+            rehearsal.follow(&dialogue, self.grader.seed(self.test, round), |_, _, _, _| Ok(()))?;
+        turns.truncate(inputs.len() + 1);
+        Ok(turns)
     }
 
     fn write_screen(&mut self, index: usize, writer: &mut Writer) {

@@ -34,7 +34,7 @@ impl Rehearsal<'_> {
             let typed = match step.input.as_ref().filter(|_| matches!(seen.phase, Phase::Waiting)) {
                 Some(Input::Line(line)) => line.render(self.captures).ok().map(Typed::Line),
                 Some(Input::Interrupt) => Some(Typed::Interrupt),
-                Some(Input::EndOfInput) => Some(Typed::EndOfInput),
+                Some(Input::End) => Some(Typed::EndOfInput),
                 None => None,
             };
             let Some(typed) = typed else { break };

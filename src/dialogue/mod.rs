@@ -50,7 +50,8 @@ pub(crate) enum Input {
     /// Type this, then Enter.
     Line(Template),
     Interrupt,
-    EndOfInput,
+    /// Ctrl-D.
+    End,
 }
 
 impl Dialogue {
@@ -61,7 +62,7 @@ impl Dialogue {
         let steps = turns.map(|(index, (lines, input))| {
             let ending = if input.is_some() { Ending::Prompt } else { Ending::Final };
             let step = Step { expected: Pattern::new(lines, ending), input, index, follows_key };
-            follows_key = matches!(step.input, Some(Input::Interrupt | Input::EndOfInput));
+            follows_key = matches!(step.input, Some(Input::Interrupt | Input::End));
             step
         });
         Ok(Self { steps: steps.collect() })

@@ -187,7 +187,7 @@ impl<'a> Scanner<'a, '_> {
         let input = if self.take("^C>>") {
             Input::Interrupt
         } else if self.take("^D>>") {
-            Input::EndOfInput
+            Input::End
         } else if self.rest().starts_with('=') && !self.rest().starts_with("=>>") {
             let inner = self.enclosed("<<", ">>");
             Input::Line(inner.and_then(|inner| self.value(inner)).unwrap_or_default())

@@ -168,7 +168,7 @@ impl Conversation<'_> {
                 self.running.console.type_line(&line.replace(['\n', '\r'], " "));
             }
             Input::Interrupt => self.running.interrupt()?,
-            Input::EndOfInput => self.running.console.end_input(),
+            Input::End => self.running.console.end_input(),
         }
         Ok(())
     }

@@ -137,3 +137,16 @@ a-test-that-does-not-hold:
     sys.exit(random.randrange(100))
   exit: 1
   says: the model does not pass it on 3 seeds
+
+time-runs-out-before-the-answer:
+  program: |
+    import select
+    print("Quick? ", end="", flush=True)
+    print("In time" if select.select([0], [], [], 2)[0] else "Too late")
+  input: "yes\n"
+  options: --think 5s
+  says: the program ended while the think time passed
+  test: |
+    think: 5s
+    dialogue: |
+      Quick? Too late

@@ -13,7 +13,7 @@ fn inputs_are_read_as_written() {
     };
     assert_eq!(
         dialogue(source).steps().iter().filter_map(typed).collect::<Vec<_>>(),
-        ["yes", "", " x ", "5", "n4", "=", "a>", "a>>b", "2", "Interrupt", "EndOfInput"]
+        ["yes", "", " x ", "5", "n4", "=", "a>", "a>>b", "2", "Interrupt", "End"]
     );
 }
 
