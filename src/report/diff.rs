@@ -14,13 +14,13 @@ const CHARACTERS_BEFORE: usize = 40;
 
 /// The part of two texts that starts just before their first difference.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub(crate) struct Comparison {
+pub(super) struct Comparison {
     pub expected: Vec<Line>,
     pub actual: Vec<Line>,
 }
 
 /// Compares two texts of any size and content.
-pub(crate) fn compare(expected: &str, actual: &str) -> Comparison {
+pub(super) fn compare(expected: &str, actual: &str) -> Comparison {
     let start = Start::before_difference(expected, actual);
     let (mut expected, mut actual) = (Side::new(expected, start), Side::new(actual, start));
     let (expected_words, actual_words) = (words(&expected.text), words(&actual.text));

@@ -9,7 +9,7 @@ use crate::failure::Failure;
 use crate::text::printable;
 
 /// `value` as indented JSON, with a final line break.
-pub(crate) fn to_string(value: &impl Serialize) -> Result<String, Failure> {
+pub(super) fn to_string(value: &impl Serialize) -> Result<String, Failure> {
     written(|output| write(value, output))
 }
 

@@ -17,13 +17,13 @@ const LABEL_WIDTH: usize = 12;
 
 /// A text report being written.
 #[derive(Default)]
-pub(crate) struct Page {
+pub(super) struct Page {
     text: String,
 }
 
 impl Page {
     /// Adds one line, whose untrusted parts have been through `printable`.
-    pub(crate) fn line(&mut self, line: &str) {
+    pub(super) fn line(&mut self, line: &str) {
         // Colour codes may be dropped later, so they can't be relied on to break up a command.
         let plain = strip_str(line).to_string();
         let escaped = ci_log::plain(&plain);
@@ -32,21 +32,21 @@ impl Page {
     }
 
     /// Leaves one empty line, unless there is one already.
-    pub(crate) fn gap(&mut self) {
+    pub(super) fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
     }
 
     /// Adds two texts with their differing characters marked by colour and by carets.
-    pub(crate) fn comparison(&mut self, expected: &str, actual: &str) {
+    pub(super) fn comparison(&mut self, expected: &str, actual: &str) {
         let comparison = diff::compare(expected, actual);
         self.marked_block("expected", &comparison.expected, GOOD);
         self.marked_block("actual", &comparison.actual, BAD);
     }
 
     /// The text, with colour codes.
-    pub(crate) fn finish(self) -> String {
+    pub(super) fn finish(self) -> String {
         self.text
     }
 
