@@ -241,7 +241,10 @@ impl ReasonKind {
     /// Whether the program's behaviour could not be seen, so that a person has to look.
     pub(crate) fn is_unobserved(self) -> bool {
         use ReasonKind::*;
-        matches!(self, NotObserved | MissingModule | InterpreterTooOld | Debugger | DamagedSubmission)
+        matches!(
+            self,
+            NotObserved | MissingModule | InterpreterTooOld | Debugger | DamagedSubmission
+        )
     }
 
     /// Whether the fault is ours or the assignment's.

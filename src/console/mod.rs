@@ -82,6 +82,14 @@ impl Console {
         self.run(goal)
     }
 
+    /// Gives a waiting program `time` to say more, in which its read does not time out.
+    pub(crate) fn settle(&mut self, time: Duration) -> io::Result<Turn> {
+        match self.clock {
+            Some(_) => self.run(Goal::Settle(time)),
+            None => self.pass(time.min(self.settle)),
+        }
+    }
+
     pub(crate) fn type_line(&mut self, line: &str) {
         self.transcript.push(Event::Input(line.to_owned()));
         self.type_unrecorded(line);

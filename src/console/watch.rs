@@ -30,6 +30,8 @@ const MAX_SLEEPS: (u32, Duration) = (5000, Duration::from_secs(3600));
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Goal {
     Turn,
+    /// As a turn, with this much time to say more, even behind an unfinished line.
+    Settle(Duration),
     /// Until the virtual clock reads this.
     Until(Duration),
     /// For a program that has the real clock.
@@ -180,11 +182,13 @@ impl Console {
             Goal::Until(end) => rest.waits.first().filter(|wait| wait.deadline <= end),
             Goal::Turn if self.streams[0].screen.has_unfinished_line() => None,
             // It reads, but may have more to say.
-            Goal::Turn => {
+            Goal::Turn | Goal::Settle(_) => {
+                let settle =
+                    if let Goal::Settle(time) = progress.goal { time } else { self.settle };
                 let since = *progress.reads_since.get_or_insert(self.now());
                 rest.waits.iter().find(|wait| {
-                    let window = if rest.may_lead_to_output(wait) { self.settle } else { GLANCE };
-                    wait.deadline <= since + window.min(self.settle)
+                    let window = if rest.may_lead_to_output(wait) { settle } else { GLANCE };
+                    wait.deadline <= since + window.min(settle)
                 })
             }
         };

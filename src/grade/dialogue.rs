@@ -25,8 +25,8 @@ pub(super) struct Conversation<'a> {
 /// What is on the screen for one step.
 struct Screen {
     seen: Seen,
-    /// The length of a beginning that was printed before the last input, and may belong there.
-    optional: usize,
+    /// The lengths of beginnings that were printed before the last input, and may belong there.
+    optional: [usize; 2],
     /// The think time before the next input has passed.
     has_thought: bool,
 }
@@ -35,7 +35,7 @@ impl Conversation<'_> {
     /// `first` is the program's first turn.
     pub(super) fn play(&mut self, dialogue: &Dialogue, first: Seen) -> Verdict {
         let steps = dialogue.steps();
-        let mut screen = Screen { seen: first, optional: 0, has_thought: false };
+        let mut screen = Screen { seen: first, optional: [0; 2], has_thought: false };
         for (typed, step) in steps.iter().enumerate() {
             self.settle(step, &mut screen)?;
             let before = self.captures.clone();
@@ -51,21 +51,24 @@ impl Conversation<'_> {
             verdict.map_err(wrong_output)?;
             let think = if screen.has_thought { Duration::ZERO } else { self.test.think };
             let meanwhile = self.running.pass(think)?;
-            if !matches!(meanwhile.phase, Phase::Waiting) {
+            let has_timed_out = !matches!(meanwhile.phase, Phase::Waiting);
+            if has_timed_out && !self.spells_out(&steps[typed + 1..], &meanwhile.text) {
                 self.check_health(step, &meanwhile, false, &before)?;
                 return Err(exited_early(&meanwhile, typed, steps.len() - 1, None));
             }
             let whole = screen.seen.text.clone() + &meanwhile.text;
             let fits_before = !meanwhile.text.is_empty()
                 && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
-            self.give(input)?;
-            let mut seen = self.running.turn()?;
-            seen.text.insert_str(0, &meanwhile.text);
-            screen = Screen {
-                seen,
-                optional: if fits_before { meanwhile.text.len() } else { 0 },
-                has_thought: false,
-            };
+            // What a time-out prints starts by ending the prompt's line, as Enter would have.
+            let line_end = usize::from(meanwhile.text.starts_with('\n'));
+            let optional = [line_end, if fits_before { meanwhile.text.len() } else { 0 }];
+            let mut seen = meanwhile;
+            if !has_timed_out {
+                self.give(input)?;
+                let after = self.running.turn()?;
+                seen = Seen { text: seen.text + &after.text, ..after };
+            }
+            screen = Screen { seen, optional, has_thought: false };
         }
         Ok(())
     }
@@ -91,12 +94,15 @@ impl Conversation<'_> {
                 && let Some(pause) = pauses.next()
                 && (pauses.len() > 0 || text.is_empty() || text.ends_with('\n'))
             {
-                screen.seen = self.running.pass(pause)?;
+                screen.seen = match screen.has_thought {
+                    false => self.running.pass(pause)?,
+                    true => self.running.settle(pause)?,
+                };
                 screen.has_thought = true;
             } else {
                 break;
             }
-            screen.optional = screen.optional.min(text.len());
+            screen.optional = screen.optional.map(|length| length.min(text.len()));
             screen.seen.text.insert_str(0, &text);
         }
         Ok(())
@@ -107,10 +113,17 @@ impl Conversation<'_> {
             let mut captures = self.captures.clone();
             step.judge(text, self.test.mode, &mut captures).map(|()| captures)
         };
-        attempt(&screen.seen.text).or_else(|mismatch| match screen.optional {
-            0 => Err(mismatch),
-            start => attempt(&screen.seen.text[start..]),
+        let starts = screen.optional.into_iter().filter(|&start| start > 0);
+        starts.fold(attempt(&screen.seen.text), |verdict, start| {
+            verdict.or_else(|_| attempt(&screen.seen.text[start..]))
         })
+    }
+
+    /// Whether `text` is what the rest of the dialogue expects, word for word.
+    fn spells_out(&self, rest: &[Step], text: &str) -> bool {
+        let [last] = rest else { return false };
+        let fits = |text| last.judge(text, self.test.mode, &mut self.captures.clone()).is_ok();
+        !fits("") && (fits(text) || text.strip_prefix('\n').is_some_and(fits))
     }
 
     /// A limit or a crash comes before anything else, unless the dialogue spells that crash out.
@@ -183,7 +196,7 @@ impl Running {
         seen: &mut Seen,
         captures: &mut Captures,
     ) -> Verdict {
-        let mut screen = Screen { seen: seen.clone(), optional: 0, has_thought: false };
+        let mut screen = Screen { seen: seen.clone(), optional: [0; 2], has_thought: false };
         Conversation { running: self, test, replies: &test.replies, captures }
             .settle(step, &mut screen)?;
         *seen = screen.seen;

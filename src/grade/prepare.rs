@@ -95,7 +95,10 @@ impl Work<'_> {
             (Phase::Failed(reason), _) if reason.kind.is_error() => return Err(reason),
             (Phase::Failed(reason), None) => format!("The build was stopped. {}", reason.message),
             _ => {
-                format!("The program does not build with `{}`", command::shown(&build.run.words()))
+                format!(
+                    "The program does not build with `{}`",
+                    command::shown(&command::words(&build.run, &[]))
+                )
             }
         };
         let said = super::transcript::output(running.console.transcript());

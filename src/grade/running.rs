@@ -54,6 +54,11 @@ impl Running {
         self.read(turn)
     }
 
+    pub(super) fn settle(&mut self, time: Duration) -> Verdict<Seen> {
+        let turn = self.console.settle(time);
+        self.read(turn)
+    }
+
     pub(crate) fn interrupt(&mut self) -> Verdict {
         self.was_interrupted = true;
         self.console.interrupt().map_err(our_fault)

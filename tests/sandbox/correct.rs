@@ -38,7 +38,7 @@ fn as_root_seven_languages_pass_and_replay_at_every_level() {
     let built = tempfile::tempdir().unwrap();
     let rustc = Command::new("rustc")
         .args(["fixtures/programs/dice/dice.rs", "--out-dir"])
-        .arg(&built.path())
+        .arg(built.path())
         .status();
     assert!(rustc.unwrap().success());
     let runs = [

@@ -171,6 +171,20 @@ think-time:
       - {id: default, dialogue: "<<>>\n<<>>\n2"}
       - {id: before-each-line, think: 6s, dialogue: "<<>>\n<<>>\n12000"}
 
+a-read-times-out-only-in-think-time:
+  program: |
+    import select
+    print("Quick: ", end="", flush=True)
+    print(input() if select.select([0], [], [], 2)[0] else "\nToo slow")
+  assignment: |
+    tests:
+      - {id: in-time, think: 1s, dialogue: "Quick: <<a>>\na"}
+      - {id: late, think: 3s, dialogue: "Quick: <<a>>\nToo slow"}
+      - {id: nothing-typed, think: 3s, dialogue: "Quick:\nToo slow"}
+      - {id: not-by-settling, dialogue: "Quick:\nToo slow"}
+      - {id: should-have-waited, think: 3s, dialogue: "Quick: <<a>>\n..."}
+  verdicts: {not-by-settling: failed unexpected-input, should-have-waited: failed exited-early}
+
 a-timer-may-finish-the-turn:
   program: |
     import threading
