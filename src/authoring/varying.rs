@@ -213,7 +213,7 @@ mod tests {
             ("Took 2 s", &["Took 2.25 s"], "Took {{n1:float}} s"),
             ("5+9-7 = ", &["1*2 = ", "4+1+7 = "], "{{text1}} = "),
             ("What is 1 + 2? ", &["What is 3 + 4? "], "What is {{n1:int}} + {{n2:int}}? "),
-            ("A red fox <<", &["A dark blue fox <<"], "A {{text1}} fox \\<<"),
+            ("A red fox << 2", &["A dark blue fox << 2"], "A {{text1}} fox \\<< 2"),
             ("You win", &["You win!"], "You win{{text1:/.*/}}"),
             (
                 "Go\nhop\nEnd 1\n> ",
