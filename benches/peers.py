@@ -3,8 +3,9 @@
 
 All run the same checks (peers/) on the same programs, with the same Python and as many jobs. The
 timed game is measured apart, as only gradeline can skip its 1.1 s of waiting. Each flawed program
-fails by ending early, so no peer is made to wait for a time-out. The floor is the programs started
-bare with their input from a file. check50 and pexpect are installed under target/peers.
+fails by ending early, so no peer is made to wait for a time-out. check50 runs with its defaults, and
+tuned to await each prompt by its text. The floor is the programs started bare with their input
+from a file. check50 and pexpect are installed under target/peers.
 """
 
 import argparse
@@ -81,7 +82,10 @@ def with_gradeline(students: List[Path], checks: List[str]) -> Any:
     return json_of([GRADELINE, "grade", PEERS, "--class", students[0].parent, *options])
 
 
-def with_check50(students: List[Path], checks: List[str], guarded: bool = False) -> Verdicts:
+def with_check50(
+    students: List[Path], checks: List[str], tuned: bool = False, guarded: bool = False
+) -> Verdicts:
+    os.environ["AWAIT_PROMPTS"] = "1" if tuned else ""
     guard = [VENV / "bin" / "python", PEERS / "check50_offline.py"]
     start = guard if guarded else [VENV / "bin" / "check50"]
     command = [*start, "--dev", PEERS, "--output", "json", "--target", *checks]
@@ -129,16 +133,17 @@ def timed(rounds: int, work: Callable[[], T]) -> Tuple[float, T]:
 
 def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) -> bool:
     """Prints one table, and returns whether every verdict agreed."""
-    ours, results = timed(rounds, lambda: with_gradeline(students, checks))
+    ours, results = timed(3 * rounds, lambda: with_gradeline(students, checks))
     tests = [(each["id"], test) for each in results["submissions"] for test in each["tests"]]
     verdicts = {f"{name} {test['id']}": test["status"] == "passed" for name, test in tests}
     failed = list(verdicts.values()).count(False)
     print(f"\n{len(students)} submission(s); {', '.join(checks)}; {failed} of {len(tests)} fail")
-    print(f"  gradeline {ours:8.3f} s  sandbox {results['sandbox']}")
+    print(f"  gradeline      {ours:8.3f} s  sandbox {results['sandbox']}")
 
     agreed = True
     peers: List[Tuple[str, Callable[[], Verdicts], str]] = [
         ("check50", lambda: with_check50(students, checks), " (target: at least 20)"),
+        ("check50, tuned", lambda: with_check50(students, checks, tuned=True), ""),
         ("pexpect", lambda: with_pexpect(students, checks), ""),
     ]
     for name, peer, target in peers:
@@ -146,14 +151,14 @@ def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) 
         differing = sorted({check for check, _ in theirs.items() ^ verdicts.items()})
         agreed &= not differing
         note = f"VERDICTS DIFFER on {', '.join(differing)}" if differing else "same verdicts"
-        print(f"  {name:9} {seconds:8.3f} s  {seconds / ours:.1f} times ours{target}; {note}")
+        print(f"  {name:14} {seconds:8.3f} s  {seconds / ours:.1f} times ours{target}; {note}")
 
     if checks == list(BARE):
         starts = [each["starts"] for each in results["submissions"]]
         turns = sum("input" in event for _, test in tests for event in test["transcript"])
-        floor, _ = timed(rounds, lambda: start_bare(students, starts, inputs))
+        floor, _ = timed(3 * rounds, lambda: start_bare(students, starts, inputs))
         print(
-            f"  floor     {floor:8.3f} s  {sum(starts)} starts, {turns} turns"
+            f"  floor          {floor:8.3f} s  {sum(starts)} starts, {turns} turns"
             f" (target: ours at most {1.5 * floor + 0.0005 * turns:.3f} s)"
         )
     return agreed

@@ -1,8 +1,10 @@
 """The checks of assignment.yaml for check50.
 
-Each prompt is awaited by its text, which spares the 100 ms that `stdin` otherwise listens for.
+By default `stdin` takes any output for a prompt, and listens 100 ms for its end. With
+AWAIT_PROMPTS set, each prompt is awaited by its text instead, which spares that time.
 """
 
+import os
 import time
 from typing import Any, List, Tuple
 
@@ -12,7 +14,9 @@ OFFER = "Do you want to play a game [yes/no]? "
 
 
 def answer(program: Any, prompt: str, line: str) -> Any:
-    return program.stdout(prompt, regex=False).stdin(line, prompt=False)
+    if os.environ.get("AWAIT_PROMPTS"):
+        return program.stdout(prompt, regex=False).stdin(line, prompt=False)
+    return program.stdin(line)
 
 
 def query(equation: str, guesses: List[Tuple[str, str]]) -> None:

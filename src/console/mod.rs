@@ -119,6 +119,7 @@ impl Console {
     pub(crate) fn end_input(&mut self) {
         self.transcript.push(Event::Input("^D".to_owned()));
         self.input_has_ended = true;
+        self.time.only_reads = false;
     }
 
     /// What a program on pipes wrote to standard error, since the last call.
@@ -147,6 +148,7 @@ impl Console {
         // An echo is not the program's output.
         self.allowance = self.allowance.saturating_add(bytes.len() as i64);
         self.feed.push(bytes);
+        self.time.only_reads = false;
         if let Some(echo) = echo {
             self.streams[0].screen.expect(echo);
         }

@@ -19,6 +19,8 @@ const LONG_BUSY: Duration = Duration::from_millis(50);
 pub(super) struct Keeping {
     /// The thread that last waited for input.
     pub reader: Option<Thread>,
+    /// Its one thread reads with no time-out, and nothing was typed since. Time can't wake it.
+    pub only_reads: bool,
     /// Think time that passed on the real clock, or should have.
     passed_really: Duration,
     ignores_clock: bool,

@@ -20,7 +20,7 @@ const QUIET_PERIOD: Duration = Duration::from_millis(200);
 const GLANCE: Duration = Duration::from_millis(10);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
 /// A start takes far longer than a turn, and any output ends a pause at once.
-const STARTING_PAUSE: Duration = Duration::from_millis(1);
+const STARTING_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// Each is one read that got end of input, in one turn.
 const MAX_ENDS_OF_INPUT: u32 = 1000;
@@ -68,6 +68,10 @@ enum Step {
 
 impl Console {
     pub(super) fn watch(&mut self, goal: Goal) -> io::Result<State> {
+        if let (Goal::Until(end), Some(clock), true) = (goal, &self.clock, self.time.only_reads) {
+            return clock.advance_to(end).map(|()| State::Waiting);
+        }
+        self.time.only_reads = false;
         let (began, began_virtually) = (Instant::now(), self.now());
         let mut progress = Progress {
             goal,
@@ -103,7 +107,7 @@ impl Console {
             }
             let is_starting = self.state.is_none() && progress.last_activity == began;
             let shortest = if is_starting { STARTING_PAUSE } else { SHORTEST_PAUSE };
-            pause = (progress.last_activity.elapsed() / 2).clamp(shortest, LONGEST_PAUSE);
+            pause = progress.last_activity.elapsed().clamp(shortest, LONGEST_PAUSE);
         };
         self.waited += free_until.elapsed();
         Ok(state)
@@ -200,6 +204,7 @@ impl Console {
             clock.advance_to(end)?;
         }
         self.time.reader = rest.reader().cloned();
+        self.time.only_reads = rest.blocked == [Blocked::Terminal] && rest.waits.is_empty();
         Ok(Step::Done(State::Waiting))
     }
 
