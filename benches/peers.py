@@ -3,8 +3,8 @@
 
 All run the same checks (peers/) on the same programs, with the same Python and as many jobs. The
 timed game is measured apart, as only gradeline can skip its 1.1 s of waiting. Each flawed program
-fails by ending early, so no peer is made to wait for a time-out. check50 runs with its defaults, and
-tuned to await each prompt by its text. The floor is the programs started bare with their input
+fails by ending early, so no peer is made to wait for a time-out. check50 runs with its defaults,
+and tuned to await each prompt by its text. The floor is the programs started bare with their input
 from a file. check50 and pexpect are installed under target/peers.
 """
 

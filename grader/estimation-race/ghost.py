@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gradeline import Blocked, Failure, Game, numbers
-from races import Race, Season, losing, passes, perfect_tries, winning
+from races import Race, Season, losing, perfect_tries, winning
 from screen import distances, shows, stated_result, vocabulary
 
 
@@ -129,7 +129,7 @@ def best_kept(game: Game) -> None:
         except Failure as failure:
             failure.message = f"{what} must leave the best race as it is. {failure.message}"
             raise
-        replay = replay_fault(race, best) if passes(game, replays) else None
+        replay = replay_fault(race, best) if game.passes(replays) else None
         fault = replay.message if replay else length_fault(race, best)
         if fault:
             game.fail(
@@ -142,11 +142,11 @@ def best_shown(game: Game) -> None:
     """The tries that the ghost then takes are right too, as other tests judge those."""
     played = losing(game)
     checks = [(observed(played, 0), played.race(0), played.races[1:2])]
-    if passes(game, best_replaced):
+    if game.passes(best_replaced):
         quicker = winning(game, margin=1)
         checks.append((quicker.race(1), quicker.race(1), []))
         checks.append((quicker.race(2), quicker.race(1), []))
-    if not passes(game, best_kept):
+    if not game.passes(best_kept):
         del checks[2:]
     for race, best, next_races in checks:
         lines = [

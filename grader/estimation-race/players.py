@@ -14,7 +14,6 @@ from races import (
     answer_offer,
     drive,
     open_game,
-    passes,
     perfect_tries,
     race_again,
     send,
@@ -75,7 +74,7 @@ def accuracy(game: Game) -> None:
 def moves(game: Game) -> None:
     """If the accuracy is wrong, only the move of a perfect estimate can be judged."""
     races = [trial(game)]
-    if passes(game, accuracy):
+    if game.passes(accuracy):
         races += [trial(game, *UNDER), trial(game, *OVER)]
     for race in races:
         for it, position in zip(race.tries, race.positions):
@@ -94,13 +93,13 @@ def moves(game: Game) -> None:
 
 def finish_line(game: Game) -> None:
     race = trial(game)
-    if not passes(game, moves) and not shows(distances(race.tries[0].text), 50):
+    if not game.passes(moves) and not shows(distances(race.tries[0].text), 50):
         game.block("A perfect estimate does not move the car 50.", at=race.tries[0].turn)
     if len(race.tries) != 2:
         at = race.tries[:2][-1].turn
         game.fail("Two perfect estimates reach exactly 100, and that finishes the race.", at=at)
     short = trial(game, PERFECT, 96)
-    if len(short.tries) < 3 and passes(game, accuracy) and passes(game, moves):
+    if len(short.tries) < 3 and game.passes(accuracy) and game.passes(moves):
         game.fail(f"The race ended with the car at {short.positions[-1]:g}.", at=short.end)
 
 
@@ -109,7 +108,7 @@ def never_backwards(game: Game) -> None:
     race = trial(game, *[PERFECT] * (needed - 1), WILD)
     wild = race.tries[:needed][-1]
     is_negative = min(accuracies(wild.text), default=0) < 0
-    went_forwards = len(race.tries) <= needed and passes(game, accuracy)
+    went_forwards = len(race.tries) <= needed and game.passes(accuracy)
     if len(race.tries) > needed + 1 or is_negative or went_forwards:
         game.fail(
             f"An estimate of {wild.estimate} for {wild.answer} has an accuracy of 0, so the car "

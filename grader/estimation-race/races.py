@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from typing import Callable, NamedTuple, Sequence
+from typing import NamedTuple, Sequence
 
 from gradeline import Blocked, Failure, Game, Turn, shared, usual_answer
 from screen import NAME, last_lines, offers_another, question, report, stated_result
@@ -202,12 +202,3 @@ def winning(game: Game, margin: int) -> Season:
         if len(played.race(0).tries) == best:
             return played
     game.block("The trial races were never of one length.")
-
-
-def passes(game: Game, test: Callable[[Game], None]) -> bool:
-    """Whether another test passes. If it does not, its bug must not cost points again."""
-    try:
-        test(game)
-    except Failure:
-        return False
-    return True

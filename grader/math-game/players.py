@@ -7,7 +7,7 @@ from typing import Callable, NamedTuple
 
 from equations import drawn, operators
 from gradeline import Crash, Game, Turn, calc, numbers, shared, usual_answer
-from questions import close, closeness_fault, negative_answers, passes
+from questions import close, closeness_fault, negative_answers
 from screen import answer_invitation, equation, open_game
 
 MAX_ATTEMPTS = 30
@@ -99,7 +99,7 @@ def after_pause(game: Game) -> None:
 
 def game_of(game: Game, plan: Plan) -> Played:
     """Played through play_game, or through the whole program if that can't be called."""
-    avoids_negatives = game.can_call and not passes(game, negative_answers)
+    avoids_negatives = game.can_call and not game.passes(negative_answers)
     if game.can_call and plan is not WHOLE:
         try:
             return played(game, plan, True, avoids_negatives)
@@ -169,7 +169,7 @@ def count(game: Game) -> None:
 
 
 def wrong_not_counted(game: Game) -> None:
-    if passes(game, count):
+    if game.passes(count):
         check_summary(game, count_fault, CLUMSY)
         return
     # The count is off anyway, so look only at whether the wrong answers are in it.
@@ -220,10 +220,10 @@ def whole_game(game: Game) -> None:
         (count_fault(result), [count, wrong_not_counted]),
         (time_fault(result), [elapsed_time]),
     ):
-        if fault and all(passes(game, test) for test in tests):
+        if fault and all(game.passes(test) for test in tests):
             game.fail(fault, at=result.end)
     confusion = closeness_fault(result.replies)
-    if confusion and (not game.can_call or passes(game, close)):
+    if confusion and (not game.can_call or game.passes(close)):
         raise confusion
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Callable, NamedTuple
+from typing import NamedTuple
 
 from gradeline import Crash, Failure, Game, Turn, calc, says, shared, words
 
@@ -146,13 +146,13 @@ def close(game: Game) -> None:
 def negative_answers(game: Game) -> None:
     made = seen(game, "negative")
     for each in made:
-        if each.last.waiting and passes(game, right_answer):
+        if each.last.waiting and game.passes(right_answer):
             game.fail(
                 f"{each.equation} is {calc(each.equation)}, but that was not accepted.",
                 at=each.last,
             )
     fault = closeness_fault([(each.off, each.reply) for each in made])
-    if fault and passes(game, close):
+    if fault and game.passes(close):
         raise fault
 
 
@@ -184,12 +184,3 @@ def feedback_text(game: Game) -> None:
                 actual=actual,
                 at=made.reply,
             )
-
-
-def passes(game: Game, test: Callable[[Game], None]) -> bool:
-    """Whether another test passes. If it does not, its bug must not cost points again."""
-    try:
-        test(game)
-    except Failure:
-        return False
-    return True

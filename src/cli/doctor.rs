@@ -7,7 +7,7 @@ use crate::console::Means;
 use crate::doctor::{self, mischief};
 use crate::failure::Failure;
 
-/// Tries what this machine offers: the sandbox, exact turns, the clock and the languages
+/// Try what this machine offers: the sandbox, exact turns, the clock and the languages
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -20,7 +20,7 @@ use crate::store::{Fingerprint, Key, Shard, Store, Transcripts};
 use crate::submission::Submission;
 use crate::yaml::Document;
 
-/// Plays programs and scores them
+/// Play programs and score them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -121,6 +121,14 @@ class Game:
         """The names of all files in and under the program's folder."""
         return list(self._channel.ask("list"))
 
+    def passes(self, player: Callable[[Game], object]) -> bool:
+        """Plays another test here. If that one fails, its bug need not cost points again."""
+        try:
+            player(self)
+        except Failure:
+            return False
+        return True
+
     def note(self, text: object) -> None:
         """For the instructor only."""
         self._notes.append(str(text))
