@@ -126,6 +126,14 @@ fn moodle_gets_grades_and_feedback() {
 }
 
 #[test]
+fn a_row_whose_cells_have_shifted_is_left_alone() {
+    let book = "Identifier,Full name,Status,Grade\nParticipant 101,All, Correct,Submitted,7\n";
+    let (filled, warnings) = fill(&class(), book, "");
+    assert_eq!(filled, book);
+    assert!(warnings.contains("more cells than the header"), "{warnings}");
+}
+
+#[test]
 fn a_worksheet_in_another_language_keeps_its_decimal_comma() {
     let book = "ID,Status,Bewertung,Bestwertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n\
                 Teilnehmer/in102,Abgegeben,,\"10,00\",-,-\n";

@@ -140,7 +140,9 @@ impl Layout {
         let can_change =
             find(&self.columns, &["grade can be changed", "bewertung kann geändert werden"]);
         let is_no = |column| ["no", "nein"].contains(&row.get(column).to_lowercase().as_str());
-        if row.get(grade).eq_ignore_ascii_case("ex") {
+        if row.values().skip(self.header.0.len()).any(|cell| !cell.is_empty()) {
+            Some("the row has more cells than the header, so its columns may have shifted")
+        } else if row.get(grade).eq_ignore_ascii_case("ex") {
             Some("excused in the gradebook")
         } else {
             can_change.is_some_and(is_no).then_some("the grade is locked in the gradebook")
