@@ -5,7 +5,7 @@ from __future__ import annotations
 from dialect import Reply
 from gradeline import Blocked, Crash, Failure, Game, Turn, shared
 from phrases import ABOUT_LENGTH, PLAINLY_SHORT_OR_LONG, REFUSAL, has, new_lines, stems
-from questions import YES_OR_NO, Asks, asks, last_words, yes
+from questions import GOING_ON, YES_OR_NO, Asks, asks, last_words, yes
 from seat import Seat, type_line
 from study import Study, studied, study_of
 from trials import Interrupted, miss, start_after, win
@@ -110,11 +110,14 @@ def quits(game: Game) -> None:
 
 
 def leave(game: Game, word: str) -> Turn:
-    turn = type_line(game, word)
-    is_asked = turn.waiting and has(YES_OR_NO, last_words(turn.text))
-    if is_asked and has(r"quit|exit|leav|really", last_words(turn.text)):
-        return type_line(game, yes(turn.text))
-    return turn
+    turn = game.send(word)
+    prompt = last_words(turn.text)
+    if turn.waiting and has(YES_OR_NO, prompt):
+        if has(r"quit|exit|leav|really|sure|give up|stop", prompt):
+            return type_line(game, yes(turn.text))
+        if has(GOING_ON, prompt):
+            return type_line(game, "no" if yes(turn.text) == "yes" else "n")
+    return type_line(game, "") if turn.waiting and is_pause(turn) else turn
 
 
 def cheat(game: Game) -> None:

@@ -54,6 +54,8 @@ class Seat:
         """The codes that the reply to a word shows, apart from examples that are always there."""
         before = self.game.turn.text
         turn = self.type(word)
+        if turn.waiting and asks(turn.text) is Asks.YES_OR_NO:
+            turn = self.type(yes(turn.text))
         usual = (self.dialect.opening.text, *self.dialect.samples, before)
         # Nothing is new where a program shows its secret all the time.
         news = new_lines(turn.text, *usual) or turn.text

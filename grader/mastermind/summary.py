@@ -119,7 +119,7 @@ def time_fault(played: Round, dialect: Dialect) -> Failure | None:
     text = announcement(played, dialect)
     stated = durations(text) or durations(played.end.text)
     bare = [it for it in bare_numbers(text) if it not in counts_in(text)]
-    if any(map(is_right, stated or [Duration("", it, 1, True) for it in bare])):
+    if any(map(is_right, stated + [Duration("", it, 1, True) for it in bare])):
         return None
     minutes, seconds = divmod(round(played.longest), 60)
     if stated:
