@@ -4,10 +4,6 @@
 version: 1
 name: Math game
 run: python3 pa4_math_game.py
-replies:
-  - {when: '(?i)(difficult|operator).*[\[(](?P<first>[a-z]+)[,/]', send: "{{= first}}"}
-  - {when: '(?i)difficult|operator|level', send: 2}
-  - {when: '(?i)\bname\b', send: Ada}
 
 tests:
   - id: starts
@@ -118,13 +114,7 @@ tests:
   - id: opening-text
     name: Opens with the handout's two questions
     tags: [wording]
-    exit: any
-    dialogue: |
-      ...
-      Do you want to play a game [yes/no]? <<yes>>
-      ...
-      How long do you want to play for [seconds]? <<10>>
-      ...
+    player: players.py:opening_text
 
   - id: header-comment
     name: Starts with a comment

@@ -6,9 +6,10 @@ import re
 from typing import Callable, NamedTuple
 
 from equations import drawn, operators
-from gradeline import Crash, Game, Turn, calc, numbers, shared, usual_answer
-from questions import close, closeness_fault, negative_answers
-from screen import answer_invitation, equation, open_game
+from gradeline import Crash, Failure, Game, Turn, calc, menu_key, numbers, shared, usual_answer
+from opening import Role, open_game, question, reach_invitation, way_in
+from questions import close, closeness_fault, negative_answers, sounds_wrong
+from screen import equation, first_equation
 
 MAX_ATTEMPTS = 30
 
@@ -55,7 +56,7 @@ def play(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Playe
     began = game.elapsed if game.turn.returned else 0.0
     if by_call:
         game.begin_call("play_game", plan.duration, plan.operators)
-        game.reach(equation, "the first equation")
+        game.reach(first_equation, "the first equation")
     else:
         open_game(game, plan.duration)
     first_asked = last_answered = game.elapsed
@@ -74,6 +75,8 @@ def play(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Playe
         think = min(plan.duration / 4, left - 1.5) if left > 2 else max(left + plan.overtime, 0.1)
         last_answered = game.elapsed + think
         game.send(right, think=think)
+        if equation(game.turn) == asked and sounds_wrong(game, game.turn):
+            game.block(f"The grader read the question as {asked}, but {right} was not accepted.")
         solved.append(asked)
         if game.turn.waiting and not equation(game.turn) and usual_answer(game.turn.text) == "":
             after_pause(game)
@@ -110,9 +113,10 @@ def game_of(game: Game, plan: Plan) -> Played:
 
 
 def stated_counts(summary: str) -> list[float]:
-    plain = re.search(r"(?i)\b(\d+) (?:\w+ )?(?:correct|right)", summary)
-    if plain and not re.search(r"(/|of )\s*$", summary[: plain.start()]):
-        return [int(plain[1])]
+    for shape in (r"you got (\d+) correct in", r"\b(\d+) (?!is |was )(?:\w+ )?(?:correct|right)"):
+        found = list(re.finditer(shape, summary.lower()))
+        if found and not re.search(r"(/|of )\s*$", summary[: found[0].start()]):
+            return [int(it[1]) for it in found]
     return numbers(re.sub(r"[-+*()\d ]+= *-?\d+|\d+\.\d+", " ", summary), spelled=True)
 
 
@@ -228,14 +232,39 @@ def whole_game(game: Game) -> None:
 
 
 def goodbye(game: Game) -> None:
-    for word in ("no", "maybe"):
-        turn = answer_invitation(game, word)
+    for is_plain in (True, False):
+        offer = reach_invitation(game)
+        no = {"yes": "no", "y": "n"}.get(offer.answer.lower())
+        no = no or menu_key(offer.turn.text, "no", "quit", "exit") or "no"
+        word = no if is_plain else "9" if offer.answer.isdigit() else "maybe"
+        turn = game.send(word)
+        later = [question(it.turn) for it in way_in(game).stops if it.turn != offer.turn]
+        if not is_plain and turn.waiting and question(turn) not in later and not equation(turn):
+            game.note(f"After {word!r} the program asks again, which the handout does not.")
+            turn = game.send(no)
         if turn.waiting and usual_answer(turn.text) == "":
             after_pause(game)
         game.require(
             game.turn.exited, f"After {word!r} the program asked for more, but should end."
         )
         game.require(game.turn.text.strip(), f"After {word!r} the program ended without a goodbye.")
+
+
+def opening_text(game: Game) -> None:
+    way = way_in(game)
+    offers = [] if way.invitation is None else [way.stops[way.invitation]]
+    lengths = [stop for stop in way.stops if stop.role is Role.DURATION]
+    for stops, expected in (
+        (offers, "Do you want to play a game [yes/no]?"),
+        (lengths, "How long do you want to play for [seconds]?"),
+    ):
+        if not stops:
+            raise way.fault or Failure(f"The program never asks {expected!r}.")
+        turn = stops[-1].turn
+        if turn.text.rpartition("\n")[2].rstrip() != expected:
+            actual = turn.prompt.rstrip() + ("\n" if turn.text.endswith("\n") else "")
+            message = "The question differs from the handout's."
+            game.fail(message, expected=expected, actual=actual, at=turn)
 
 
 def report_text(game: Game) -> None:

@@ -85,6 +85,18 @@ def sounds_close(text: str) -> bool:
     return says(text, "close", "almost", "nearly") and not says(text, "not", "nowhere", "isnt")
 
 
+def sounds_wrong(game: Game, reply: Turn) -> bool:
+    """Whether a program that takes right answers has words in `reply` that only wrong ones get."""
+    if not game.can_call or not game.passes(right_answer):
+        return False
+    wrong = observed(game)["wrong"]
+    if isinstance(wrong, Failure):
+        return False
+    usual = " ".join(f"{it.question.text} {it.reply.text}" for it in seen(game, "right"))
+    refusals = {word for it in wrong for word in gist(it.reply.text).split()}
+    return bool(refusals.difference(words(usual)).intersection(words(reply.text)))
+
+
 def closeness_fault(replies: list[tuple[int, Turn]]) -> Failure | None:
     """Judges what was said to answers that were off by so much."""
     near = [(off, gist(turn.text), turn) for off, turn in replies if 0 < abs(off) <= 2]

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Game, Turn, calc, usual_answer
+from gradeline import Turn, calc, likely_answers
 
 LABEL = (
-    r"^\W*(?:question|problem|round|q|no)?\W*\d+\s*(?:[.:)\]]|\s-\s(?=.*\d\s*[-+*]))\s*(?=[\d(])"
+    r"^\W*(?:question|problem|round|q|no)?\W*\d+\s*[.:)\]]\s*(?=[\d(])"
+    r"|^\W*(?:(?:question|problem|round|no\.?) #?|q|#)\d+ - (?=[\d(].*[-+*])"
 )
 EXPRESSION = r"[\d(][\d\s+*()-]*(?<=[\d)])"
 SETTING = r"difficult|level|operator|choose|select|between|how many|how long"
+ASKING = (
+    r"=\W*$|(?:what(?:'s| is)|solve|calculate|compute|evaluate|work out)(?: this)?\W*[(\d]"
+    r"|^\W*(?:question|problem|q\W*\d)|equals?\W*$"
+)
+DURATION = r"how long|\bsec(?:ond)?'?s\b(?! (?:left|remain|to go))|duration|time limit|much time"
 
 
 def equation(turn: Turn) -> str | None:
@@ -23,7 +29,8 @@ def equation(turn: Turn) -> str | None:
             line = re.sub(LABEL, "", line)
         for found in reversed(list(re.finditer(EXPRESSION, line))):
             after = line[found.end() :]
-            is_asked = re.fullmatch(r"\s*=[\s?_:>]*", after)
+            is_alone = line in turn.lines[-2:] and line.strip() == found[0]
+            is_asked = is_alone or re.fullmatch(r"\s*=[\s?_:>]*", after)
             is_solved = re.match(r"\s*(=|is)\s*-?\d", after)
             is_range = re.search(SETTING, line) and re.fullmatch(r"\W*\d+\s*-\s*\d+\W*", found[0])
             text = valid_end(found[0])
@@ -42,33 +49,12 @@ def valid_end(text: str) -> str | None:
     return next((text[start:] for start in starts if calc(text[start:]) is not None), None)
 
 
-def answer_invitation(game: Game, word: str) -> Turn:
-    """Starts the program, and answers whether to play."""
-
-    def invites(turn: Turn) -> bool:
-        return (
-            turn.waiting
-            and usual_answer(turn.text) in (None, "yes", "y", "no", "n")
-            or "ready" in turn.prompt.lower()
-        )
-
-    game.start()
-    prompt = game.reach(invites, "asking whether to play").prompt.lower()
-    wants_letter = word in ("yes", "no") and re.search(r"\by\W*(/|or)\W*n\b", prompt)
-    return game.send(word[0] if wants_letter else word)
-
-
-def open_game(game: Game, duration: int) -> Turn:
-    """Starts the program, and answers everything up to the first equation."""
-
-    def asks_time(turn: Turn) -> bool:
-        is_plain = turn.waiting and usual_answer(turn.text) is None and game.reply() is None
-        return is_plain or bool(re.search(r"how long|seconds|duration", turn.prompt.lower()))
-
-    answer_invitation(game, "yes")
-    if equation(
-        game.reach(lambda turn: equation(turn) or asks_time(turn), "asking how long to play")
-    ):
-        game.fail("The game began without asking how long to play.")
-    game.send(duration)
-    return game.reach(equation, "the first equation")
+def first_equation(turn: Turn) -> str | None:
+    """Until the game has begun, a sum among words may be an example, and `1-5` a range."""
+    asked = equation(turn)
+    line = next((line.lower() for line in reversed(turn.lines) if asked and asked in line), "")
+    if not asked or re.search(ASKING, line) or not re.search("[a-z]{2}", line):
+        return asked
+    is_range = re.fullmatch(r"\(?[01] ?- ?\d+\)?", asked.strip())
+    is_setting = likely_answers(turn.text) or re.search(DURATION, turn.prompt.lower())
+    return None if is_range or is_setting else asked

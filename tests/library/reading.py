@@ -1,4 +1,4 @@
-from gradeline import durations, is_pause, menu_key, usual_answer
+from gradeline import durations, is_pause, likely_answers, menu_key, usual_answer
 
 for text, expected in {
     "in 8 guesses over 4 minutes,\n42 seconds.": [282],
@@ -38,6 +38,25 @@ for text, expected in {
     "1) Easy\n2) Hard\n> ": "1",
     "Easy, medium or hard?": "easy",
     "What's your name?": "Ada",
+    "Who's at the keyboard?": "Ada",
+    "Difficulty (calm/wild)?": "calm",
+    "How many operators, one or more?": "2",
     "What's your guess?": None,
 }.items():
     assert usual_answer(text) == expected, text
+
+for text, expected in {
+    "1) Stroll\n2) Sprint\n> ": "1",
+    "A. Stroll\nB. Sprint\nYour pick: ": "A",
+    "Type 1 for a stroll, 2 for a sprint: ": "1",
+    "(q)uit, (s)troll or (r)un?": "s",
+    "Pace [stroll/sprint]? ": "stroll",
+    "Pace ('Stroll', 'Jog' or 'Sprint'): ": "Stroll",
+    "S, M or L? ": "M",
+    "s/m/l: ": "s",
+    "Pace A=stroll B=sprint: ": "A",
+    "Easy or Hard? ": "Easy",
+    "Stroll or sprint, it is up to you.\nHow long [seconds]? ": None,
+    "1. 4+5 = ": None,
+}.items():
+    assert next(iter(likely_answers(text)), None) == expected, text

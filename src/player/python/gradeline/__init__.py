@@ -1,7 +1,7 @@
 """What a player imports. The manual's page on players describes it."""
 
 from ._game import Game, shared
-from ._prompts import is_pause, menu_key, usual_answer
+from ._prompts import is_pause, likely_answers, menu_key, usual_answer
 from ._text import Duration, calc, durations, numbers, says, words
 from ._turn import Turn
 from ._verdicts import Blocked, Crash, Failure
@@ -16,6 +16,7 @@ __all__ = [
     "calc",
     "durations",
     "is_pause",
+    "likely_answers",
     "menu_key",
     "numbers",
     "says",

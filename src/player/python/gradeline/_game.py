@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
+import re
 from random import Random
 from typing import Any, Callable, NoReturn, TypeVar
 
 from ._channel import Channel
-from ._prompts import usual_answer
+from ._prompts import likely_answers, listed_choice
 from ._turn import Screen, Turn
-from ._verdicts import Blocked, Failure, LeftOut, from_reason
+from ._verdicts import Blocked, Crash, Failure, LeftOut, from_reason
 
 Result = TypeVar("Result")
 MAX_ADDED_PROMPTS = 12
@@ -72,6 +73,7 @@ class Game:
     def reach(self, wanted: str | Callable[[Turn], object], what: str = "") -> Turn:
         """Answers prompts that the student added, until a turn fits a pattern or a function."""
         passed = ""
+        tried: set[tuple[str, str]] = set()
         for _ in range(MAX_ADDED_PROMPTS):
             turn = self.turn
             if turn.search(wanted) if isinstance(wanted, str) else wanted(turn):
@@ -79,12 +81,23 @@ class Game:
                 return self.turn
             if not turn.waiting:
                 self._ended(f"before {what or 'the expected question'}")
-            answer = self.reply()
-            answer = usual_answer(turn.text) if answer is None else answer
+            answer = given = self.reply()
+            if given is None:
+                answers = likely_answers(turn.text)
+                untried = [it for it in answers if (turn.prompt, it) not in tried]
+                answer = next(iter(untried + answers), None)
             if answer is None:
                 break
+            tried.add((turn.prompt, answer))
             passed += turn.text.rstrip("\n") + "\n"
-            self.send(answer, think=0)
+            try:
+                self.send(answer, think=0)
+            except Crash as crash:
+                is_shot = answer.isdigit() and not re.search(r"(?i)\d|many|number", turn.text)
+                if given is None and is_shot and not listed_choice(turn.text):
+                    cause = f"The grader could only guess at {turn.prompt!r}. {crash.message}"
+                    raise Blocked(cause, detail=crash.detail, at=crash.at) from crash
+                raise
         self.block(f"The grader did not get past this prompt: {self.turn.prompt!r}.")
 
     def begin_call(self, function: str, *args: object) -> Turn:

@@ -18,6 +18,15 @@ EXTRAS = (
     r"instruction|rule|help|hint|tutorial|parenthes|bracket|colou?r|sound|hard|challenge|again"
     r"|two.player"
 )
+#: Ways to list choices: a numbered or lettered menu, (k)eys, [this/that], and "this or that".
+LISTS = (
+    r"(?m)(?:^|\s)[(\[]?(1|[aA])(?:[).:\]]| -| for|(?= ?=))[ =]"
+    r"(?=[\s\S]*\s[(\[]?[2bB](?:[).:=\]]| [-=f]))",
+    r"[(\[](\w)[)\]](?!uit)[a-z]+(?=[\s\S]*[(\[]\w[)\]][a-z])",
+    r"[(\[]['\"]?(\w+)['\"]?(?:(?: ?[/|,] ?|,? or )['\"]?\w+['\"]?)+[)\]].*\Z",
+    r"\b([A-Za-z]+)(?:/[A-Za-z]+)+\W*\Z",
+    r"\b(\w+)['\"]?,? or ['\"]?\w+\W*\Z",
+)
 
 
 def usual_answer(text: str) -> str | None:
@@ -36,10 +45,30 @@ def usual_answer(text: str) -> str | None:
         return gentlest
     if re.search(r"how many (players|people)|number of players", prompt):
         return "1"
-    if re.search(r"difficult|level|operator|operation|how hard", " ".join(recent[-2:])):
+    choice = listed_choice(text)
+    if re.search(r"dif+icul|level|operat|how hard|scale", " ".join(recent[-2:])):
         span = re.search(r"(\d+)\s*(?:-|–|to|and|\.\.)\s*(\d+)", prompt)
-        return str(min(max(int(span[1]), 2), int(span[2]))) if span else "2"
+        if span:
+            return str(min(max(int(span[1]), 2), int(span[2])))
+        return choice if choice and (choice.isdigit() or "how many" not in prompt) else "2"
+    if choice is None and re.search(r"\bwho(?:'s| is| am| do i)\b", prompt):
+        return NAME
     return "" if re.search(r"\bready\b", prompt) else None
+
+
+def listed_choice(text: str) -> str | None:
+    """One of the choices that a question lists, whatever it is about."""
+    recent = "\n".join([line for line in text.splitlines() if re.search(r"\w", line)][-8:])
+    return next((found[1] for shape in LISTS if (found := re.search(shape, recent))), None)
+
+
+def likely_answers(text: str) -> list[str]:
+    """What to try at an added prompt, in turn; empty if it gives no clue."""
+    usual, choice = usual_answer(text), listed_choice(text)
+    # A program surely takes a word in the letter case that it shows.
+    shown = re.findall(rf"(?i)\b{re.escape(usual)}\b", text)[-1:] if usual else []
+    answers = [*shown, usual, choice, choice and choice.lower()]
+    return [answer for answer in dict.fromkeys(answers) if answer is not None]
 
 
 def is_pause(text: str) -> bool:
