@@ -81,7 +81,7 @@ def moves(game: Game) -> None:
             shown, move = distances(it.text), it.accuracy / 2
             if position >= 100:
                 break
-            if not set(shown) - {it.answer, it.estimate, *it.factors}:
+            if not set(shown) - ({it.answer, it.estimate, *it.factors} - {position}):
                 game.block("The car's position is not shown as a number.", at=it.turn)
             step = re.search(r"(?i)\bmoves (-?\d+(?:\.\d+)?)(?! ?%)", it.text)
             if not shows(shown, position) or (step and not shows([float(step[1])], move)):

@@ -10,7 +10,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple, Sequence
 
-from gradeline import Blocked, Failure, Game, Turn, shared, usual_answer
+from gradeline import Blocked, Failure, Game, Turn, likely_answers, shared, usual_answer
 from screen import NAME, last_lines, offers_another, question, report, stated_result
 
 CAR = "Comet"
@@ -18,7 +18,7 @@ CAR = "Comet"
 PERFECT, ZERO, WILD = 100, 0, 500
 #: Slow, uneven, and well past the line at the end.
 TRIAL = (ZERO, 30, ZERO, 70, 40)
-MOST_TRIES = 14
+MOST_TRIES, MOST_NAMES = 14, 3
 
 
 class Try(NamedTuple):
@@ -108,20 +108,23 @@ def open_game(game: Game) -> Turn:
         return any(re.search(NAME, line) for line in last_lines(turn)[:1])
 
     game.start()
-    first = game.reach(
-        lambda it: question(it) or asks_name(it) or is_unknown(it), "the first question"
-    )
-    if question(first):
-        return first
-    game.send(CAR)
+    text = ""
+    for _ in range(MOST_NAMES):
+        turn = game.reach(
+            lambda it: question(it) or asks_name(it) or is_unknown(it), "the first question"
+        )
+        if question(turn):
+            break
+        text += f"{turn.text}\n"
+        game.send(CAR)
     rest = game.reach(question, "the first question")
-    game.turn = rest._replace(text=f"{first.text}\n{rest.text}")
+    game.turn = rest._replace(text=text + rest.text)
     return game.turn
 
 
 def is_unknown(turn: Turn) -> bool:
-    """The name is the only other thing that the handout asks for at the start."""
-    return turn.waiting and usual_answer(turn.text) is None
+    """The handout asks only for a name, and a word is a fair answer to what a student adds."""
+    return turn.waiting and not likely_answers(turn.text)
 
 
 def drive(game: Game, plan: Sequence[int], then: int = PERFECT, most: int = MOST_TRIES) -> Race:

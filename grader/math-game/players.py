@@ -147,6 +147,12 @@ def ending_fault(result: Played) -> str | None:
     return None
 
 
+def repeat_fault(result: Played) -> str | None:
+    if len(result.equations) > 3 and len(set(result.equations)) == 1:
+        return f"Every question was {result.equations[0]}; each should be a new one."
+    return None
+
+
 def last_words(result: Played) -> str:
     lines = [line.strip() for line in (result.summary or "").splitlines() if re.search(r"\d", line)]
     return repr(" ".join(lines[-2:])) if lines else "no number at all"
@@ -199,11 +205,9 @@ def time_up(game: Game) -> None:
 def new_equations(game: Game) -> None:
     for plan in (CLEAN, CLUMSY):
         result = game_of(game, plan)
-        if len(result.equations) > 3 and len(set(result.equations)) == 1:
-            game.fail(
-                f"Every question was {result.equations[0]}; each should be a new one.",
-                at=result.end,
-            )
+        fault = repeat_fault(result)
+        if fault:
+            game.fail(fault, at=result.end)
         if not result.was_called:
             continue
         # If random_equation miscounts, operator-count has that bug.
@@ -223,6 +227,7 @@ def whole_game(game: Game) -> None:
         (ending_fault(result), [time_up]),
         (count_fault(result), [count, wrong_not_counted]),
         (time_fault(result), [elapsed_time]),
+        (repeat_fault(result), [new_equations]),
     ):
         if fault and all(game.passes(test) for test in tests):
             game.fail(fault, at=result.end)
