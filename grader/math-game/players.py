@@ -72,7 +72,9 @@ def play(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Playe
                 # It took a wrong answer or gave up, which asks-again reports.
                 return play(game, plan._replace(misses=()), by_call, avoids_negatives)
         left = plan.duration - (game.elapsed - first_asked)
-        think = min(plan.duration / 4, left - 1.5) if left > 2 else max(left + plan.overtime, 0.1)
+        # Few questions, where each may have a negative answer that spoils the game.
+        pace = plan.duration if avoids_negatives else plan.duration / 4
+        think = min(pace, left - 1.5) if left > 2 else max(left + plan.overtime, 0.1)
         last_answered = game.elapsed + think
         game.send(right, think=think)
         if equation(game.turn) == asked and sounds_wrong(game, game.turn):

@@ -1,5 +1,8 @@
 //! Spreads tests over threads. Each thread keeps to one submission while others are unopened, so
 //! few are open at a time; at the end, and for a single submission, they share its tests.
+//!
+//! Tests that stand together tend to wait for one shared game, so every other thread takes them
+//! from the end.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -64,10 +67,11 @@ impl Grader {
         };
         let threads = jobs.min(submissions.len() * self.assignment.tests.len());
         thread::scope(|scope| {
-            for _ in 1..threads {
-                scope.spawn(|| schedule.work(&finished));
+            let (schedule, finished) = (&schedule, &finished);
+            for number in 1..threads {
+                scope.spawn(move || schedule.work(finished, number % 2 == 1));
             }
-            schedule.work(&finished);
+            schedule.work(finished, false);
         });
     }
 
@@ -80,10 +84,10 @@ impl Grader {
 }
 
 impl<'a> Schedule<'a> {
-    fn work(&self, finished: &impl Fn(usize, SubmissionResult) -> bool) {
+    fn work(&self, finished: &impl Fn(usize, SubmissionResult) -> bool, from_end: bool) {
         let tests = &self.grader.assignment.tests;
         let mut own = None;
-        while let Some(job) = self.take(own) {
+        while let Some(job) = self.take(own, from_end) {
             let (index, mut board) = match job {
                 Job::Open(index) => {
                     let work = Arc::new(Work::prepare(self.grader, &self.submissions[index]));
@@ -127,10 +131,10 @@ impl<'a> Schedule<'a> {
     }
 
     /// `None` when nothing is left to do.
-    fn take(&self, own: Option<usize>) -> Option<Job<'a>> {
+    fn take(&self, own: Option<usize>, from_end: bool) -> Option<Job<'a>> {
         let mut board = self.lock();
         while !board.is_cancelled {
-            if let Some(job) = own.and_then(|index| self.ready_test(&mut board, index)) {
+            if let Some(job) = own.and_then(|index| self.ready_test(&mut board, index, from_end)) {
                 return Some(job);
             }
             if board.next < self.submissions.len() {
@@ -138,7 +142,9 @@ impl<'a> Schedule<'a> {
                 return Some(Job::Open(board.next - 1));
             }
             let open: Vec<_> = board.open.keys().copied().collect();
-            if let Some(job) = open.iter().find_map(|&index| self.ready_test(&mut board, index)) {
+            if let Some(job) =
+                open.iter().find_map(|&index| self.ready_test(&mut board, index, from_end))
+            {
                 return Some(job);
             }
             if open.is_empty() && board.opening == 0 {
@@ -149,7 +155,7 @@ impl<'a> Schedule<'a> {
         None
     }
 
-    fn ready_test(&self, board: &mut Board<'a>, index: usize) -> Option<Job<'a>> {
+    fn ready_test(&self, board: &mut Board<'a>, index: usize, from_end: bool) -> Option<Job<'a>> {
         let (tests, open) = (&self.grader.assignment.tests, board.open.get_mut(&index)?);
         let needed = |number: usize| {
             let all = tests.iter().zip(&open.slots);
@@ -160,7 +166,8 @@ impl<'a> Schedule<'a> {
             matches!(open.slots[number], Slot::Due)
                 && needed(number).all(|slot| matches!(slot, Slot::Done(_)))
         };
-        let number = (0..tests.len()).find(is_ready)?;
+        let mut ready = (0..tests.len()).filter(is_ready);
+        let number = if from_end { ready.next_back() } else { ready.next() }?;
         let lacking = needed(number).find_map(|slot| match slot {
             Slot::Done(Some(result)) if result.status != Status::Passed => {
                 Some(match result.visibility {
