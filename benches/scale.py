@@ -62,14 +62,17 @@ def main() -> None:
         few, many = Path(scratch, "few.zip"), Path(scratch, "many.zip")
         make_download(few, small)
         make_download(many, large)
+        # The short run stands on both sides of the long one, as a machine's speed drifts.
         runs = {
             f"{small} submissions": grade(few, small),
             f"{large} submissions": grade(many, large),
+            f"{small} afresh": grade(few.rename(few.with_name("afresh.zip")), small),
             f"{large} again, all reused": grade(many, large),
         }
     for name, (seconds, peak) in runs.items():
         print(f"{name:24} {seconds:7.2f} s {peak:6.1f} MB (target: under {MOST_MEGABYTES} MB)")
-    (first, _), (second, _), _ = runs.values()
+    before, second, after, _ = (seconds for seconds, _ in runs.values())
+    first = (before + after) / 2
     target = 1.1 * large / small
     print(
         f"{large} take {second / first:.2f} times as long as {small} (target: at most {target:g})"
