@@ -52,6 +52,8 @@ impl Caller {
     /// Runs the calls in order, until all have returned or one waits for input.
     pub(crate) fn call(&mut self, console: &mut Console, calls: &[Call]) -> io::Result<Turn> {
         files::remove(console.stay().temporary(), Path::new(OUTCOMES))?;
+        let ours = [CALLS, OUTCOMES].map(|name| (console.stay().temporary().join(name), MAX_BYTES));
+        console.meter.excuse(ours);
         console.stay().write_temporary(Path::new(CALLS), &serde_json::to_vec(calls)?)?;
         self.is_calling = true;
         console.type_unrecorded("");

@@ -166,7 +166,7 @@ impl Console {
 
     fn decide(&mut self, rest: &Rest, progress: &mut Progress) -> io::Result<Step> {
         progress.busy = Busy::since(self.meter.cpu(), self.now());
-        if let Some(excess) = self.meter.check_memory(&self.tree, &rest.snapshot) {
+        if let Some(excess) = self.meter.check_snapshot(&self.tree, &rest.snapshot) {
             return self.stop(Stop::Over(excess)).map(Step::Done);
         }
         if !rest.asks_for_input(progress.last_activity.elapsed() >= QUIET_PERIOD) {
@@ -203,9 +203,20 @@ impl Console {
         if let (Goal::Until(end), Some(clock)) = (progress.goal, &self.clock) {
             clock.advance_to(end)?;
         }
+        self.end_turn(rest).map(Step::Done)
+    }
+
+    fn end_turn(&mut self, rest: &Rest) -> io::Result<State> {
+        let began = Instant::now();
+        let excess = self.meter.check_disk(&self.tree, &rest.snapshot);
+        // Measuring a large folder takes our time, not the program's.
+        self.waited = self.waited.saturating_sub(began.elapsed());
+        if let Some(excess) = excess {
+            return self.stop(Stop::Over(excess));
+        }
         self.time.reader = rest.reader().cloned();
         self.time.only_reads = rest.blocked == [Blocked::Terminal] && rest.waits.is_empty();
-        Ok(Step::Done(State::Waiting))
+        Ok(State::Waiting)
     }
 
     /// Nothing runs and nothing reads, so time moves on to the next deadline.

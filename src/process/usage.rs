@@ -8,24 +8,13 @@ use std::time::Duration;
 use super::snapshot::{numbers_in, read_proc};
 use super::{Snapshot, Thread};
 
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Usage {
-    /// Dead processes included.
-    pub cpu: Duration,
-    pub processes: u64,
-    pub threads: u64,
-}
-
 impl Snapshot {
-    pub(crate) fn usage(&self) -> Usage {
+    /// Dead processes included.
+    pub(crate) fn cpu(&self) -> Duration {
         // The supervisor's own time is not the program's, but its dead children's is.
         let ticks = self.processes().map(|process| ticks(process, 11..15)).sum::<u64>()
             + ticks(&self.supervisor, 13..15);
-        Usage {
-            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            processes: self.processes().count() as u64,
-            threads: self.threads.len() as u64,
-        }
+        Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
     }
 
     pub(crate) fn memory(&self) -> u64 {

@@ -1,11 +1,12 @@
 //! Reaches into a folder that a program controls, without ever following a link out of it.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, lchown, symlink};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{AtFlags, Mode, OFlags};
 use rustix::io::Errno;
@@ -164,11 +165,13 @@ pub(crate) fn list(folder: &Path) -> Vec<String> {
     names
 }
 
-/// The bytes that `folder` takes; `None` if a part of it is hidden from us.
-pub(super) fn size(folder: &Path) -> Option<u64> {
+/// The bytes that `folder` takes, less those `excused`; `None` if a part of it is hidden from us.
+pub(super) fn size(folder: &Path, excused: &HashMap<PathBuf, u64>) -> Option<u64> {
     let mut total = 0;
     // Not by blocks alone: some file systems count them late, and others compress.
-    let mut add = |_: &Path, found: &fs::Metadata| total += found.len().max(BLOCK);
+    let mut add = |path: &Path, found: &fs::Metadata| {
+        total += found.len().max(BLOCK).saturating_sub(excused.get(path).map_or(0, |it| *it));
+    };
     walk(folder, 0, &mut add).then_some(total)
 }
 

@@ -1,8 +1,10 @@
-//! Holds a tree to its limits by sampling its totals, so it may overshoot a little.
+//! Holds a tree to its limits by sampling its totals, so it may overshoot a little. What it holds
+//! when a turn ends is always measured, so that no verdict on that depends on when a sample fell.
 //!
 //! The kernel's own limits would not do: they count each process apart, do not bind root, and
 //! break Node and the JVM.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -27,6 +29,8 @@ pub(crate) struct Meter {
     limits: Limits,
     folders: [PathBuf; 2],
     disk_at_start: u64,
+    /// Files of ours, each with the bytes of it that do not count.
+    excused: HashMap<PathBuf, u64>,
     next_sample: Instant,
     next_disk_sample: Instant,
     cpu: Duration,
@@ -36,10 +40,22 @@ impl Meter {
     /// Make it before the program starts.
     pub(crate) fn new(stay: &Stay, limits: Limits) -> Self {
         let folders = [stay.cell().folder().to_owned(), stay.temporary().to_owned()];
-        let disk_at_start = folders.iter().filter_map(|folder| files::size(folder)).sum();
+        let excused = HashMap::new();
+        let disk_at_start = folders.iter().filter_map(|folder| files::size(folder, &excused)).sum();
         let next = Instant::now() + 2 * PERIOD;
-        let cpu = Duration::ZERO;
-        Self { limits, folders, disk_at_start, next_sample: next, next_disk_sample: next, cpu }
+        Self {
+            limits,
+            folders,
+            disk_at_start,
+            excused,
+            next_sample: next,
+            next_disk_sample: next,
+            cpu: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn excuse(&mut self, files: impl IntoIterator<Item = (PathBuf, u64)>) {
+        self.excused.extend(files);
     }
 
     /// As of the last sample.
@@ -55,31 +71,34 @@ impl Meter {
         }
         self.next_sample = now + PERIOD;
         let snapshot = tree.snapshot();
-        let usage = snapshot.usage();
-        self.cpu = self.cpu.max(usage.cpu);
-        if usage.processes > self.limits.processes || usage.threads > max_threads(&self.limits) {
-            return Some(Excess::Processes);
-        }
-        if self.cpu > self.limits.cpu {
-            return Some(Excess::Cpu);
-        }
-        self.check_memory(tree, &snapshot).or_else(|| {
-            let is_due = now >= self.next_disk_sample;
-            let unlisted = is_due.then(|| tree.inspecting(|| snapshot.unlisted_bytes()))?;
-            let excess = self.check_disk(unlisted);
-            // A large folder is measured less often.
-            self.next_disk_sample = now + (2 * PERIOD).max(now.elapsed() * 10);
-            excess
-        })
+        self.cpu = self.cpu.max(snapshot.cpu());
+        let is_disk_due = now >= self.next_disk_sample;
+        self.check_snapshot(tree, &snapshot)
+            .or((self.cpu > self.limits.cpu).then_some(Excess::Cpu))
+            .or_else(|| is_disk_due.then(|| self.check_disk(tree, &snapshot))?)
     }
 
-    pub(crate) fn check_memory(&self, tree: &Tree, snapshot: &Snapshot) -> Option<Excess> {
+    /// The limits that a snapshot shows by itself, at next to no cost.
+    pub(crate) fn check_snapshot(&self, tree: &Tree, snapshot: &Snapshot) -> Option<Excess> {
+        if snapshot.processes().count() as u64 > self.limits.processes
+            || snapshot.threads.len() as u64 > max_threads(&self.limits)
+        {
+            return Some(Excess::Processes);
+        }
         let is_over = |bytes| bytes > self.limits.memory;
         let is_confirmed = || {
             snapshot.processes().count() == 1
                 || tree.inspecting(|| snapshot.proportional_memory()).is_none_or(is_over)
         };
         (is_over(snapshot.memory()) && is_confirmed()).then_some(Excess::Memory)
+    }
+
+    pub(crate) fn check_disk(&mut self, tree: &Tree, snapshot: &Snapshot) -> Option<Excess> {
+        let began = Instant::now();
+        let excess = self.check_folders(tree.inspecting(|| snapshot.unlisted_bytes()));
+        // A large folder is sampled less often.
+        self.next_disk_sample = began + (2 * PERIOD).max(began.elapsed() * 10);
+        excess
     }
 
     /// What a program that was too quick to be sampled went over.
@@ -93,12 +112,13 @@ impl Meter {
         } else if exit.status == Status::Signal(libc::SIGXFSZ) {
             Some(Excess::Disk)
         } else {
-            self.check_disk(0)
+            self.check_folders(0)
         }
     }
 
-    fn check_disk(&self, unlisted: u64) -> Option<Excess> {
-        let listed: Option<u64> = self.folders.iter().map(|folder| files::size(folder)).sum();
+    fn check_folders(&self, unlisted: u64) -> Option<Excess> {
+        let listed: Option<u64> =
+            self.folders.iter().map(|folder| files::size(folder, &self.excused)).sum();
         let added = listed.map(|listed| (listed + unlisted).saturating_sub(self.disk_at_start));
         added.is_none_or(|added| added > self.limits.disk).then_some(Excess::Disk)
     }

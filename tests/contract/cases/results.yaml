@@ -65,6 +65,38 @@ a-limit-then-a-crash-then-wrong-output:
     crash-with-right-output: failed crashed
     output-before-exit-code: failed wrong-output
 
+a-turn-too-quick-to-be-sampled-is-held-to-the-limits:
+  program: |
+    import os, signal, sys
+    input()
+    exec(sys.argv[1])
+    input()
+  assignment: |
+    limits: {disk: 100KB, processes: 2}
+    exit: waiting
+    tests:
+      - {id: file, args: "open('f', 'w').write('x' * 200000)", dialogue: "<<>>"}
+      - {id: temporary, args: "open(os.environ['TMPDIR'] + '/f', 'w').write('x' * 200000)", dialogue: "<<>>"}
+      - {id: deleted, args: "f = open('f', 'w'); os.remove('f'); f.write('x' * 200000)", dialogue: "<<>>"}
+      - {id: processes, args: "[os.fork() or signal.pause() for _ in 'ab']", dialogue: "<<>>"}
+      - {id: within, args: "open('f', 'w').write('x' * 50000); os.fork() or signal.pause()", dialogue: "<<>>"}
+  verdicts:
+    file: failed disk-limit
+    temporary: failed disk-limit
+    deleted: failed disk-limit
+    processes: failed process-limit
+
+our-own-files-for-a-call-are-not-the-programs:
+  program: |
+    def long_text(): return "x" * 50000
+    def save(): open("f", "w").write("x" * 50000)
+  assignment: |
+    limits: {disk: 1KB}
+    tests:
+      - {id: returns, call: long_text(), assert: ["result | length == 50000"]}
+      - {id: writes, call: save()}
+  verdicts: {writes: failed disk-limit}
+
 missing-file:
   assignment: |
     run: ./game
