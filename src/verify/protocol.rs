@@ -137,6 +137,7 @@ impl<'a> Recorder<'a> {
     fn ending(&self, status: i32) -> Ending {
         match (&self.current.ending, -status) {
             (_, libc::SIGPROF | libc::SIGXCPU) => Ending::Limit(Limit::Processor),
+            (_, libc::SIGXFSZ) => Ending::Limit(Limit::Disk),
             // Python ends itself with SIGINT after a KeyboardInterrupt.
             (raised @ Ending::Raised(_), ..=0 | libc::SIGINT) => raised.clone(),
             (_, signal @ 1..) => Ending::Killed { signal },

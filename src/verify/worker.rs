@@ -24,7 +24,7 @@ static FINDER: LazyLock<Regex> =
 /// Runs jobs that share a hash seed. A job that takes the worker down is the last in the answer.
 pub(super) fn run(launcher: &Launcher, jobs: &[&Job]) -> io::Result<Vec<Run>> {
     let limits = launcher.settings.limits();
-    let mut request = format!("{MARK} {}\n", limits.memory);
+    let mut request = format!("{MARK} {} {}\n", limits.memory, limits.disk);
     jobs.iter().for_each(|job| job.write_line(limits.cpu, &mut request));
     let process = launcher.start(&request, jobs[0].conditions.get(Factor::HashSeed))?;
     let folder = &process.run_folder.display().to_string();

@@ -102,6 +102,7 @@ fn a_snippet_that_ruins_its_worker_costs_only_itself() {
             "limit",
         ),
         ("f = open('big', 'wb'); [f.write(bytes(1 << 20)) for _ in range(999)]", "limit"),
+        ("open('sudden', 'wb').truncate(65 << 20)", "limit"),
     ];
     let entries = ruinous.map(|(code, _)| {
         format!("- {{code: \"{code}\", output: x}}\n- {{code: 'import os; print(1)', output: 1}}\n")

@@ -39,7 +39,7 @@ def serve(root: str) -> None:
     with open(request, encoding="ascii") as file:
         header, *lines = file.read().splitlines()
     os.remove(request)
-    mark, memory = header.split()
+    mark, memory, disk = header.split()
     limit_memory(int(memory))
     folders = Folders(root, os.environ["TMPDIR"])
     channel = Channel(1, mark)
@@ -61,10 +61,15 @@ def serve(root: str) -> None:
             become(job, writer, channel, folder)
             return
         os.close(writer)
-        report_exit(relay(child, reader, channel), channel)
+        status = relay(child, reader, channel)
         os.close(reader)
-        # If this fails the worker ends, and a new one takes the remaining jobs.
-        folders.restore()
+        try:
+            # If this fails the worker ends, and a new one takes the remaining jobs.
+            if folders.restore() > int(disk):
+                # It was too quick for gradeline's samples.
+                status = _signal.SIGXFSZ
+        finally:
+            report_exit(status, channel)
     os._exit(0)
 
 
