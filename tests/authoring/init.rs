@@ -6,9 +6,10 @@ use crate::Desk;
 fn grades(option: &str) {
     let desk = Desk::empty();
     let said = desk.run(&format!("init 'week 1' {option}"), "", 0);
-    let suggested = said.out.split_once("    gradeline ").unwrap().1.trim();
+    let suggested = said.stdout.split_once("    gradeline ").unwrap().1.trim();
     let results: Value =
-        serde_json::from_str(&desk.attempt(&format!("{suggested} --format json"), "").out).unwrap();
+        serde_json::from_str(&desk.attempt(&format!("{suggested} --format json"), "").stdout)
+            .unwrap();
     let samples = results["submissions"].as_array().unwrap();
     let scores: Vec<_> = samples.iter().map(|it| it["score"].as_f64().expect("no error")).collect();
     assert!(
@@ -42,12 +43,12 @@ fn every_example_grades() {
 #[test]
 fn nothing_is_overwritten() {
     let desk = Desk::new("mine", "");
-    assert!(desk.run("init task", "", 2).err.contains("overwrites nothing"));
+    assert!(desk.run("init task", "", 2).stderr.contains("overwrites nothing"));
     assert_eq!(desk.assignment(), "mine");
-    assert!(!desk.0.path().join("task/submissions").exists());
+    assert!(!desk.path("task/submissions").exists());
 }
 
 #[test]
 fn an_unknown_example_lists_the_known() {
-    assert!(Desk::empty().run("init task --example chess", "", 2).err.contains("math-game"));
+    assert!(Desk::empty().run("init task --example chess", "", 2).stderr.contains("math-game"));
 }

@@ -29,17 +29,17 @@ fn games_become_tests() {
         let desk = Desk::new(EMPTY, &case.program);
         let mut input = case.input.clone();
         if input.contains("{answer}") {
-            let told = desk.run("record task model --dry-run -- --answers", "", 0).err;
+            let told = desk.run("record task model --dry-run -- --answers", "", 0).stderr;
             input = told.lines().fold(input, |input, line| input.replacen("{answer}", line, 1));
         }
         let said = desk.attempt(&format!("record task model {}", case.options), &input);
-        let test = input.lines().fold(said.out.clone(), |test, line| {
+        let test = input.lines().fold(said.stdout.clone(), |test, line| {
             test.replace(&format!("FILL_IN(\"{line}\")"), "FILL_IN(...)")
         });
         let is_right =
             case.test.is_none_or(|it| test == format!("- id: recorded-1\n{}", indented(&it)));
-        if !is_right || said.code != case.exit || !said.err.contains(&case.says) {
-            problems.push(format!("{name} exits {}:\n{}{}", said.code, said.out, said.err));
+        if !is_right || said.code != case.exit || !said.stderr.contains(&case.says) {
+            problems.push(format!("{name} exits {}:\n{}{}", said.code, said.stdout, said.stderr));
         } else if case.exit == 0 {
             desk.run("grade task model --seed 77", "", 0);
         }
@@ -114,8 +114,8 @@ fn the_test_is_added_and_no_other_byte_changes() {
 fn an_assignment_needs_no_tests_yet_and_ids_count_up() {
     let desk = Desk::new("run: python3 main.py", GREETER);
     desk.run("record task model", "Ada\n", 0);
-    assert!(desk.run("record task model", "Bo\n", 0).out.starts_with("- id: recorded-2\n"));
-    assert!(desk.run("grade task model", "", 0).out.contains("Score: 2/2"));
+    assert!(desk.run("record task model", "Bo\n", 0).stdout.starts_with("- id: recorded-2\n"));
+    assert!(desk.run("grade task model", "", 0).stdout.contains("Score: 2/2"));
 }
 
 #[test]
@@ -136,11 +136,11 @@ fn a_refusal_leaves_the_file_alone() {
     for (assignment, program, options, why) in refusals {
         let desk = Desk::new(assignment, program);
         let said = desk.run(&format!("record task model {options}"), "Ada\n", 2);
-        assert!(said.err.contains(why), "{}", said.err);
+        assert!(said.stderr.contains(why), "{}", said.stderr);
         assert_eq!(desk.assignment(), assignment);
     }
     let desk = Desk::new(one, GREETER);
-    assert!(desk.run("record task model", &"x".repeat(70_000), 2).err.contains("limit"));
+    assert!(desk.run("record task model", &"x".repeat(70_000), 2).stderr.contains("limit"));
     desk.run("record task model --dry-run", "Ada\n", 0);
     assert_eq!(desk.assignment(), one);
 }

@@ -24,7 +24,7 @@ fn desk() -> Desk {
 
 fn graded(desk: &Desk, options: &str) -> Value {
     let said = desk.attempt(&format!("grade task model --format json {options}"), "");
-    serde_json::from_str::<Value>(&said.out).unwrap()["submissions"][0]["tests"][0].take()
+    serde_json::from_str::<Value>(&said.stdout).unwrap()["submissions"][0]["tests"][0].take()
 }
 
 fn first_line(text: &str) -> &str {
@@ -36,12 +36,12 @@ fn the_reproducing_command_replays_the_same_run() {
     let desk = desk();
     let test = graded(&desk, "--only wrong --seed 9");
     let command = test["reproduce"].as_str().unwrap().replace("gradeline grade", "replay");
-    let shown = desk.run(&command, "", 1).out;
+    let shown = desk.run(&command, "", 1).stdout;
     let printed = test["transcript"][0]["output"].as_str().unwrap();
     assert!(shown.starts_with(&format!("{printed}«Ada»\nHello Ada \\u{{202e}}\n")), "{shown}");
     assert!(shown.contains(test["reason"]["message"].as_str().unwrap().split('"').next().unwrap()));
     assert_ne!(
-        first_line(&desk.run("replay task model --only wrong", "", 1).out),
+        first_line(&desk.run("replay task model --only wrong", "", 1).stdout),
         first_line(&shown)
     );
 }
@@ -51,7 +51,7 @@ fn nothing_is_cut_from_the_transcript() {
     let desk = desk();
     assert!(!graded(&desk, "--only long").to_string().contains("line 1000\\n"));
     assert_eq!(
-        desk.run("replay task model --test long", "", 0).out.matches("\nline ").count(),
+        desk.run("replay task model --test long", "", 0).stdout.matches("\nline ").count(),
         2000
     );
 }
@@ -64,10 +64,10 @@ fn the_keyboard_gets_the_run_that_failed() {
     let said =
         desk.run(&format!("replay task model --only rare --keyboard --round {round}"), "Cy\n", 0);
     assert_eq!(
-        first_line(&said.out),
+        first_line(&said.stdout),
         first_line(test["transcript"][1]["output"].as_str().unwrap())
     );
-    assert!(said.out.contains("Name: Cy\nHello Cy") && said.err.contains("exit code 0"));
+    assert!(said.stdout.contains("Name: Cy\nHello Cy") && said.stderr.contains("exit code 0"));
 }
 
 #[test]
@@ -96,6 +96,6 @@ fn it_says_what_to_choose() {
         ("replay task model model --only right", "--student"),
         ("replay task model --only style --keyboard", "runs no program"),
     ] {
-        assert!(desk.run(line, "", 2).err.contains(why), "{line}");
+        assert!(desk.run(line, "", 2).stderr.contains(why), "{line}");
     }
 }

@@ -33,14 +33,14 @@ fn only_the_expected_text_changes() {
             let said = desk.attempt(&format!("grade task model --update {}", case.options), "");
             let is_right = desk.assignment() == bom.to_owned() + &side(&case.diff, '-', end);
             let mut new_lines = case.diff.lines().filter(|line| line.starts_with('+'));
-            let is_shown =
-                new_lines.all(|line| said.err.contains(line)) && said.err.contains(&case.says);
+            let is_shown = new_lines.all(|line| said.stderr.contains(line))
+                && said.stderr.contains(&case.says);
             if !is_right || !is_shown || said.code != case.exit {
                 problems.push(format!(
                     "{name} exits {}:\n{}{}",
                     said.code,
                     desk.assignment(),
-                    said.err
+                    said.stderr
                 ));
             }
         }
@@ -57,7 +57,7 @@ fn files_beside_the_assignment_are_updated_too() {
     let desk = Desk::new(assignment, "print('one\\nnew 2'); open('log', 'w').write('new')");
     desk.write("task/out.txt", "one\r\nold {{n:int}}\r\n");
     desk.write("task/log.txt", "old\n");
-    let results = desk.run("grade task model --update --format json", "", 0).out;
+    let results = desk.run("grade task model --update --format json", "", 0).stdout;
     serde_json::from_str::<serde_json::Value>(&results).unwrap();
     assert_eq!(desk.read("task/out.txt"), "one\r\nnew {{n:int}}\r\n");
     assert_eq!(desk.read("task/log.txt"), "new\n");
@@ -70,10 +70,10 @@ fn the_encoding_and_mode_are_kept_and_a_read_only_file_is_refused() {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
     let desk = Desk::new("", "print('né')");
-    let path = desk.0.path().join("task/assignment.yaml");
+    let path = desk.path("task/assignment.yaml");
     desk.write("task/assignment.yaml", utf16(OLD));
     std::fs::set_permissions(&path, PermissionsExt::from_mode(0o440)).unwrap();
-    assert!(desk.run("grade task model --update", "", 2).err.contains("read-only"));
+    assert!(desk.run("grade task model --update", "", 2).stderr.contains("read-only"));
     std::fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
     desk.run("grade task model --update", "", 0);
     assert_eq!(std::fs::read(&path).unwrap(), utf16(&OLD.replace("old", "né")));

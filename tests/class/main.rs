@@ -1,5 +1,7 @@
 //! An instructor's week through the real `gradeline grade`: downloads in, grades out.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod downloads;
 mod handing_back;
 mod interrupted;
@@ -7,13 +9,9 @@ mod overrides;
 mod regrading;
 mod samples;
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-
+use common::{Desk, Run};
 use samples::Entries;
 use serde_json::Value;
-use tempfile::TempDir;
 
 /// A visible test of 6 points and a hidden one of 4. Late work loses a tenth.
 const ASSIGNMENT: &str = include_str!("../data/class/greeter/assignment.yaml");
@@ -21,48 +19,17 @@ const RIGHT: &[u8] = b"print(f\"Hello, {input('Name? ')}!\")\n";
 /// Passes the visible test only.
 const ONLY_ADA: &[u8] = b"input('Name? ')\nprint('Hello, Ada!')\n";
 
-/// A scratch folder with the assignment in `lab`, where commands run.
-struct Desk(TempDir);
-
-struct Run {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
 impl Desk {
+    /// With the assignment in `lab`.
     fn with(entries: &Entries) -> Self {
-        let desk = Self(TempDir::new().unwrap());
+        let desk = Self::empty();
         desk.write("lab/assignment.yaml", ASSIGNMENT);
-        samples::write(desk.0.path(), entries);
+        samples::write(desk.root(), entries);
         desk
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        samples::write(self.0.path(), &[(name, bytes.as_ref())]);
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gradeline"));
-        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
-        command
-    }
-
     fn run(&self, arguments: &str) -> Run {
-        let output = self.command(arguments).output().unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        Run::of(&mut self.command(arguments))
     }
 
     fn grade(&self, arguments: &str) -> Run {
@@ -71,10 +38,6 @@ impl Desk {
 }
 
 impl Run {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).expect(&self.stderr)
-    }
-
     fn submission(&self, id: &str) -> Value {
         let all = self.json()["submissions"].take();
         all.as_array().unwrap().iter().find(|it| it["id"] == id).expect(id).clone()
@@ -99,10 +62,5 @@ impl Run {
     fn reused(&self) -> usize {
         let note = self.stderr.lines().find(|line| line.contains("are unchanged"));
         note.map_or(0, |note| note.split(' ').nth(1).unwrap().parse().unwrap())
-    }
-
-    #[track_caller]
-    fn assert_refused(&self, words: &str) {
-        assert!(self.code == 2 && self.stderr.contains(words), "{}: {}", self.code, self.stderr);
     }
 }

@@ -89,7 +89,7 @@ fn the_built_in_bank_exports_to_the_same_bytes_each_time() {
         let args = format!("--to {format} --topic strings --unverified");
         desk.export(&args).success();
         assert!(desk.import(format).len() >= 5, "{format}");
-        desk.command(&args).args(["-o", "again"]).output().unwrap();
-        assert!(desk.read("out") == desk.read("again"), "{format}");
+        desk.command(&format!("export {args}")).args(["-o", "again"]).output().unwrap();
+        assert!(desk.bytes("out") == desk.bytes("again"), "{format}");
     }
 }

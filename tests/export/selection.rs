@@ -35,9 +35,9 @@ fn only_verified_snippets_are_written_and_a_failure_shows_in_the_exit_code() {
 #[test]
 fn without_python_nothing_is_written_unless_that_is_asked_for() {
     let desk = labelled();
-    let export = |args| desk.command(args).env("PATH", "/nowhere").assert();
+    let export = |args| desk.command(&format!("export {args}")).env("PATH", "/nowhere").assert();
     export("bank.json --to moodle -o out").code(3).stderr(contains("--unverified"));
-    assert_eq!(desk.read("out"), None);
+    assert_eq!(desk.bytes("out"), None);
     export("bank.json --to moodle -o out --unverified").success().stderr(contains("is unverified"));
     assert_eq!(desk.names(), ["a", "b", "c"]);
 }
@@ -60,22 +60,26 @@ fn a_filter_that_matches_nothing_says_what_there_is() {
     let desk = labelled();
     desk.export("bank.json --to gift --difficulty hard").code(2).stderr(contains("easy, tricky"));
     desk.export("bank.json --to gift --tier library --topic sums").code(2).stderr(contains("once"));
-    assert_eq!(desk.read("out"), None);
+    assert_eq!(desk.bytes("out"), None);
 }
 
 #[test]
 fn the_bank_is_never_overwritten_and_a_bad_path_is_named() {
     let desk = labelled();
-    let bank = desk.read("bank.json");
+    let bank = desk.bytes("bank.json");
     for (out, words) in [("./bank.json", "is the bank itself"), ("no/out", "can't write no/out")] {
-        desk.command("bank.json --to gift -o").arg(out).assert().code(2).stderr(contains(words));
+        desk.command("export bank.json --to gift -o")
+            .arg(out)
+            .assert()
+            .code(2)
+            .stderr(contains(words));
     }
-    assert_eq!(desk.read("bank.json"), bank);
+    assert_eq!(desk.bytes("bank.json"), bank);
 }
 
 #[test]
 fn an_empty_bank_writes_nothing() {
     let desk = Desk::with(&json!([]));
     desk.export("bank.json --to anki").code(2);
-    assert_eq!(desk.read("out"), None);
+    assert_eq!(desk.bytes("out"), None);
 }

@@ -1,6 +1,8 @@
 //! `gradeline verify`, with real interpreters.
 
 mod cache;
+#[path = "../common/mod.rs"]
+mod common;
 mod formats;
 mod interpreters;
 mod lessons;
@@ -9,12 +11,12 @@ mod statuses;
 mod update;
 
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use common::Run;
 use serde_json::Value;
-use tempfile::TempDir;
 
 /// The Python on the PATH, behind any shim, since a shim slows every test.
 static PYTHON: LazyLock<String> = LazyLock::new(|| {
@@ -30,22 +32,24 @@ fn sample(name: &str) -> String {
     project_file(&format!("tests/data/verify/{name}"))
 }
 
-/// A scratch folder where commands run, with a cache of its own.
+/// A desk with an interpreter.
 struct Desk {
-    folder: TempDir,
+    folder: common::Desk,
     python: String,
     variables: Vec<(&'static str, String)>,
 }
 
-struct Run {
-    code: i32,
-    stdout: String,
-    stderr: String,
+impl Deref for Desk {
+    type Target = common::Desk;
+
+    fn deref(&self) -> &common::Desk {
+        &self.folder
+    }
 }
 
 impl Desk {
     fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), python: PYTHON.clone(), variables: Vec::new() }
+        Self { folder: common::Desk::empty(), python: PYTHON.clone(), variables: Vec::new() }
     }
 
     fn with(name: &str, bytes: impl AsRef<[u8]>) -> Self {
@@ -54,42 +58,16 @@ impl Desk {
         desk
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
     /// Runs `gradeline verify`, with `self.python` unless that is empty.
     fn verify(&self, arguments: &str) -> Run {
         let python = ["--python", &self.python];
-        let output = assert_cmd::cargo::cargo_bin_cmd!("gradeline")
-            .current_dir(self.folder.path())
-            .env("XDG_CACHE_HOME", self.path(".cache"))
-            .env_remove("CLICOLOR_FORCE")
-            .envs(self.variables.clone())
-            .arg("verify")
-            .args(python.iter().filter(|_| !self.python.is_empty()))
-            .args(shlex::split(arguments).unwrap())
-            .output()
-            .unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        let mut command = self.command("verify");
+        command.args(python.iter().filter(|_| !self.python.is_empty()));
+        Run::of(command.args(shlex::split(arguments).unwrap()).envs(self.variables.clone()))
     }
 
     fn findings(&self, arguments: &str) -> Vec<Value> {
-        let run = self.verify(&format!("{arguments} --format json"));
-        let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+        let report = self.verify(&format!("{arguments} --format json")).json();
         report["snippets"].as_array().unwrap().clone()
     }
 
