@@ -1,7 +1,7 @@
 //! The time that a turn takes: a line typed, answered, and known to be answered in full.
 
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use gradeline::{Error, Program};
 
@@ -18,7 +18,8 @@ const PROGRAMS: [(&str, &[&str], bool); 5] = [
 ];
 
 fn milliseconds_a_turn(program: &str, args: &[&str], turns: u32) -> Result<f64, Error> {
-    let mut session = Program::new(program).args(args).start()?;
+    let mut session =
+        Program::new(program).args(args).cpu_limit(Duration::from_secs(60)).start()?;
     let began = Instant::now();
     for number in 0..turns {
         let line = format!("line {number}");

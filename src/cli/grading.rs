@@ -11,7 +11,7 @@ use crate::grade::{self, Grader, Options};
 use crate::process::scratch::Folder;
 use crate::results::StrayFile;
 use crate::store::Fingerprint;
-use crate::submission::{self, Submission};
+use crate::submission::{self, Class, Submission};
 
 pub(super) const DEFAULT_SEED: u64 = 1;
 
@@ -84,41 +84,69 @@ impl Setup {
         let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
         let names =
             if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
-        let (mut submissions, not_understood) = match &self.class {
-            Some(path) => {
-                let own = [&assignment.folder, &assignment.path].into_iter().chain(&self.overrides);
-                let own: Vec<_> = own.map(PathBuf::as_path).chain(out).collect();
-                let class = submission::from_class(path, &own, &names, staging.path())?;
-                class.site.inspect(|site| tell("note", &format!("this is a download from {site}")));
-                (class.submissions, class.not_understood)
-            }
-            None => {
-                (submission::from_paths(&self.submissions, &names, staging.path())?, Vec::new())
-            }
-        };
-        let is_known = |id: &&String| submissions.iter().any(|submission| submission.id == **id);
-        if let Some(id) = self.student.iter().find(|id| !is_known(id)) {
-            return Err(Failure::Input(format!("the class has no student `{id}`")));
-        }
-        for id in overrides.students.keys().filter(|id| self.class.is_some() && !is_known(id)) {
-            tell("warning", &format!("the overrides name `{id}`, who is not in this class"));
-        }
-        submissions.retain(|it| self.student.is_empty() || self.student.contains(&it.id));
+        let own = [assignment.folder.clone(), assignment.path.clone()];
+        let own = own.iter().chain(&self.overrides).map(PathBuf::as_path).chain(out);
+        let (own, overridden): (Vec<_>, Vec<_>) =
+            (own.collect(), overrides.students.keys().cloned().collect());
+        let read = || self.read_submissions(&own, &names, &overridden, staging.path());
         let named =
             self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
         let options = Options {
             seed: self.seed,
             only: only.to_vec(),
-            run: self.command(&submissions)?,
+            run: None,
             overrides,
             means: self.means,
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
             is_own_code: author == Author::User,
             deadline: self.deadline,
         };
-        let grader = Grader::new(assignment, options)?;
+        let (class, grader) = match self.run {
+            // What the sandbox must let through then depends on the submissions.
+            Some(_) => {
+                let class = read()?;
+                let run = self.command(&class.submissions)?;
+                (class, Grader::new(assignment, Options { run, ..options })?)
+            }
+            None => std::thread::scope(|scope| {
+                let reading = scope.spawn(read);
+                let grader = Grader::new(assignment, options);
+                let class = reading.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
+                Ok::<_, Failure>((class, grader?))
+            })?,
+        };
         self.check_machine(&grader, author)?;
+        let Class { submissions, not_understood, .. } = class;
         Ok(Job { grader, submissions, not_understood, _staging: staging })
+    }
+
+    /// `own` are the instructor's files, `names` those that the assignment expects, and
+    /// `overridden` the students in the overrides.
+    fn read_submissions(
+        &self,
+        own: &[&Path],
+        names: &[String],
+        overridden: &[String],
+        staging: &Path,
+    ) -> Result<Class, Failure> {
+        let mut class = match &self.class {
+            Some(path) => submission::from_class(path, own, names, staging)?,
+            None => Class {
+                submissions: submission::from_paths(&self.submissions, names, staging)?,
+                not_understood: Vec::new(),
+                site: None,
+            },
+        };
+        class.site.inspect(|site| tell("note", &format!("this is a download from {site}")));
+        let is_known = |id: &&String| class.submissions.iter().any(|it| it.id == **id);
+        if let Some(id) = self.student.iter().find(|id| !is_known(id)) {
+            return Err(Failure::Input(format!("the class has no student `{id}`")));
+        }
+        for id in overridden.iter().filter(|id| self.class.is_some() && !is_known(id)) {
+            tell("warning", &format!("the overrides name `{id}`, who is not in this class"));
+        }
+        class.submissions.retain(|it| self.student.is_empty() || self.student.contains(&it.id));
+        Ok(class)
     }
 
     fn check_machine(&self, grader: &Grader, author: Author) -> Result<(), Failure> {

@@ -79,7 +79,8 @@ impl Host {
         let refused = Vec::new();
         let mut host =
             Self { sandbox, has_exact_turns: true, can_preload: true, is_portable: false, refused };
-        let words = ["/bin/sh", "-c", "read line"].map(String::from).to_vec();
+        // Its output ends our pause at once.
+        let words = ["/bin/sh", "-c", "printf '>'; read line"].map(String::from).to_vec();
         let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
         let mut console = host.start(&host.cell()?, &start).map_err(io::Error::other)?;
         let turn = console.turn()?;

@@ -90,13 +90,18 @@ impl Console {
             if self.pause(pause)? {
                 break self.finish()?;
             }
-            if self.exchange() {
+            let has_typed = self.feed.blocked_file().is_some();
+            let has_moved = self.exchange();
+            if has_moved {
                 progress.last_activity = Instant::now();
             }
             if let Some(excess) = self.excess(self.waited + free_until.elapsed()) {
                 break self.stop(Stop::Over(excess))?;
             }
-            let step = match self.look(&mut progress.last_activity) {
+            // A look just after typing would find it busy with that.
+            let is_too_soon = has_typed && has_moved;
+            let rest = if is_too_soon { None } else { self.look(&mut progress.last_activity) };
+            let step = match rest {
                 Some(rest) => self.decide(&rest, &mut progress)?,
                 None => self.keep_time_moving(&progress.busy).map(|()| Step::Pause)?,
             };
@@ -148,9 +153,9 @@ impl Console {
         let has_unread_input = self.terminal.as_ref().is_some_and(|it| it.has_unread_input());
         let snapshot = self.tree.at_rest()?;
         let blocked = match &self.terminal {
-            Some(terminal) if self.has_exact_turns => self.tree.inspecting(|| {
-                snapshot.threads.iter().map(|thread| thread.blocked(terminal.device())).collect()
-            }),
+            Some(terminal) if self.has_exact_turns => {
+                self.tree.blocked(&snapshot, terminal.device())
+            }
             Some(_) => vec![Blocked::Unknown; snapshot.threads.len()],
             None => vec![Blocked::Elsewhere; snapshot.threads.len()],
         };

@@ -1,9 +1,8 @@
 """Loads a Python file without running its main part, then calls its functions on request.
 
-It runs at every start, so it imports nothing slow: `json` alone would double Python's start-up.
+It runs at every start, so it imports nothing slow: `json` alone would double Python's start-up, and
+even `__future__` shows, which is why annotations are quoted.
 """
-
-from __future__ import annotations
 
 import _ast
 import os
@@ -34,25 +33,25 @@ class NoInput:
         self.real = sys.stdin
         self.is_loading = True
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> "Any":
         if self.is_loading and name.startswith("read"):
             refuse_input()
         if self.is_loading and name == "fileno":
             raise AttributeError(name)
         return getattr(self.real, name)
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> "Any":
         return refuse_input() if self.is_loading else iter(self.real)
 
 
-def refuse_input() -> NoReturn:
+def refuse_input() -> "NoReturn":
     # A bare `except` in a loop would ask for ever, so its first line raises again.
-    def raise_at_next_line(frame: FrameType, event: str, value: Any) -> Any:
+    def raise_at_next_line(frame: "FrameType", event: str, value: "Any") -> "Any":
         if event == "line":
             raise AskedForInput
         return raise_at_next_line
 
-    frame: FrameType | None = sys._getframe()
+    frame: "FrameType | None" = sys._getframe()
     while frame:
         if frame.f_code.co_filename != __file__:
             frame.f_trace = raise_at_next_line
@@ -61,11 +60,11 @@ def refuse_input() -> NoReturn:
     raise AskedForInput
 
 
-def run_statements(path: str, names: dict[str, Any]) -> None:
+def run_statements(path: str, names: "dict[str, Any]") -> None:
     """Runs the file a statement at a time, leaving out those that play the program."""
     with open(path, "rb") as file:
         source = file.read()
-    tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    tree: "Any" = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     has_skipped, flags = False, 0
     for statement in tree.body:
         code = compile(_ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
@@ -81,7 +80,7 @@ def run_statements(path: str, names: dict[str, Any]) -> None:
                 raise
 
 
-def load(path: str) -> dict[str, Any]:
+def load(path: str) -> "dict[str, Any]":
     module = type(sys)(os.path.splitext(os.path.basename(path))[0])
     module.__file__ = path
     sys.modules.setdefault(module.__name__, module)
@@ -99,7 +98,7 @@ def load(path: str) -> dict[str, Any]:
     return vars(module)
 
 
-def to_json(value: Any, depth: int = 0) -> str:
+def to_json(value: "Any", depth: int = 0) -> str:
     """What JSON can't hold becomes its `repr`."""
     if depth > MAX_DEPTH:
         return '"..."'
@@ -130,7 +129,7 @@ def trace_of(error: BaseException) -> str:
     return "".join(["Traceback (most recent call last):\n", *lines, *last])
 
 
-def outcome(call: Any, names: dict[str, Any], compiled: dict[str, Any]) -> str:
+def outcome(call: "Any", names: "dict[str, Any]", compiled: "dict[str, Any]") -> str:
     source = call if isinstance(call, str) else call["name"]
     try:
         if source not in compiled:
@@ -146,8 +145,8 @@ def outcome(call: Any, names: dict[str, Any], compiled: dict[str, Any]) -> str:
         return to_json({"trace": trace, "missing": missing})
 
 
-def serve(names: dict[str, Any]) -> None:
-    compiled: dict[str, Any] = {}
+def serve(names: "dict[str, Any]") -> None:
+    compiled: "dict[str, Any]" = {}
     while os.write(1, WAKE_GRADER) and os.read(0, 1):
         if not os.path.exists(CALLS):
             continue

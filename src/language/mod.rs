@@ -116,6 +116,10 @@ pub(crate) fn crash(output: &str, status: Status) -> Option<Reason> {
 
 /// Whether a waiting program has stopped at a debugger's prompt.
 pub(crate) fn debugger(output: &str) -> Option<Reason> {
+    // Most programs then never need the pattern, which is slow to compile.
+    if !output.trim_end_matches(' ').ends_with([')', '>']) {
+        return None;
+    }
     let prompt = DEBUGGER.captures(output)?.get(1)?.as_str();
     let call = match prompt {
         _ if prompt.contains("pry") => "binding.pry",

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 
 use super::Thread;
-use super::snapshot::read_proc;
+use super::proc_files::{ThreadFiles, read_proc};
 
 /// No console program waits on more.
 const MAX_DESCRIPTORS: u64 = 1024;
@@ -37,11 +37,11 @@ impl Blocked {
 
 impl Thread {
     /// `terminal` is the device number of the program's terminal.
-    pub(crate) fn blocked(&self, terminal: u64) -> Blocked {
+    pub(super) fn blocked(&self, kept: &ThreadFiles, terminal: u64) -> Blocked {
         if !self.is_asleep() {
             return Blocked::Elsewhere;
         }
-        let Some(line) = read_proc(&self.path("syscall")) else { return Blocked::Unknown };
+        let Some(line) = kept.read(self.pid, self.tid, "syscall") else { return Blocked::Unknown };
         let mut words = line.split_whitespace();
         let Some(call) = words.next().and_then(|word| call(word.parse().ok()?)) else {
             return Blocked::Elsewhere;

@@ -10,6 +10,7 @@
 mod arbiter;
 mod blocked;
 mod kin;
+mod proc_files;
 mod report;
 pub(crate) mod scratch;
 mod snapshot;
@@ -28,6 +29,7 @@ use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, WaitOptions};
 
 pub(crate) use blocked::Blocked;
+use proc_files::ThreadFiles;
 use report::Report;
 pub(crate) use report::{Exit, Fault, Status, check};
 pub(crate) use snapshot::{Snapshot, Thread};
@@ -70,6 +72,7 @@ pub(crate) struct Tree {
     /// The uid that the program runs as, if that is not ours.
     user: Option<u32>,
     exit: Option<Exit>,
+    files: ThreadFiles,
 }
 
 impl Tree {
@@ -83,7 +86,8 @@ impl Tree {
         let _forking = FORKING.read().unwrap_or_else(PoisonError::into_inner);
         let supervisor = plan.fork(theirs.as_raw_fd()).map_err(setup("fork a supervisor"))?;
         drop(theirs);
-        let tree = Self { supervisor, control, user: launch.confinement.user(), exit: None };
+        let (user, files) = (launch.confinement.user(), ThreadFiles::default());
+        let tree = Self { supervisor, control, user, exit: None, files };
         match Report::receive(&tree.control).map_err(setup("hear from the supervisor"))? {
             Report::Failed(step, error) if step == supervisor::EXECUTE => {
                 Err(LaunchError::Program(error))
@@ -122,11 +126,17 @@ impl Tree {
 
     /// Every thread, if none of them can run.
     pub(crate) fn at_rest(&self) -> Option<Snapshot> {
-        Snapshot::take(self.supervisor, true)
+        Snapshot::take(self.supervisor, &self.files, true)
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
-        Snapshot::take(self.supervisor, false).unwrap_or_default()
+        Snapshot::take(self.supervisor, &self.files, false).unwrap_or_default()
+    }
+
+    /// What each thread of `snapshot` waits for. `terminal` is a device number.
+    pub(crate) fn blocked(&self, snapshot: &Snapshot, terminal: u64) -> Vec<Blocked> {
+        let threads = snapshot.threads.iter();
+        self.inspecting(|| threads.map(|thread| thread.blocked(&self.files, terminal)).collect())
     }
 
     /// Runs `look` with the right to read the tree's private files in /proc. Root in a container

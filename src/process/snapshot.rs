@@ -1,13 +1,13 @@
 //! The threads of a tree, as /proc shows them.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use rustix::process::Pid;
 
 use super::kin;
+use super::proc_files::{ThreadFiles, numbers_in};
 
 static HAS_CHILDREN_FILES: LazyLock<bool> =
     LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
@@ -34,23 +34,23 @@ pub(crate) struct Thread {
 
 impl Snapshot {
     /// With `at_rest`, gives up at the first thread that can run.
-    pub(super) fn take(supervisor: Pid, at_rest: bool) -> Option<Self> {
+    pub(super) fn take(supervisor: Pid, files: &ThreadFiles, at_rest: bool) -> Option<Self> {
         let pid = supervisor.as_raw_nonzero().get();
         let mut threads = Vec::new();
         let everybody = if *HAS_CHILDREN_FILES { None } else { Some(parents()) };
         let children = |pid: i32, tid: i32| match &everybody {
             Some(all) => all.iter().filter(|it| it.1 == tid).map(|it| it.0).collect(),
-            None => listed_children(pid, tid),
+            None => listed_children(files, pid, tid),
         };
         let mut unvisited = children(pid, pid);
         while let Some(pid) = unvisited.pop() {
             let first = threads.len();
-            threads.extend(Thread::read(pid, pid));
+            threads.extend(Thread::read(files, pid, pid));
             match threads.get(first) {
                 Some(leader) if at_rest && !leader.is_at_rest() => return None,
                 Some(leader) if leader.siblings > 1 => {
                     let others = numbers_in(&format!("/proc/{pid}/task")).filter(|&tid| tid != pid);
-                    threads.extend(others.filter_map(|tid| Thread::read(pid, tid)));
+                    threads.extend(others.filter_map(|tid| Thread::read(files, pid, tid)));
                 }
                 None if at_rest => return None,
                 _ => {}
@@ -60,7 +60,8 @@ impl Snapshot {
             }
             unvisited.extend(threads[first..].iter().flat_map(|thread| children(pid, thread.tid)));
         }
-        let supervisor = Thread::read(pid, pid)?;
+        files.forget_all_but(|tid| tid == pid || threads.iter().any(|thread| thread.tid == tid));
+        let supervisor = Thread::read(files, pid, pid)?;
         let is_whole = !at_rest || (supervisor.state == b'S' && !threads.is_empty());
         is_whole.then_some(Self { supervisor, threads })
     }
@@ -72,8 +73,8 @@ impl Snapshot {
 }
 
 impl Thread {
-    fn read(pid: i32, tid: i32) -> Option<Self> {
-        let status = read_proc(&format!("/proc/{pid}/task/{tid}/status"))?;
+    fn read(files: &ThreadFiles, pid: i32, tid: i32) -> Option<Self> {
+        let status = files.read(pid, tid, "status")?;
         let mut thread = Self { pid, tid, own_tid: tid, ..Self::default() };
         for (name, value) in status.lines().filter_map(|line| line.split_once(':')) {
             let number = || value.split_whitespace().next().and_then(|it| it.parse::<u64>().ok());
@@ -122,25 +123,8 @@ impl Thread {
     }
 }
 
-/// Reads a small file with no more calls than it takes.
-pub(super) fn read_proc(path: &str) -> Option<String> {
-    let (mut file, mut bytes, mut buffer) = (File::open(path).ok()?, Vec::new(), [0; 4096]);
-    loop {
-        let count = file.read(&mut buffer).ok()?;
-        bytes.extend_from_slice(&buffer[..count]);
-        if count < buffer.len() / 2 {
-            return Some(String::from_utf8_lossy(&bytes).into_owned());
-        }
-    }
-}
-
-pub(super) fn numbers_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-}
-
-fn listed_children(pid: i32, tid: i32) -> Vec<i32> {
-    let list = read_proc(&format!("/proc/{pid}/task/{tid}/children")).unwrap_or_default();
+fn listed_children(files: &ThreadFiles, pid: i32, tid: i32) -> Vec<i32> {
+    let list = files.read(pid, tid, "children").unwrap_or_default();
     list.split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 

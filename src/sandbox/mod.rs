@@ -13,12 +13,14 @@ mod meter;
 mod mounts;
 mod reach;
 mod seccomp;
+mod skeleton;
 mod toolchain;
 mod user;
 
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use cell::{Cell, Stay};
 pub(crate) use confinement::Confinement;
@@ -65,8 +67,9 @@ pub(crate) struct Sandbox {
     level: Level,
     toolchain: Toolchain,
     network: bool,
-    /// Holds the support files, and the skeleton of the program's root.
+    /// Holds the support files, and the place for the program's root.
     home: Folder,
+    skeleton: Arc<skeleton::Skeleton>,
     reach: Reach,
     filter: Option<seccomp::Filter>,
     switches_user: bool,
@@ -87,9 +90,8 @@ impl Sandbox {
         let home = Folder::new()?;
         scratch::create(&home.path().join("support"), 0o755)?;
         let reach = Reach::new(policy, toolchain, &scratch::root()?);
-        if level == Level::Full {
-            mounts::build_skeleton(&home.path().join("root"), &reach)?;
-        }
+        scratch::create(&home.path().join(mounts::SITE), 0o755)?;
+        let skeleton = Arc::new(mounts::root_skeleton(&reach)?);
         let unreachable = |programs| user::unreachable(programs, policy, home.path());
         let switches_user = match level {
             Level::User => true,
@@ -103,7 +105,17 @@ impl Sandbox {
         let needs = seccomp::Needs { level, network: policy.network, switches_user, landlock: abi };
         let filter = (level != Level::Off).then(|| seccomp::Filter::new(&needs)).transpose()?;
         let (toolchain, network) = (toolchain.clone(), policy.network);
-        Ok(Self { level, toolchain, network, home, reach, filter, switches_user, user_gaps })
+        Ok(Self {
+            level,
+            toolchain,
+            network,
+            home,
+            skeleton,
+            reach,
+            filter,
+            switches_user,
+            user_gaps,
+        })
     }
 
     pub(crate) fn level(&self) -> Level {

@@ -1,17 +1,19 @@
 //! The level `full`: namespaces, and a root folder that holds only what a program may reach.
 
 use std::ffi::{CStr, CString, c_int};
-use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::ptr::null;
+use std::sync::Arc;
 
 use super::reach::{DEVICES, Place, Reach};
+use super::skeleton::{Entry, Skeleton};
 use super::{FOLDER, SUPPORT, Sandbox};
 use crate::process::{Fault, c_string, check};
 
 pub(super) const TEMPORARY: &str = "/tmp";
+/// An empty folder in the sandbox's home.
+pub(super) const SITE: &str = "root";
 pub(super) const CLOCK: &str = "/run/clock";
 /// Where the C library, looking for the terminal's name, finds it.
 const TERMINAL: &str = "/dev/console";
@@ -24,15 +26,17 @@ const FILES: [(&str, &str); 5] = [
     ("/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n"),
     (CLOCK, ""),
 ];
-const LINKS: [(&str, &str); 4] = [
-    ("/dev/fd", "/proc/self/fd"),
-    ("/dev/stdin", "/proc/self/fd/0"),
-    ("/dev/stdout", "/proc/self/fd/1"),
-    ("/dev/stderr", "/proc/self/fd/2"),
+const LINKS: [(&str, &CStr); 4] = [
+    ("/dev/fd", c"/proc/self/fd"),
+    ("/dev/stdin", c"/proc/self/fd/0"),
+    ("/dev/stdout", c"/proc/self/fd/1"),
+    ("/dev/stderr", c"/proc/self/fd/2"),
 ];
 
 pub(super) struct Root {
-    skeleton: CString,
+    /// Where the root is put together.
+    site: CString,
+    skeleton: Arc<Skeleton>,
     binds: Vec<Bind>,
     uid_map: String,
     gid_map: String,
@@ -45,44 +49,16 @@ struct Bind {
     is_writable: bool,
 }
 
-/// Makes the mount points, once for all programs.
-pub(super) fn build_skeleton(skeleton: &Path, reach: &Reach) -> io::Result<()> {
-    for folder in [FOLDER, SUPPORT, TEMPORARY, SHARED_MEMORY, "/proc", "/etc"] {
-        fs::create_dir_all(under(skeleton, folder))?;
-    }
-    for (path, text) in FILES.into_iter().chain(DEVICES.map(|device| (device, ""))) {
-        fs::write(under(skeleton, path), text)?;
-    }
+/// What the root holds besides its mounts, worked out once for all programs.
+pub(super) fn root_skeleton(reach: &Reach) -> io::Result<Skeleton> {
+    let folders = [FOLDER, SUPPORT, TEMPORARY, SHARED_MEMORY, "/proc"];
+    let mut own = Vec::from(folders.map(|path| (path, Entry::Folder)));
+    let files = FILES.into_iter().chain(DEVICES.map(|device| (device, "")));
+    own.extend(files.map(|(path, text)| (path, Entry::File(text.to_owned()))));
     let name = rustix::system::uname().nodename().to_string_lossy().into_owned();
-    fs::write(
-        under(skeleton, "/etc/hosts"),
-        format!("127.0.0.1 localhost {name}\n::1 localhost\n"),
-    )?;
-    for (path, target) in LINKS {
-        symlink(target, under(skeleton, path))?;
-    }
-    furnish(skeleton, Path::new("/"), reach)
-}
-
-/// Makes in `folder`, which will be seen at `seen_at`, the mount points and links that belong there.
-fn furnish(folder: &Path, seen_at: &Path, reach: &Reach) -> io::Result<()> {
-    let spot = |path: &Path| -> io::Result<Option<PathBuf>> {
-        let Ok(rest) = path.strip_prefix(seen_at) else { return Ok(None) };
-        let spot = folder.join(rest);
-        fs::create_dir_all(spot.parent().unwrap_or(folder))?;
-        Ok(spot.symlink_metadata().is_err().then_some(spot))
-    };
-    for place in &reach.places {
-        match spot(&place.path)? {
-            Some(spot) if place.is_folder => fs::create_dir(spot)?,
-            Some(spot) => drop(File::create(spot)?),
-            None => {}
-        }
-    }
-    for (path, target) in &reach.links {
-        spot(path)?.map_or(Ok(()), |spot| symlink(target, spot))?;
-    }
-    Ok(())
+    own.push(("/etc/hosts", Entry::File(format!("127.0.0.1 localhost {name}\n::1 localhost\n"))));
+    own.extend(LINKS.map(|(path, target)| (path, Entry::Link(target.to_owned()))));
+    Skeleton::new("/", own, reach)
 }
 
 impl Root {
@@ -93,15 +69,15 @@ impl Root {
         clock: Option<&Path>,
         terminal: Option<&Path>,
     ) -> io::Result<Self> {
-        let skeleton = sandbox.home.path().join("root");
+        let site = sandbox.home.path().join(SITE);
         let bind = |source: &Path, target: &Path, is_writable| -> io::Result<Bind> {
-            let target = c_string(under(&skeleton, target))?;
+            let target = c_string(under(&site, target))?;
             Ok(Bind { source: c_string(source)?, target, is_writable })
         };
-        let mut binds = vec![bind(&skeleton, Path::new("/"), false)?];
-        for seen_at in [TEMPORARY, SHARED_MEMORY].map(Path::new) {
-            furnish(temporary, seen_at, &sandbox.reach)?;
-            binds.push(bind(temporary, seen_at, true)?);
+        let mut binds = Vec::new();
+        for seen_at in [TEMPORARY, SHARED_MEMORY] {
+            Skeleton::new(seen_at, Vec::new(), &sandbox.reach)?.build(&c_string(temporary)?)?;
+            binds.push(bind(temporary, Path::new(seen_at), true)?);
         }
         for Place { path, is_writable, .. } in &sandbox.reach.places {
             binds.push(bind(path, path, *is_writable)?);
@@ -114,7 +90,8 @@ impl Root {
         binds.extend(clock.map(|clock| bind(clock, Path::new(CLOCK), true)).transpose()?);
         binds.extend(terminal.map(|it| bind(it, Path::new(TERMINAL), false)).transpose()?);
         Ok(Self {
-            skeleton: c_string(&skeleton)?,
+            site: c_string(&site)?,
+            skeleton: Arc::clone(&sandbox.skeleton),
             binds,
             uid_map: format!("1000 {} 1", rustix::process::geteuid().as_raw()),
             gid_map: format!("1000 {} 1", rustix::process::getegid().as_raw()),
@@ -142,8 +119,15 @@ impl Root {
             }
             let private = libc::MS_REC | libc::MS_PRIVATE;
             check(libc::mount(null(), c"/".as_ptr(), null(), private, null()), "take over mounts")?;
+            // In memory, as making and removing it on a disk would take longer than a test.
+            let (tmpfs, mode) = (c"tmpfs".as_ptr(), c"mode=755".as_ptr());
+            check(libc::mount(tmpfs, self.site.as_ptr(), tmpfs, 0, mode.cast()), "make a root")?;
+            self.skeleton
+                .build(&self.site)
+                .map_err(|error| Fault { step: "fill the root", errno: error.raw_os_error() })?;
+            make_read_only(&self.site)?;
             self.binds.iter().try_for_each(Bind::mount)?;
-            check(libc::chdir(self.skeleton.as_ptr()), "enter the new root")?;
+            check(libc::chdir(self.site.as_ptr()), "enter the new root")?;
             let flags = libc::MS_RDONLY | libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
             let (proc, options) = (c"proc".as_ptr(), c"hidepid=ptraceable".as_ptr());
             check(libc::mount(proc, proc, proc, flags, options.cast()), "mount /proc")?;
@@ -160,22 +144,23 @@ impl Root {
 
 impl Bind {
     fn mount(&self) -> Result<(), Fault> {
-        const READ_ONLY: u64 = 1;
         let (source, target) = (self.source.as_ptr(), self.target.as_ptr());
-        let attributes = [READ_ONLY, 0, 0, 0];
-        // SAFETY: the strings are ours, and `attributes` has the layout of `mount_attr`.
-        unsafe {
-            let mounted = libc::mount(source, target, null(), libc::MS_BIND | libc::MS_REC, null());
-            check(mounted, "mount a folder")?;
-            if !self.is_writable {
-                let (call, size) = (libc::SYS_mount_setattr, size_of_val(&attributes));
-                let (from, flags) = (libc::AT_FDCWD, libc::AT_RECURSIVE);
-                let sealed = libc::syscall(call, from, target, flags, attributes.as_ptr(), size);
-                check(sealed, "make a mount read-only")?;
-            }
-        }
-        Ok(())
+        let flags = libc::MS_BIND | libc::MS_REC;
+        // SAFETY: the strings are ours.
+        check(unsafe { libc::mount(source, target, null(), flags, null()) }, "mount a folder")?;
+        if self.is_writable { Ok(()) } else { make_read_only(&self.target) }
     }
+}
+
+fn make_read_only(mount: &CStr) -> Result<(), Fault> {
+    const READ_ONLY: u64 = 1;
+    let attributes = [READ_ONLY, 0, 0, 0];
+    let (call, size) = (libc::SYS_mount_setattr, size_of_val(&attributes));
+    let (from, flags) = (libc::AT_FDCWD, libc::AT_RECURSIVE);
+    // SAFETY: `attributes` has the layout of `mount_attr`.
+    let sealed =
+        unsafe { libc::syscall(call, from, mount.as_ptr(), flags, attributes.as_ptr(), size) };
+    check(sealed, "make a mount read-only").map(drop)
 }
 
 /// Lets a program's own processes talk over 127.0.0.1. Few do, so a failure stops nothing.
