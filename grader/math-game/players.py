@@ -12,6 +12,8 @@ from questions import close, closeness_fault, negative_answers, sounds_wrong
 from screen import equation, first_equation
 
 MAX_ATTEMPTS = 30
+#: How often a question that keeps coming back is answered at once, to see whether it is chance.
+MAX_REPEATS = 4
 
 
 class Plan(NamedTuple):
@@ -75,6 +77,8 @@ def play(game: Game, plan: Plan, by_call: bool, avoids_negatives: bool) -> Playe
         # Few questions, where each may have a negative answer that spoils the game.
         pace = plan.duration if avoids_negatives else plan.duration / 4
         think = min(pace, left - 1.5) if left > 2 else max(left + plan.overtime, 0.1)
+        if set(solved) == {asked} and len(solved) <= MAX_REPEATS and left > 1:
+            think = 0.1
         last_answered = game.elapsed + think
         game.send(right, think=think)
         if equation(game.turn) == asked and sounds_wrong(game, game.turn):
