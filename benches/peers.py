@@ -18,7 +18,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Callable, Dict, List, Sequence, Tuple, TypeVar
+from typing import Any, Callable, Dict, List, NamedTuple, Sequence, Tuple, TypeVar
 
 T = TypeVar("T")
 Verdicts = Dict[str, bool]
@@ -47,6 +47,11 @@ EDITS = [
     ("", ""),
     ('print("Goodbye, have a nice day!")', "raise SystemExit(1)"),
 ]
+
+
+class Outcome(NamedTuple):
+    verdicts_agree: bool
+    meets_target: bool
 
 
 def make_class(folder: Path, size: int) -> List[Path]:
@@ -131,8 +136,8 @@ def timed(rounds: int, work: Callable[[], T]) -> Tuple[float, T]:
     return statistics.median(seconds), result
 
 
-def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) -> bool:
-    """Prints one table, and returns whether every verdict agreed."""
+def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) -> Outcome:
+    """Prints one table."""
     ours, results = timed(3 * rounds, lambda: with_gradeline(students, checks))
     tests = [(each["id"], test) for each in results["submissions"] for test in each["tests"]]
     verdicts = {f"{name} {test['id']}": test["status"] == "passed" for name, test in tests}
@@ -140,28 +145,30 @@ def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) 
     print(f"\n{len(students)} submission(s); {', '.join(checks)}; {failed} of {len(tests)} fail")
     print(f"  gradeline      {ours:8.3f} s  sandbox {results['sandbox']}")
 
-    agreed = True
-    peers: List[Tuple[str, Callable[[], Verdicts], str]] = [
-        ("check50", lambda: with_check50(students, checks), " (target: at least 20)"),
-        ("check50, tuned", lambda: with_check50(students, checks, tuned=True), ""),
-        ("pexpect", lambda: with_pexpect(students, checks), ""),
-    ]
-    for name, peer, target in peers:
+    agreed, times = True, {}
+    peers: Dict[str, Callable[[], Verdicts]] = {
+        "check50": lambda: with_check50(students, checks),
+        "check50, tuned": lambda: with_check50(students, checks, tuned=True),
+        "pexpect": lambda: with_pexpect(students, checks),
+    }
+    for name, peer in peers.items():
         seconds, theirs = timed(rounds, peer)
+        times[name] = seconds
         differing = sorted({check for check, _ in theirs.items() ^ verdicts.items()})
         agreed &= not differing
         note = f"VERDICTS DIFFER on {', '.join(differing)}" if differing else "same verdicts"
-        print(f"  {name:14} {seconds:8.3f} s  {seconds / ours:.1f} times ours{target}; {note}")
+        print(f"  {name:14} {seconds:8.3f} s  {seconds / ours:.1f} times ours; {note}")
 
     if checks == list(BARE):
         starts = [each["starts"] for each in results["submissions"]]
         turns = sum("input" in event for _, test in tests for event in test["transcript"])
         floor, _ = timed(3 * rounds, lambda: start_bare(students, starts, inputs))
-        print(
-            f"  floor          {floor:8.3f} s  {sum(starts)} starts, {turns} turns"
-            f" (target: ours at most {1.5 * floor + 0.0005 * turns:.3f} s)"
-        )
-    return agreed
+        print(f"  floor          {floor:8.3f} s  {sum(starts)} starts, {turns} turns")
+        most, rule = 1.5 * floor + 0.0005 * turns, "1.5 times the floor, and 0.5 ms a turn"
+    else:
+        most, rule = times["check50"] / 20, "20 times check50's speed"
+    print(f"  target         {most:8.3f} s  {rule}{'' if ours <= most else '; MISSED'}")
+    return Outcome(agreed, ours <= most)
 
 
 def main() -> None:
@@ -186,12 +193,13 @@ def main() -> None:
         many = make_class(scratch / "class", len(EDITS) if options.quick else 100)
         # Warms the caches, and proves that check50 stays off the network.
         with_check50(one, list(BARE), guarded=True)
-        agreements = [
+        outcomes = [
             compare(students, checks, rounds, scratch)
             for checks in (list(BARE), [*BARE, "timed"])
             for students, rounds in ((one, 1 if options.quick else 7), (many, 1))
         ]
-    sys.exit(0 if all(agreements) else 1)
+    is_fast = options.quick or all(it.meets_target for it in outcomes)
+    sys.exit(0 if is_fast and all(it.verdicts_agree for it in outcomes) else 1)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,8 @@ def race(checks: Dict[str, Check], rounds: int) -> Tuple[float, ...]:
     return tuple(map(statistics.median, seconds.values()))
 
 
-def measure(folder: Path, is_quick: bool) -> None:
+def measure(folder: Path, is_quick: bool) -> bool:
+    """Gives whether every target was met."""
     rounds, few, examples = (1, 20, 50) if is_quick else (3, 1000, 500)
     snippets, bank = read_bank(), BANK
     if is_quick:
@@ -133,6 +134,7 @@ def measure(folder: Path, is_quick: bool) -> None:
         rounds,
     )
     print(f"  {theirs / ours:.1f} times faster (target: 5); cached {cached:.3f} s (target: 0.2)")
+    is_quick_enough = theirs / ours >= 5 and cached < 0.2
 
     banks = {
         size: write_copies(folder / f"{size}.json", snippets, size) for size in (few, 10 * few)
@@ -152,6 +154,7 @@ def measure(folder: Path, is_quick: bool) -> None:
         rounds,
     )
     print(f"  {ours / once:.2f} times doctest's time for 1 seed, {ours / each_seed:.2f} for 16")
+    return is_quick_enough and large / small <= 11
 
 
 def main() -> None:
@@ -160,7 +163,8 @@ def main() -> None:
     is_quick = parser.parse_args().quick
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
-        measure(Path(scratch), is_quick)
+        if not measure(Path(scratch), is_quick) and not is_quick:
+            sys.exit("a target was missed")
 
 
 if __name__ == "__main__":
