@@ -112,8 +112,11 @@ impl Site {
             program = self.path("gradeline");
         }
         self.own(&self.path(""));
-        let mut command = self.command(program);
+        // Tests that a shell runs in the background inherit that Ctrl-C is ignored.
+        let mut command = self.command("/usr/bin/env");
         command
+            .arg("--default-signal=INT")
+            .arg(program)
             .args(args)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -153,6 +153,19 @@ fn as_root_limits_still_closes_the_network_and_signals() {
     assert_eq!(check(BARE, &["--sandbox=limits"]), "limits");
 }
 
+/// The root is in memory, and no limit would count what is written there.
+#[test]
+#[ignore = "needs root"]
+fn as_root_the_root_folder_of_full_is_read_only() {
+    let site = Site::new(THIS);
+    site.write(
+        "private/class/ada/main.py",
+        "import os; print(*(it for it in '/ /etc /etc/hosts /dev /run /tmp'.split() if os.access(it, os.W_OK)))",
+    );
+    site.assign(&json!({"version": 1, "run": "python3 main.py", "tests": [{"id": "t", "dialogue": "/tmp"}]}));
+    assert_eq!(tests_of(&site.grade(&["--sandbox=full"]))["t"]["status"], "passed");
+}
+
 #[test]
 fn a_link_that_a_program_leaves_is_not_followed() {
     let site = Site::new(THIS);
