@@ -18,6 +18,6 @@ export default [
       ],
     },
   },
-  { files: ["src/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { ignores: ["src/**"], languageOptions: { globals: globals.node } },
+  { files: ["crates/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["crates/**"], languageOptions: { globals: globals.node } },
 ];

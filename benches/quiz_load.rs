@@ -11,11 +11,10 @@ use std::env;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use harness::{Client, Server};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
 use tempfile::TempDir;
-
-use harness::{Client, Server};
 
 const PLAYERS: usize = 500;
 const REVEAL_TARGET: Duration = Duration::from_millis(100);

@@ -9,20 +9,21 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use gradeline_console::language;
+use gradeline_console::process::Status;
+use gradeline_console::terminal::{Echo, Screen};
+use gradeline_grade::assignment::overrides::Overrides;
+use gradeline_grade::assignment::{self, Assignment};
+use gradeline_grade::dialogue::{Captures, Dialogue, Input, MatchMode, Names, write};
+use gradeline_grade::submission;
+use gradeline_report::gradebook::Gradebook;
+use gradeline_report::{self as report, Format, Grading};
+use gradeline_results::Results;
+use gradeline_results::Transcripts;
+use gradeline_text::failure::Failure;
+use gradeline_text::yaml;
+use gradeline_verify::bank::{self, Effect, Keys, Source};
 use tempfile::TempDir;
-
-use crate::assignment::overrides::Overrides;
-use crate::assignment::{self, Assignment};
-use crate::bank::{self, Effect, Keys, Source};
-use crate::dialogue::{Captures, Dialogue, Input, MatchMode, Names, write};
-use crate::failure::Failure;
-use crate::process::Status;
-use crate::report::gradebook::Gradebook;
-use crate::report::{self, Format, Grading};
-use crate::results::Results;
-use crate::store::Transcripts;
-use crate::terminal::{Echo, Screen};
-use crate::{language, submission, yaml};
 
 type Check = fn(&[u8]);
 

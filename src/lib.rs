@@ -20,7 +20,9 @@
 //! # Ok::<(), gradeline::Error>(())
 //! ```
 
-pub use console::program::{Error, Program, Session, Turn};
+#![warn(missing_docs)]
+
+pub use gradeline_console::{Error, Program, Session, Turn};
 
 #[doc(hidden)]
 pub mod cli;
@@ -28,34 +30,9 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-mod assignment;
-mod atomic_file;
-mod authoring;
-mod bank;
 mod bundle;
-mod clock;
-mod console;
-mod dialogue;
 mod doctor;
-mod export;
-mod failure;
-mod grade;
-mod language;
-mod limits;
-mod player;
-mod process;
-#[cfg(feature = "quiz")]
-mod quiz;
-mod report;
-mod results;
-mod sandbox;
-mod source_check;
-mod store;
-mod submission;
-mod terminal;
-mod text;
-mod verify;
-mod yaml;
+mod init;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -29,7 +29,7 @@ class Stop(NamedTuple):
     answer: str
     role: Role
     #: The prompt did not ask for this answer, so the program is not to blame for what follows.
-    is_shot: bool = False
+    is_guess: bool = False
 
 
 class Way(NamedTuple):
@@ -42,7 +42,7 @@ class Way(NamedTuple):
         """Which stop asks whether to play."""
         agreed = [at for at, stop in enumerate(self.stops) if stop.role is Role.YES]
         offers = [at for at in agreed if re.search(OFFER, question(self.stops[at].turn))]
-        asked = [at for at in agreed if not self.stops[at].is_shot]
+        asked = [at for at in agreed if not self.stops[at].is_guess]
         return next(iter(offers + asked + agreed), None)
 
 
@@ -68,17 +68,17 @@ def options(game: Game, turn: Turn, stops: list[Stop]) -> list[Stop]:
     if "" not in likely and re.search(DURATION, asked) and not re.search(ABOUT_EQUATIONS, asked):
         return [Stop(turn, str(TRIAL_DURATION), Role.DURATION)]
     if "minutes" in asked and not likely:
-        return [Stop(turn, "0", Role.SETTING, is_shot=True)]
-    found = [Stop(turn, it, Role.SETTING, is_shot=it == "2" and it not in asked) for it in likely]
-    shots = [Stop(turn, it, Role.SETTING, is_shot=True) for it in SHOTS if it not in likely]
+        return [Stop(turn, "0", Role.SETTING, is_guess=True)]
+    found = [Stop(turn, it, Role.SETTING, is_guess=it == "2" and it not in asked) for it in likely]
+    shots = [Stop(turn, it, Role.SETTING, is_guess=True) for it in SHOTS if it not in likely]
     if Way(stops, None).invitation is None or re.search(OFFER, asked):
         key = menu_key(turn.text, "yes", "play", "start")
         is_offer = bool(key or re.search(rf"^(?!.*\b(?:who|what|which|how)\b).*{OFFER}", asked))
         yeses = [Stop(turn, it, Role.YES, not is_offer) for it in ([key] if key else ["yes", "y"])]
         found = yeses + found if is_offer else found + yeses
     elif Role.DURATION not in roles and not likely:
-        found.append(Stop(turn, str(TRIAL_DURATION), Role.DURATION, is_shot=True))
-    return found if found and not found[0].is_shot else found + shots
+        found.append(Stop(turn, str(TRIAL_DURATION), Role.DURATION, is_guess=True))
+    return found if found and not found[0].is_guess else found + shots
 
 
 def follow(game: Game, stops: list[Stop], duration: int = TRIAL_DURATION) -> Turn:
@@ -141,7 +141,7 @@ class Scout:
         return None
 
     def end(self, stops: list[Stop], fault: Failure) -> None:
-        shot = next((stop for stop in stops if stop.is_shot), None)
+        shot = next((stop for stop in stops if stop.is_guess), None)
         if shot and fault.kind in ("assertion", "crashed", "exited-early"):
             message = f"The grader could only guess at {shot.turn.prompt!r}. {fault.message}"
             fault = Blocked(message, detail=fault.detail, at=fault.at)
@@ -169,7 +169,7 @@ def reach_invitation(game: Game) -> Stop:
     """Starts the program, and stops at the question whether to play."""
     way = way_in(game)
     # A guess that led nowhere does not show that this is the question.
-    if way.invitation is None or (way.fault and way.stops[way.invitation].is_shot):
+    if way.invitation is None or (way.fault and way.stops[way.invitation].is_guess):
         raise way.fault or Failure("The program does not ask whether to play.")
     follow(game, way.stops[: way.invitation])
     return way.stops[way.invitation]

@@ -4,9 +4,9 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::assignment::{self, Action, Assignment, Content};
-use crate::failure::Failure;
-use crate::submission;
+use gradeline_grade::assignment::{self, Action, Assignment, Content};
+use gradeline_grade::submission;
+use gradeline_text::failure::Failure;
 
 /// The copy's name in the bundle.
 pub(super) const FOLDER: &str = "assignment";

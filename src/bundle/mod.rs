@@ -9,15 +9,14 @@ use std::io::{self, Cursor};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use gradeline_console::process::scratch::Folder;
+use gradeline_grade::assignment::{Assignment, Content};
+use gradeline_report::gradescope;
+use gradeline_text::atomic_file;
+use gradeline_text::failure::Failure;
+use needs::Needs;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
-
-use crate::assignment::{Assignment, Content};
-use crate::atomic_file;
-use crate::failure::Failure;
-use crate::process::scratch::Folder;
-use crate::report::gradescope;
-use needs::Needs;
 
 const RUN: &str = "run_autograder";
 
@@ -70,7 +69,8 @@ pub(crate) fn write(
         let bytes = fs::read(path)
             .map_err(|error| Failure::Input(format!("can't read {}: {error}", path.display())))?;
         // Bash takes the CR of a Windows line end for part of the command.
-        entries.push(text("more-setup.sh", &crate::text::decode(&bytes).0.replace("\r\n", "\n")));
+        entries
+            .push(text("more-setup.sh", &gradeline_text::decode(&bytes).0.replace("\r\n", "\n")));
     }
     let files = copy.files.into_iter().chain(runtime::files()?);
     entries.extend(files.map(|(name, path)| (name, Content::From(path))));

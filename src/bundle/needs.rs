@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::assignment::{Action, Assignment, Run};
-use crate::language::Language;
+use gradeline_console::language::Language;
+use gradeline_grade::assignment::{Action, Assignment, Run};
 
 /// Programs, and the Ubuntu packages that make them work.
 const PROVIDERS: [(&[&str], &str); 15] = [

@@ -6,11 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use gradeline_console::clock;
+use gradeline_console::process;
+use gradeline_text::failure::Failure;
 use regex::bytes::Regex;
 
 use super::cannot_pack;
-use crate::failure::Failure;
-use crate::{clock, process};
 
 /// Ubuntu 22.04 has glibc 2.35.
 const IMAGE_GLIBC: u32 = 35;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use gradeline_grade::assignment;
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
+
 use super::{Outcome, print, tell};
-use crate::assignment;
 use crate::bundle::{self, Options};
-use crate::failure::Failure;
-use crate::text::printable;
 
 const FILE_NAME: &str = "autograder.zip";
 

@@ -2,9 +2,9 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use gradeline_text::failure::Failure;
 
 use super::{Cli, Outcome};
-use crate::failure::Failure;
 
 /// Print a completion script for your shell
 #[derive(clap::Args)]

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
+use gradeline_text::atomic_file;
+use gradeline_text::failure::Failure;
+use gradeline_verify::bank::{Bank, KeyName, Keys};
+use gradeline_verify::export::{self, Filter, Format, LeftOut, Selection};
+use gradeline_verify::verify::{Settings, Unverified};
+
 use super::{Outcome, tell};
-use crate::atomic_file;
-use crate::bank::{Bank, KeyName, Keys};
-use crate::export::{self, Filter, Format, LeftOut, Selection};
-use crate::failure::Failure;
-use crate::verify::{Settings, Unverified};
 
 const OUR_BANK: &str = include_str!("../../snippets/python.yaml");
 

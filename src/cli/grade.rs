@@ -5,20 +5,21 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use gradeline_grade::assignment;
+use gradeline_grade::authoring::update;
+use gradeline_grade::grade::Grader;
+use gradeline_grade::store::{Fingerprint, Key, Shard, Store};
+use gradeline_grade::submission::Submission;
+use gradeline_results::Transcripts;
+use gradeline_results::{self as results, Results, Status, SubmissionResult};
+use gradeline_text::ci_log;
+use gradeline_text::failure::Failure;
+use gradeline_text::yaml::Document;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::grading::{Author, Job, Setup};
 use super::report::Delivery;
 use super::{Outcome, tell};
-use crate::assignment;
-use crate::authoring::update;
-use crate::failure::Failure;
-use crate::grade::Grader;
-use crate::report::ci_log;
-use crate::results::{self, Results, Status, SubmissionResult};
-use crate::store::{Fingerprint, Key, Shard, Store, Transcripts};
-use crate::submission::Submission;
-use crate::yaml::Document;
 
 /// Play programs and score them
 #[derive(clap::Args)]
@@ -177,7 +178,7 @@ fn submission_key(mut fingerprint: Fingerprint, grader: &Grader, submission: &Su
         .add(format!("{:?}", (id, student, notes, folder.as_ref().err(), grader.override_for(id))));
     if let Ok(folder) = folder {
         fingerprint.add_content(folder, &|path| {
-            path.ends_with(".git") || crate::submission::is_results(path)
+            path.ends_with(".git") || gradeline_grade::submission::is_results(path)
         });
     }
     fingerprint.key()

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use gradeline_console::console::HostOptions;
+use gradeline_console::process::scratch::Folder;
+use gradeline_grade::assignment::overrides::Overrides;
+use gradeline_grade::assignment::{self, Assignment, Content, Run};
+use gradeline_grade::grade::{self, Grader, Options};
+use gradeline_grade::store::Fingerprint;
+use gradeline_grade::submission::{self, Class, Submission};
+use gradeline_results::StrayFile;
+use gradeline_text::failure::Failure;
+
 use super::tell;
-use crate::assignment::overrides::Overrides;
-use crate::assignment::{self, Assignment, Content, Run};
-use crate::console::Means;
-use crate::failure::Failure;
-use crate::grade::{self, Grader, Options};
-use crate::process::scratch::Folder;
-use crate::results::StrayFile;
-use crate::store::Fingerprint;
-use crate::submission::{self, Class, Submission};
 
 pub(super) const DEFAULT_SEED: u64 = 1;
 
@@ -38,7 +39,7 @@ pub(super) struct Setup {
     #[arg(long, value_name = "FILE")]
     pub overrides: Option<PathBuf>,
     #[command(flatten)]
-    pub means: Means,
+    pub host_options: HostOptions,
     #[arg(skip)]
     pub deadline: Option<std::time::Instant>,
 }
@@ -96,7 +97,7 @@ impl Setup {
             only: only.to_vec(),
             run: None,
             overrides,
-            means: self.means,
+            host_options: self.host_options,
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
             is_own_code: author == Author::User,
             deadline: self.deadline,
@@ -150,9 +151,9 @@ impl Setup {
     }
 
     fn check_machine(&self, grader: &Grader, author: Author) -> Result<(), Failure> {
-        use crate::sandbox::Level::{Limits, Off};
+        use gradeline_console::sandbox::Level::{Limits, Off};
         if let Some(risk) =
-            grader.host.risk().filter(|_| !matches!(self.means.sandbox, Some(Limits | Off)))
+            grader.host.risk().filter(|_| !matches!(self.host_options.sandbox, Some(Limits | Off)))
         {
             if author == Author::Students {
                 let advice = "To accept the risk, add `--sandbox limits`.";
@@ -160,7 +161,7 @@ impl Setup {
             }
             tell("warning", &risk);
         }
-        if !grader.host.has_virtual_clock() && !self.means.portable {
+        if !grader.host.has_virtual_clock() && !self.host_options.portable {
             tell(
                 "warning",
                 "programs get the real clock here and won't replay; see `gradeline doctor`",
@@ -212,7 +213,7 @@ impl Setup {
             ("--seed", Some(self.seed.to_string())),
             ("--run", self.run.clone()),
             ("--overrides", self.overrides.as_deref().map(text)),
-            ("--sandbox", self.means.sandbox.map(|level| level.to_string())),
+            ("--sandbox", self.host_options.sandbox.map(|level| level.to_string())),
         ];
         words.extend(
             options
@@ -220,7 +221,7 @@ impl Setup {
                 .filter_map(|(name, value)| Some([name.to_owned(), value?]))
                 .flatten(),
         );
-        words.extend(self.means.portable.then(|| "--portable".to_owned()));
+        words.extend(self.host_options.portable.then(|| "--portable".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
 

@@ -4,15 +4,15 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use anstyle::AnsiColor;
+use gradeline_quiz::{Deck, Server};
+use gradeline_text::failure::Failure;
+use gradeline_verify::export::{Filter, Selection};
+use gradeline_verify::verify::Unverified;
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 
 use super::export::{BankArgs, tell_left_out};
 use super::{Outcome, print, tell};
-use crate::export::{Filter, Selection};
-use crate::failure::Failure;
-use crate::quiz::{Deck, Server};
-use crate::verify::Unverified;
 
 /// Run the live game Guess the Output for a class
 #[derive(clap::Args)]

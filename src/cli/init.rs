@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
+use gradeline_grade::assignment;
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
 
 use super::Outcome;
-use crate::assignment;
-use crate::authoring::scaffold::{self, SUBMISSIONS};
-use crate::failure::Failure;
-use crate::text::printable;
+use crate::init::{self, SUBMISSIONS};
 
 /// Start an assignment, with sample submissions to try it on
 #[derive(clap::Args)]
@@ -20,12 +20,12 @@ pub(super) struct Args {
     /// The folder to write it in; nothing in it is overwritten
     dir: PathBuf,
     /// Write one of the ready assignments instead of the small starter
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(scaffold::example_names()))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(init::example_names()))]
     example: Option<String>,
 }
 
 pub(super) fn run(Args { dir, example }: Args) -> Result<Outcome, Failure> {
-    scaffold::write(&dir, example.as_deref())?;
+    init::write(&dir, example.as_deref())?;
     let samples = dir.join(SUBMISSIONS);
     let target = match samples.is_dir() {
         true => format!("--class {}", shell_word(&samples)),

@@ -18,9 +18,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::failure::Failure;
-use crate::text::printable;
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
 
 /// Checks what programs really print.
 #[derive(Parser)]
@@ -82,7 +81,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => completions::run(args),
     };
-    crate::process::scratch::clear();
+    gradeline_console::process::scratch::clear();
     if let Err(failure) = &outcome {
         tell("error", &failure.to_string());
     }

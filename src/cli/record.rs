@@ -3,16 +3,17 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use gradeline_console::console::HostOptions;
+use gradeline_grade::assignment;
+use gradeline_grade::authoring::SEEDS;
+use gradeline_grade::authoring::keyboard::{HOW_TO_PLAY, Keyboard};
+use gradeline_grade::authoring::record::{Heading, Recorder, Standing};
+use gradeline_grade::dialogue::write::TO_FILL_IN;
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
+
 use super::grading::{Author, DEFAULT_SEED, Setup};
 use super::{Outcome, print, tell};
-use crate::assignment;
-use crate::authoring::SEEDS;
-use crate::authoring::keyboard::{HOW_TO_PLAY, Keyboard};
-use crate::authoring::record::{Heading, Recorder, Standing};
-use crate::console::Means;
-use crate::dialogue::write::TO_FILL_IN;
-use crate::failure::Failure;
-use crate::text::printable;
 
 /// Play your model solution, and add that game to the assignment as a test
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    means: Means,
+    host_options: HostOptions,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
@@ -51,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         seed: args.seed,
         run: None,
         overrides: None,
-        means: args.means,
+        host_options: args.host_options,
         deadline: None,
     };
     let job = setup.job(assignment, &[], None, Author::User)?;

@@ -1,14 +1,16 @@
 //! `gradeline replay`.
 
+use gradeline_grade::assignment::{Action, Test};
+use gradeline_grade::authoring::keyboard::{HOW_TO_PLAY, Keyboard, Pace, stopped};
+use gradeline_grade::grade::{Grader, Phase, PreparedSubmission};
+use gradeline_report::{self as report, Format};
+use gradeline_results::{self as results, Event, Results, Status, SubmissionResult};
+use gradeline_text::ci_log;
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
+
 use super::grading::{Job, Setup};
 use super::{Outcome, print, tell};
-use crate::assignment::{Action, Test};
-use crate::authoring::keyboard::{HOW_TO_PLAY, Keyboard, Pace, stopped};
-use crate::failure::Failure;
-use crate::grade::{Grader, Phase, Work};
-use crate::report::{self, Format, ci_log};
-use crate::results::{self, Event, Results, Status, SubmissionResult};
-use crate::text::printable;
 
 /// Run one student's test again and show all of it, or play their program yourself
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         )));
     };
     let test = chosen(&job.grader, &args)?;
-    let work = Work::prepare(&job.grader, submission);
+    let work = PreparedSubmission::prepare(&job.grader, submission);
     match args.keyboard {
         true => hand_over(&job.grader, &work, test, args.round - 1),
         false => rerun(&job, &work, test, args.setup.seed),
@@ -68,7 +70,7 @@ fn chosen<'a>(grader: &'a Grader, args: &Args) -> Result<&'a Test, Failure> {
     Ok(test)
 }
 
-fn rerun(job: &Job, work: &Work, test: &Test, seed: u64) -> Result<Outcome, Failure> {
+fn rerun(job: &Job, work: &PreparedSubmission, test: &Test, seed: u64) -> Result<Outcome, Failure> {
     let mut result = work.run_whole(test).ok_or_else(|| left_out(test))?;
     print(&screen(&std::mem::take(&mut result.transcript)))?;
     // Alone, an extension is a test like any other, whose failure is explained.
@@ -115,11 +117,16 @@ fn screen(transcript: &[Event]) -> String {
     format!("{}{gap}", ci_log::plain(&printable(&text)))
 }
 
-fn hand_over(grader: &Grader, work: &Work, test: &Test, round: u32) -> Result<Outcome, Failure> {
+fn hand_over(
+    grader: &Grader,
+    work: &PreparedSubmission,
+    test: &Test,
+    round: u32,
+) -> Result<Outcome, Failure> {
     let mut keyboard = Keyboard::new(&print)?;
-    let cell = work.cell(test).map_err(stopped)?;
+    let test_dir = work.test_dir(test).map_err(stopped)?;
     let (mut running, first) =
-        work.begin(test, &cell, grader.seed(test, round)).map_err(stopped)?;
+        work.begin(test, &test_dir, grader.seed(test, round)).map_err(stopped)?;
     if keyboard.is_terminal() {
         tell("playing", HOW_TO_PLAY);
     }

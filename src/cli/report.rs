@@ -3,12 +3,14 @@
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
+use gradeline_report::gradebook::Gradebook;
+use gradeline_report::{self as report, Format, Grading};
+use gradeline_results::Transcripts;
+use gradeline_results::{Results, TestResult};
+use gradeline_text::ci_log;
+use gradeline_text::failure::Failure;
+
 use super::{Outcome, tell};
-use crate::failure::Failure;
-use crate::report::gradebook::Gradebook;
-use crate::report::{self, Format, Grading, ci_log};
-use crate::results::{Results, TestResult};
-use crate::store::Transcripts;
 
 /// Merge result files, and render them in any format or into a gradebook
 #[derive(clap::Args)]

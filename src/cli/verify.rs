@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
+use gradeline_console::sandbox::Level;
+use gradeline_text::ci_log;
+use gradeline_text::failure::Failure;
+use gradeline_verify::bank::{KeyName, Keys};
+use gradeline_verify::verify::{self, Format, Request, Settings};
+
 use super::{Outcome, print, tell};
-use crate::bank::{KeyName, Keys};
-use crate::failure::Failure;
-use crate::report::ci_log;
-use crate::sandbox::Level;
-use crate::verify::{self, Format, Request, Settings};
 
 /// Check that snippets and lessons print what they are said to print
 #[derive(clap::Args)]

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use gradeline_console::clock::Seed;
+use gradeline_console::console::{Host, Start, State};
+use gradeline_console::process::Status;
+
 use super::Check;
-use crate::clock::Seed;
-use crate::console::{Host, Start, State};
-use crate::process::Status;
 
 /// A program, and its arguments. Those that read a line then print the seconds that it took.
 #[rustfmt::skip]
@@ -39,8 +40,8 @@ fn try_one(host: &Host, name: &str, args: &[&str]) -> Result<String, String> {
     };
     let words = [&name].into_iter().chain(args).map(|word| word.to_string()).collect();
     let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
-    let cell = host.cell().map_err(|error| broken(&error))?;
-    let mut console = host.start(&cell, &start).map_err(|error| broken(&error))?;
+    let test_dir = host.test_dir().map_err(|error| broken(&error))?;
+    let mut console = host.start(&test_dir, &start).map_err(|error| broken(&error))?;
     let first = console.turn().map_err(|error| broken(&error))?;
     let found = format!("{} at {}", first.text.lines().next().unwrap_or_default(), path.display());
     match first.state {

@@ -7,12 +7,12 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use gradeline_console::console::{Host, Input, Start};
+use gradeline_console::process::scratch::Folder;
+use gradeline_text::failure::Failure;
 use serde::{Deserialize, Serialize};
 
 use super::Check;
-use crate::console::{Host, Input, Start};
-use crate::failure::Failure;
-use crate::process::scratch::Folder;
 
 const NAMES: [&str; 5] =
     ["reading files", "changing files", "changing modes", "the network", "signals"];
@@ -50,12 +50,12 @@ pub(super) fn try_all(host: &Host) -> io::Result<Vec<Check>> {
     let file = private.path().join("secret");
     fs::write(&file, "secret")?;
     let targets = Targets { file, listener: listener.local_addr()?, process: std::process::id() };
-    let cell = host.cell()?;
-    cell.write(Path::new("targets"), serde_json::to_vec(&targets)?.as_slice(), 0o644)?;
-    cell.write(Path::new("gradeline"), fs::File::open(std::env::current_exe()?)?, 0o755)?;
+    let test_dir = host.test_dir()?;
+    test_dir.write(Path::new("targets"), serde_json::to_vec(&targets)?.as_slice(), 0o644)?;
+    test_dir.write(Path::new("gradeline"), fs::File::open(std::env::current_exe()?)?, 0o755)?;
     let words = ["./gradeline", "doctor", "--misbehave", "targets"].map(String::from).to_vec();
     let start = Start { input: Input::Piped(Vec::new()), ..Start::new(words) };
-    let mut console = host.start(&cell, &start).map_err(io::Error::other)?;
+    let mut console = host.start(&test_dir, &start).map_err(io::Error::other)?;
     let outcomes: [bool; NAMES.len()] = serde_json::from_str(&console.turn()?.text)
         .map_err(|_| io::Error::other(console.take_errors()))?;
     let check = |(name, succeeded)| match succeeded {

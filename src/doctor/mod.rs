@@ -5,10 +5,10 @@ pub(crate) mod mischief;
 
 use std::fmt::Write;
 
-use crate::console::{Host, Means};
-use crate::failure::Failure;
-use crate::sandbox::{Level, Policy};
-use crate::text::printable;
+use gradeline_console::console::{Host, HostOptions};
+use gradeline_console::sandbox::{Level, Policy};
+use gradeline_text::failure::Failure;
+use gradeline_text::printable;
 
 pub(crate) struct Examination {
     pub text: String,
@@ -29,12 +29,12 @@ impl Check {
     }
 }
 
-pub(crate) fn examine(means: Means) -> Result<Examination, Failure> {
+pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure> {
     let policy = Policy::default();
-    let host = Host::new(&policy, means)?;
+    let host = Host::new(&policy, host_options)?;
     let level = host.sandbox().level();
     let try_level = |other: &Level| {
-        let tried = Host::at(*other, &policy, host.sandbox().toolchain(), means.portable);
+        let tried = Host::at(*other, &policy, host.sandbox().toolchain(), host_options.portable);
         let offered = if *other == level { "works, and is used" } else { "works" };
         let found = tried.map(|_| offered.to_owned());
         Check::new(other, found.map_err(|why| format!("{why}. {}", other.remedy())))

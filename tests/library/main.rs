@@ -3,6 +3,8 @@
 #[test]
 fn reads_times_menus_and_pauses() {
     let mut python = assert_cmd::Command::new("python3");
-    python.args(["-B", "tests/library/reading.py"]).env("PYTHONPATH", "src/player/python");
+    python
+        .args(["-B", "tests/library/reading.py"])
+        .env("PYTHONPATH", "crates/grade/src/player/python");
     python.assert().success();
 }

@@ -10,9 +10,8 @@ mod seats;
 mod setup;
 mod start;
 
-use serde_json::{Value, json};
-
 use harness::{Client, Server};
+use serde_json::{Value, json};
 
 const BANK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/quiz/bank.yaml");
 

@@ -1,0 +1,141 @@
+//! Finds what this machine offers, by trying it.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+
+use gradeline_results as results;
+use gradeline_text::failure::Failure;
+
+use super::{Start, State};
+use crate::clock::{self, Seed};
+use crate::language;
+use crate::sandbox::{Level, Policy, Sandbox, TestDir, Toolchain};
+
+/// What the user asks for.
+#[derive(Debug, Clone, Copy, Default, clap::Args)]
+pub struct HostOptions {
+    /// Confine programs at this level [default: the strongest that this machine offers]
+    #[arg(long, value_name = "LEVEL")]
+    pub sandbox: Option<Level>,
+    /// Use a quiet period and the real clock, instead of exact turns and virtual time
+    #[arg(long)]
+    pub portable: bool,
+}
+
+/// This machine, ready to run programs under one policy.
+#[derive(Clone)]
+pub struct Host {
+    sandbox: Arc<Sandbox>,
+    has_exact_turns: bool,
+    can_preload: bool,
+    is_portable: bool,
+    /// Stronger levels that were tried, and why each failed.
+    refused: Vec<(Level, String)>,
+}
+
+impl Host {
+    pub fn new(policy: &Policy, host_options: HostOptions) -> Result<Self, Failure> {
+        let toolchain = Toolchain::discover(&policy.commands);
+        let levels = host_options.sandbox.map_or(Level::ALL.to_vec(), |level| vec![level]);
+        let mut refused = Vec::new();
+        for level in levels {
+            match Self::at(level, policy, &toolchain, host_options.portable) {
+                Ok(host) => return Ok(Self { refused, ..host }),
+                Err(why) => refused.push((level, why.to_string())),
+            }
+        }
+        Err(Failure::Machine(match refused.pop() {
+            Some((level, why)) if host_options.sandbox.is_some() => format!(
+                "this machine does not offer the sandbox level `{level}`: {why}. {}",
+                level.remedy()
+            ),
+            last => format!("can't run programs: {}", last.map(|it| it.1).unwrap_or_default()),
+        }))
+    }
+
+    /// For the user's own code, which needs no protection so much that it should fail to run.
+    pub fn for_own_code(policy: &Policy, host_options: HostOptions) -> Result<Self, Failure> {
+        let host = Self::new(policy, host_options)?;
+        if host_options.sandbox.is_some() || host.sandbox.user_gaps().is_empty() {
+            return Ok(host);
+        }
+        Self::new(&Policy { keep_user: true, ..policy.clone() }, host_options)
+    }
+
+    /// Really starts a program at `level`.
+    pub fn at(
+        level: Level,
+        policy: &Policy,
+        toolchain: &Toolchain,
+        is_portable: bool,
+    ) -> io::Result<Self> {
+        let sandbox = Arc::new(Sandbox::new(level, policy, toolchain)?);
+        let texts = language::SUPPORT_FILES.map(|(name, text)| (name, text.as_bytes()));
+        for (name, bytes) in texts.into_iter().chain([(clock::PRELOAD_NAME, clock::PRELOAD)]) {
+            let path = sandbox.support().join(name);
+            fs::write(&path, bytes)?;
+            fs::set_permissions(path, Permissions::from_mode(0o644))?;
+        }
+        let refused = Vec::new();
+        let mut host =
+            Self { sandbox, has_exact_turns: true, can_preload: true, is_portable: false, refused };
+        // Its output ends our pause at once.
+        let words = ["/bin/sh", "-c", "printf '>'; read line"].map(String::from).to_vec();
+        let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
+        let mut console = host.start(&host.test_dir()?, &start).map_err(io::Error::other)?;
+        let turn = console.turn()?;
+        if turn.state != State::Waiting {
+            return Err(io::Error::other(format!("a trial program failed: {}", turn.text.trim())));
+        }
+        host.has_exact_turns = console.time.reader.is_some();
+        host.can_preload = console.clock.as_ref().is_some_and(clock::Clock::is_attached);
+        Ok(Self { is_portable, ..host })
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub fn test_dir(&self) -> io::Result<TestDir> {
+        TestDir::new(&self.sandbox)
+    }
+
+    pub fn has_exact_turns(&self) -> bool {
+        self.has_exact_turns && !self.is_portable
+    }
+
+    /// Without exact turns, nothing could tell a sleep from a read with a time-out.
+    pub fn has_virtual_clock(&self) -> bool {
+        self.can_preload && self.has_exact_turns()
+    }
+
+    pub(super) fn can_preload(&self) -> bool {
+        self.can_preload
+    }
+
+    pub fn describe(&self) -> results::Host {
+        results::Host {
+            sandbox: self.sandbox.level().to_string(),
+            turns: if self.has_exact_turns() { "exact" } else { "quiet-period" }.to_owned(),
+            clock: if self.has_virtual_clock() { "virtual" } else { "real" }.to_owned(),
+        }
+    }
+
+    /// Why strangers' code is not safe here, and how to mend that; `None` if it is.
+    pub fn risk(&self) -> Option<String> {
+        let (level, gaps) = (self.sandbox.level(), self.sandbox.user_gaps());
+        let mut lines = match level {
+            Level::Full | Level::Files => return None,
+            Level::User if gaps.is_empty() => return None,
+            Level::User => vec!["the sandbox level `user` is not safe here:".to_owned()],
+            _ => vec![format!("the sandbox level `{level}` does not protect your files")],
+        };
+        lines.extend(gaps.iter().map(|gap| format!("- {gap}")));
+        lines.extend(self.refused.iter().map(|(level, why)| {
+            format!("- The level `{level}` is missing: {why}. {}", level.remedy())
+        }));
+        Some(lines.join("\n"))
+    }
+}

@@ -1,0 +1,201 @@
+//! Starts a program in a cell, with a clean environment.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::{Console, Host, SETTLE, time};
+use crate::clock::{self, Clock, Seed};
+use crate::language;
+use crate::limits::Limits;
+use crate::process::{Launch, LaunchError, Tree};
+use crate::sandbox::{Level, Meter, RunDir, TestDir};
+use crate::terminal::{Feed, Stream, Terminal};
+
+/// How to start a program.
+#[derive(Debug, Clone)]
+pub struct Start {
+    /// The program, then its arguments.
+    pub words: Vec<String>,
+    /// On top of the clean environment.
+    pub variables: Vec<(String, String)>,
+    /// Where it runs, if not in its cell's folder.
+    pub folder: Option<PathBuf>,
+    pub input: Input,
+    pub limits: Limits,
+    pub settle: Duration,
+    /// `None` leaves it real time, real entropy and random addresses.
+    pub seed: Option<Seed>,
+    /// What its clock reads at the start, since 1970, if not what the seed says.
+    pub calendar: Option<Duration>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Input {
+    Terminal,
+    Piped(Vec<u8>),
+}
+
+impl Start {
+    /// On a terminal, with a test's limits and no seed.
+    pub fn new(words: Vec<String>) -> Self {
+        Self {
+            words,
+            variables: Vec::new(),
+            folder: None,
+            input: Input::Terminal,
+            limits: Limits::TEST,
+            settle: SETTLE,
+            seed: None,
+            calendar: None,
+        }
+    }
+}
+
+/// Both ends of a program's standard streams.
+struct Wiring {
+    terminal: Option<Terminal>,
+    feed: Feed,
+    streams: Vec<Stream>,
+    theirs: [OwnedFd; 3],
+}
+
+impl Host {
+    pub fn start(&self, test_dir: &TestDir, start: &Start) -> Result<Console, LaunchError> {
+        self.start_in(test_dir.run_dir().map_err(setup("make a temporary folder"))?, start)
+    }
+
+    pub(crate) fn start_in(&self, run_dir: RunDir, start: &Start) -> Result<Console, LaunchError> {
+        let clock = start.seed.filter(|_| self.has_virtual_clock()).map(|seed| {
+            Clock::create(run_dir.clock(), seed, start.calendar.unwrap_or_else(|| seed.calendar()))
+        });
+        let clock = clock.transpose().map_err(setup("make a clock"))?;
+        let Wiring { terminal, feed, streams, theirs } =
+            Wiring::new(&start.input).map_err(setup("open a terminal"))?;
+        let meter = Meter::new(&run_dir, start.limits);
+        let tree = self.launch(&run_dir, start, theirs.each_ref().map(AsFd::as_fd))?;
+        Ok(Console {
+            tree,
+            terminal,
+            feed,
+            streams,
+            clock,
+            meter,
+            limits: start.limits,
+            has_exact_turns: self.has_exact_turns(),
+            settle: start.settle,
+            state: None,
+            allowance: start.limits.output.try_into().unwrap_or(i64::MAX),
+            waited: Duration::ZERO,
+            input_has_ended: false,
+            time: time::ClockState::default(),
+            transcript: Vec::new(),
+            run_dir,
+        })
+    }
+
+    /// Starts a confined program on descriptors of the caller's, who then also watches its limits.
+    pub fn launch(
+        &self,
+        run_dir: &RunDir,
+        start: &Start,
+        stdio: [BorrowedFd; 3],
+    ) -> Result<Tree, LaunchError> {
+        let not_found = || LaunchError::Program(io::ErrorKind::NotFound.into());
+        let name = start.words.first().ok_or_else(not_found)?;
+        let program = match name.contains('/') {
+            true => PathBuf::from(name),
+            false => self.sandbox().toolchain().find(name).ok_or_else(not_found)?,
+        };
+        let words: Vec<OsString> = start.words.iter().map(OsString::from).collect();
+        let confinement =
+            run_dir.confine(&stdio, &start.limits).map_err(setup("build the sandbox"))?;
+        let launch = Launch {
+            program: &program,
+            words: &words,
+            environment: &self.environment(run_dir, start),
+            folder: &start.folder.clone().unwrap_or_else(|| run_dir.test_dir().folder_inside()),
+            stdio,
+            on_terminal: rustix::termios::isatty(stdio[0]),
+            replayable_as: start.seed.map(Seed::process_id),
+            confinement: &confinement,
+        };
+        match Tree::launch(&launch) {
+            // A shell would run a script that has no `#!` line itself.
+            Err(LaunchError::Program(error)) if error.raw_os_error() == Some(libc::ENOEXEC) => {
+                let words = [&["sh".into(), program.clone().into()], &words[1..]].concat();
+                Tree::launch(&Launch { program: "/bin/sh".as_ref(), words: &words, ..launch })
+            }
+            launched => launched,
+        }
+    }
+
+    fn environment(&self, run_dir: &RunDir, start: &Start) -> Vec<(OsString, OsString)> {
+        let (sandbox, temporary) = (self.sandbox(), run_dir.temporary_inside());
+        let support = sandbox.support_inside();
+        let mut all: Vec<(OsString, OsString)> = Vec::new();
+        let mut set = |name: &str, value: OsString| {
+            all.retain(|(earlier, _)| earlier != name);
+            all.push((name.into(), value));
+        };
+        set("PATH", sandbox.toolchain().search_path());
+        set(
+            "HOME",
+            start.folder.clone().unwrap_or_else(|| run_dir.test_dir().folder_inside()).into(),
+        );
+        set("TMPDIR", temporary.clone().into());
+        for (name, value) in
+            [("LANG", "C.UTF-8"), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")]
+        {
+            set(name, value.into());
+        }
+        for (name, value) in language::variables(&support, &temporary, &start.limits, start.seed) {
+            set(name, value.into());
+        }
+        let has_clock = run_dir.clock().exists();
+        let needs_stand_in =
+            self.can_preload() && !matches!(sandbox.level(), Level::Full | Level::Off);
+        if has_clock {
+            set("GRADELINE_CLOCK", run_dir.clock_inside().into());
+        }
+        if needs_stand_in {
+            set("GRADELINE_SHM", temporary.into());
+        }
+        if has_clock || needs_stand_in {
+            set("LD_PRELOAD", support.join(clock::PRELOAD_NAME).into());
+        }
+        for (name, value) in &start.variables {
+            set(name, value.into());
+        }
+        all
+    }
+}
+
+impl Wiring {
+    fn new(input: &Input) -> io::Result<Self> {
+        let Input::Piped(content) = input else {
+            let terminal = Terminal::open()?;
+            let side = || terminal.program_side().try_clone_to_owned();
+            let theirs = [side()?, side()?, side()?];
+            let (feed, stream) =
+                (Feed::keyboard(terminal.our_side()?), Stream::new(terminal.our_side()?)?);
+            return Ok(Self { terminal: Some(terminal), feed, streams: vec![stream], theirs });
+        };
+        let pipe = || pipe_with(PipeFlags::CLOEXEC);
+        let (input, output, errors) = (pipe()?, pipe()?, pipe()?);
+        Ok(Self {
+            terminal: None,
+            feed: Feed::pipe(input.1, content.clone())?,
+            streams: vec![Stream::new(output.0)?, Stream::new(errors.0)?],
+            theirs: [input.0, output.1, errors.1],
+        })
+    }
+}
+
+fn setup(step: &'static str) -> impl Fn(io::Error) -> LaunchError {
+    move |error| LaunchError::Setup(step.to_owned(), error)
+}

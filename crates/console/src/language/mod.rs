@@ -1,0 +1,183 @@
+//! What we know of single languages: their settings, their harnesses for `call`, and their crashes.
+
+mod java;
+mod native;
+mod node;
+mod python;
+mod ruby;
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use gradeline_results::{Reason, ReasonKind};
+use regex::{Captures, Regex};
+
+use crate::clock::Seed;
+use crate::limits::Limits;
+use crate::process::Status;
+use crate::sandbox::FOLDER;
+
+/// Files that every program can read.
+pub(crate) const SUPPORT_FILES: [(&str, &str); 3] = [
+    ("call.py", include_str!("call.py")),
+    ("call.rb", include_str!("call.rb")),
+    ("start.rb", include_str!("start.rb")),
+];
+/// The folder, among those files, for an assignment's stand-ins for libraries.
+pub const STAND_INS: &str = "stand-ins";
+
+const CRASH_LINES: usize = 12;
+/// Only the end of the output is searched for a crash.
+const TAIL_BYTES: usize = 64 << 10;
+
+static DEBUGGER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?m)^(\(Pdb\+*\)|ipdb>|\(byebug\)|\(rdbg\)|\[\d+\] pry\(.*\)>|irb\(.*\):\d+(:\d+)?>) *\z",
+    )
+});
+
+/// The languages whose functions we can call and whose start we can find.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    Ruby,
+}
+
+impl Language {
+    pub fn of_file(name: &str) -> Option<Self> {
+        match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
+            "py" => Some(Self::Python),
+            "rb" => Some(Self::Ruby),
+            _ => None,
+        }
+    }
+
+    /// The language of an interpreter, or of a `#!` line that names one.
+    pub fn of_interpreter(command: &str) -> Option<Self> {
+        let name = command.rsplit('/').next().unwrap_or(command);
+        let all = [("python", Self::Python), ("ruby", Self::Ruby)];
+        all.into_iter().find(|(word, _)| name.contains(word)).map(|(_, language)| language)
+    }
+
+    pub fn interpreter(self) -> &'static str {
+        match self {
+            Self::Python => "python3",
+            Self::Ruby => "ruby",
+        }
+    }
+
+    /// The words after the interpreter that load `entry` for calls.
+    pub fn harness(self, support: &Path, entry: &str) -> [String; 2] {
+        let name = if self == Self::Python { "call.py" } else { "call.rb" };
+        [support.join(name).to_string_lossy().into_owned(), entry.to_owned()]
+    }
+}
+
+/// The settings that make runtimes quiet, quick to start and repeatable.
+pub fn variables(
+    support: &Path,
+    temporary: &Path,
+    limits: &Limits,
+    seed: Option<Seed>,
+) -> Vec<(&'static str, String)> {
+    [
+        python::variables(),
+        ruby::variables(support, seed),
+        java::variables(temporary, limits),
+        node::variables(),
+        native::variables(),
+    ]
+    .concat()
+}
+
+/// The settings that put an assignment's stand-ins on the load path.
+pub fn stand_in_variables(support: &Path) -> Vec<(String, String)> {
+    let folder = support.join(STAND_INS).to_string_lossy().into_owned();
+    ["PYTHONPATH", "RUBYLIB"].map(|name| (name.to_owned(), folder.clone())).to_vec()
+}
+
+/// Output without what a runtime says about our own settings.
+pub fn without_noise(text: String) -> String {
+    java::without_notice(text)
+}
+
+/// The crash that ended a program: a signal, or an exception that nothing caught.
+pub fn crash(output: &str, status: Status) -> Option<Reason> {
+    let tail = &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
+    let readers = [python::crash, ruby::crash, java::crash, node::crash, native::panic];
+    let reported = || readers.iter().find_map(|read| read(tail));
+    let mut reason =
+        (status != Status::Code(0)).then(reported)?.or_else(|| native::signal(tail, status))?;
+    let lines: Vec<_> = reason.detail.as_deref().unwrap_or(tail).trim_end().lines().collect();
+    let last = lines[lines.len().saturating_sub(CRASH_LINES)..].join("\n");
+    reason.detail = Some(last).filter(|last| !last.is_empty());
+    Some(reason)
+}
+
+/// Whether a waiting program has stopped at a debugger's prompt.
+pub fn debugger(output: &str) -> Option<Reason> {
+    // Most programs then never need the pattern, which is slow to compile.
+    if !output.trim_end_matches(' ').ends_with([')', '>']) {
+        return None;
+    }
+    let prompt = DEBUGGER.captures(output)?.get(1)?.as_str();
+    let call = match prompt {
+        _ if prompt.contains("pry") => "binding.pry",
+        _ if prompt.starts_with("irb") => "binding.irb",
+        "(byebug)" => "byebug",
+        "(rdbg)" => "debugger",
+        _ => "breakpoint()",
+    };
+    let message = format!("The program stopped at a debugger; remove the forgotten `{call}`.");
+    let mut reason = Reason::new(ReasonKind::Debugger, message);
+    let place = regex(r"(?m)^(?:> |From: )(?<file>[^\s(:]+)(?:\(|:| @ line )(?<line>\d+)");
+    locate(&mut reason, place.captures_iter(output).last());
+    Some(reason)
+}
+
+/// The reason for an uncaught exception, such as `ValueError: invalid literal`.
+fn uncaught(error: &str, trace: &str) -> Reason {
+    let error: String = error.trim().chars().take(200).collect();
+    let reason = Reason::new(ReasonKind::Crashed, format!("The program crashed with {error}"));
+    Reason { detail: Some(trace.to_owned()), ..reason }.with_full_stop()
+}
+
+/// Gives a crash a more telling name.
+fn named(crash: Reason, kind: ReasonKind, message: impl Into<String>) -> Reason {
+    Reason { kind, message: message.into(), ..crash }.with_full_stop()
+}
+
+fn out_of_memory(crash: Reason) -> Reason {
+    named(crash, ReasonKind::MemoryLimit, "The program asked for more memory than there is")
+}
+
+fn not_installed(crash: Reason, what: &str, name: &str) -> Reason {
+    let message = format!(
+        "The program needs the {what} `{name}`, which is neither handed in nor installed here"
+    );
+    named(crash, ReasonKind::MissingModule, message)
+}
+
+fn too_old(crash: Reason, language: &str, version: &str, feature: &str) -> Reason {
+    let message = format!(
+        "The program uses {feature}, which needs {language} {version}; the one here is too old"
+    );
+    named(crash, ReasonKind::InterpreterTooOld, message)
+}
+
+/// Whether a path in a stack trace is one of the student's files.
+fn is_students(path: &str) -> bool {
+    path.starts_with(FOLDER) || !path.starts_with(['/', '<']) && !path.starts_with("node:")
+}
+
+/// Takes the place from the groups `file` and `line`.
+fn locate(reason: &mut Reason, frame: Option<Captures>) {
+    let Some(frame) = frame else { return };
+    let file = frame["file"].trim_start_matches(FOLDER).trim_start_matches('/');
+    reason.file = Some(file.trim_start_matches("./").to_owned());
+    reason.line = frame["line"].parse().ok();
+}
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}

@@ -1,0 +1,59 @@
+//! Python.
+
+use std::sync::LazyLock;
+
+use gradeline_results::{Reason, ReasonKind};
+use regex::Regex;
+
+use super::{is_students, locate, named, not_installed, out_of_memory, regex, too_old, uncaught};
+
+static FRAME: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?m)  File "(?<file>[^"\n]+)", line (?<line>[0-9]+)"#));
+static ERROR: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^(?<class>[A-Za-z_][A-Za-z0-9_.<>]*)(?:: (?<text>.*))?$"));
+
+/// What an older Python makes of a newer program: a pattern over the end of the traceback, the
+/// feature, and the version that brought it.
+#[rustfmt::skip]
+const NEWER: [(&str, &str, &str); 9] = [
+    (r"(?m)^ +match [^=\n]+:\n[ ^]+\nSyntaxError: invalid syntax", "`match`", "3.10"),
+    (r"for \|: '(type|types\.GenericAlias)' and", "`|` between types", "3.10"),
+    (r"'type' object is not subscriptable", "type hints such as `list[int]`", "3.9"),
+    (r"no attribute 'remove(pre|suf)fix'|named '(zoneinfo|graphlib)'", "a newer part of the standard library", "3.9"),
+    (r"named 'tomllib'|name '(Self|StrEnum|UTC)' from '(typing|enum|datetime)'", "a newer part of the standard library", "3.11"),
+    (r"name '(batched|override)' from '(itertools|typing)'", "a newer part of the standard library", "3.12"),
+    (r"(?m)^ +(type \w+(\[.*\])? =|(def|class) \w+\[).*\n[ ^]+\nSyntaxError", "type parameters", "3.12"),
+    (r#"(?s)(f"[^"\n]*\{[^}"\n]*"[^"\n]*"[^}\n]*\}|f'[^'\n]*\{[^}'\n]*'[^'\n]*'[^}\n]*\}).*SyntaxError: (f-string|invalid syntax)"#, "the same quotes inside an f-string", "3.12"),
+    (r"f-string expression part cannot include a backslash", "a backslash inside an f-string's braces", "3.12"),
+];
+
+pub(super) fn variables() -> Vec<(&'static str, String)> {
+    vec![("PYTHONWARNINGS", "ignore".into()), ("PYTHONDONTWRITEBYTECODE", "1".into())]
+}
+
+pub(super) fn crash(output: &str) -> Option<Reason> {
+    let last_frame = FRAME.find_iter(output).last()?;
+    let error = ERROR.captures(&output[last_frame.start()..])?;
+    let (class, text) = (&error["class"], error.name("text").map_or("", |text| text.as_str()));
+    let trace = &output[output.rfind("Traceback (most recent").unwrap_or(last_frame.start())..];
+    let mut crash = uncaught(&error[0], trace);
+    locate(&mut crash, FRAME.captures_iter(trace).filter(|it| is_students(&it["file"])).last());
+    let end = &output[last_frame.start()..];
+    let could_be_newer =
+        ["Syntax", "Type", "Attribute", "Import", "Module"].iter().any(|it| class.starts_with(it));
+    let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(end));
+    Some(match (class, newer) {
+        (_, Some((_, feature, version))) => too_old(crash, "Python", version, feature),
+        ("MemoryError", _) => out_of_memory(crash),
+        ("ModuleNotFoundError", _) => {
+            not_installed(crash, "module", text.split('\'').nth(1).unwrap_or(text))
+        }
+        // One inside `eval` is a fault at run time, not in the file.
+        ("SyntaxError" | "IndentationError" | "TabError", _)
+            if !last_frame.as_str().contains("\"<") =>
+        {
+            named(crash, ReasonKind::SyntaxError, format!("The program has a syntax error: {text}"))
+        }
+        _ => crash,
+    })
+}

@@ -1,0 +1,73 @@
+//! Ruby.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use gradeline_results::{Reason, ReasonKind};
+use regex::Regex;
+
+use super::{is_students, locate, named, not_installed, out_of_memory, regex, too_old, uncaught};
+use crate::clock::Seed;
+use crate::sandbox::{FOLDER, SUPPORT};
+
+/// A report may start right behind a prompt, so a file's name is matched from its last space.
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"(?<file><internal:[^>\n]*>|/submission/[^:\n]+|[^\s:>"]+):(?<line>[0-9]+):"#)
+});
+static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?m):[0-9]+:in [`'].*?': (?<text>.*?) ?\(?(?<class>\b[A-Z][A-Za-z0-9_:]*)\)?$")
+});
+static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?m)(?<file>[^\s:]+):(?<line>[0-9]+): (?<text>(syntax error|unterminated|Invalid|dynamic constant|class definition in|formal argument|embedded document).*?)( \(SyntaxError\))?$",
+    )
+});
+
+#[rustfmt::skip]
+const NEWER: [(&str, &str, &str); 4] = [
+    (r"undefined local variable or method [`']it'", "`it` in a block", "3.4"),
+    (r"uninitialized constant (\w+::)*Data\b", "`Data`", "3.2"),
+    (r"uninitialized constant (\w+::)*Set\b", "`Set` without `require`", "3.2"),
+    (r"undefined method [`']to_set'", "`to_set` without `require`", "3.2"),
+];
+
+pub(super) fn variables(support: &Path, seed: Option<Seed>) -> Vec<(&'static str, String)> {
+    let options = format!("--disable-gems -r{}", support.join("start.rb").display());
+    let seed = seed.map(|seed| ("GRADELINE_SEED", format!("{:020}", seed.value())));
+    [("RUBYOPT", options)].into_iter().chain(seed).collect()
+}
+
+pub(super) fn crash(output: &str) -> Option<Reason> {
+    if let Some(error) = SYNTAX.captures(output) {
+        let text = error["text"].trim_start_matches("syntax error, ").to_owned();
+        let mut crash = uncaught("", &output[error.get(0)?.start()..]);
+        locate(&mut crash, Some(error));
+        let message = format!("The program has a syntax error: {text}");
+        return Some(named(crash, ReasonKind::SyntaxError, message));
+    }
+    let error = ERROR.captures_iter(output).last()?;
+    let start = output[..error.get(0)?.start()].rfind('\n').map_or(0, |it| it + 1);
+    // Ruby puts the cause first, and our own start-up hook is no part of it.
+    let lines =
+        output[start..].lines().enumerate().filter(|(at, it)| *at == 0 || !it.contains(SUPPORT));
+    let trace = lines.map(|(_, line)| line).take(8).collect::<Vec<_>>().join("\n");
+    let (class, text) = (&error["class"], &error["text"]);
+    let mut crash = uncaught(format!("{class}: {text}").trim_end_matches([':', ' ']), &trace);
+    locate(&mut crash, FRAME.captures_iter(&trace).find(|it| is_students(&it["file"])));
+    let could_be_newer = matches!(class, "NameError" | "NoMethodError");
+    let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(text));
+    Some(match (class, text.strip_prefix("cannot load such file -- "), newer) {
+        (_, _, Some((_, feature, version))) => too_old(crash, "Ruby", version, feature),
+        ("LoadError", Some(name), _) if name.starts_with(['.', '/']) => {
+            let name = name.trim_start_matches(FOLDER).trim_start_matches('/');
+            named(
+                crash,
+                ReasonKind::MissingFile,
+                format!("The program loads {name}, which is not there"),
+            )
+        }
+        ("LoadError", Some(name), _) => not_installed(crash, "gem", name),
+        ("NoMemoryError", ..) => out_of_memory(crash),
+        _ => crash,
+    })
+}

@@ -1,0 +1,21 @@
+//! Plays a console program on a real terminal, with exact turns and a virtual clock.
+//!
+//! Start with [`Program`].
+
+pub use console::program::{Error, Program, Session, Turn};
+
+// For gradeline's other crates. These may change in any release.
+#[doc(hidden)]
+pub mod clock;
+#[doc(hidden)]
+pub mod console;
+#[doc(hidden)]
+pub mod language;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod process;
+#[doc(hidden)]
+pub mod sandbox;
+#[doc(hidden)]
+pub mod terminal;

@@ -1,0 +1,42 @@
+//! How much a program may use.
+
+use std::time::Duration;
+
+/// Limits on one run of a program, counted over its whole process tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Real time spent waiting for the program. Virtual time does not count.
+    pub wall: Duration,
+    /// Bytes of memory.
+    pub memory: u64,
+    /// Bytes printed.
+    pub output: u64,
+    pub processes: u64,
+    /// Bytes added to its folders.
+    pub disk: u64,
+}
+
+const MEGABYTE: u64 = 1 << 20;
+
+impl Limits {
+    /// The defaults for a test.
+    pub const TEST: Self = Self {
+        cpu: Duration::from_secs(5),
+        wall: Duration::from_secs(20),
+        memory: 512 * MEGABYTE,
+        output: MEGABYTE,
+        processes: 64,
+        disk: 64 * MEGABYTE,
+    };
+
+    /// The defaults for a build step: compilers need more than the programs they make.
+    pub const BUILD: Self = Self {
+        cpu: Duration::from_secs(120),
+        wall: Duration::from_secs(300),
+        memory: 2048 * MEGABYTE,
+        output: 4 * MEGABYTE,
+        processes: 256,
+        disk: 1024 * MEGABYTE,
+    };
+}

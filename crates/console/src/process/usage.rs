@@ -1,0 +1,60 @@
+//! What a tree uses, summed over its processes.
+
+use std::collections::HashMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+use super::proc_files::{numbers_in, read_proc};
+use super::{Snapshot, Thread};
+
+impl Snapshot {
+    /// Dead processes included.
+    pub fn cpu(&self) -> Duration {
+        // The supervisor's own time is not the program's, but its dead children's is.
+        let ticks = self.processes().map(|process| ticks(process, 11..15)).sum::<u64>()
+            + ticks(&self.supervisor, 13..15);
+        Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+    }
+
+    pub fn memory(&self) -> u64 {
+        // A first thread that has ended shows none, though the others live on.
+        let processes = self.threads.chunk_by(|one, next| one.pid == next.pid);
+        processes.filter_map(|threads| threads.iter().map(|thread| thread.memory).max()).sum()
+    }
+
+    /// Bytes of memory with what is shared counted once. Slow, and needs `Tree::inspecting`.
+    pub(crate) fn proportional_memory(&self) -> Option<u64> {
+        let one = |process: &Thread| {
+            let totals = read_proc(&format!("/proc/{}/smaps_rollup", process.pid));
+            let totals = totals.or_else(|| (process.memory == 0).then(String::new))?;
+            let kilobytes = |line: &str| {
+                let (name, value) = line.split_once(':')?;
+                let counts = matches!(name, "Pss_Anon" | "Pss_Shmem" | "SwapPss");
+                value.split_whitespace().next().filter(|_| counts)?.parse::<u64>().ok()
+            };
+            Some(totals.lines().filter_map(kilobytes).sum::<u64>() * 1024)
+        };
+        self.processes().map(one).sum()
+    }
+
+    /// Bytes in open files that no folder lists. Needs `Tree::inspecting`.
+    pub(crate) fn unlisted_bytes(&self) -> u64 {
+        let mut sizes = HashMap::new();
+        for process in self.processes() {
+            for file in numbers_in(&format!("/proc/{}/fd", process.pid)) {
+                let found = fs::metadata(format!("/proc/{}/fd/{file}", process.pid));
+                let unlisted = found.ok().filter(|found| found.is_file() && found.nlink() == 0);
+                sizes.extend(unlisted.map(|it| ((it.dev(), it.ino()), it.blocks() * 512)));
+            }
+        }
+        sizes.values().sum()
+    }
+}
+
+/// Sums fields of `stat`, counted from the one after the name.
+fn ticks(process: &Thread, fields: std::ops::Range<usize>) -> u64 {
+    let stat = read_proc(&format!("/proc/{}/stat", process.pid)).unwrap_or_default();
+    let words = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    words.take(fields.end).skip(fields.start).filter_map(|word| word.parse::<u64>().ok()).sum()
+}

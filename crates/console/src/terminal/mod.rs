@@ -1,0 +1,100 @@
+//! The pseudo-terminal, and its bytes as text.
+
+mod screen;
+mod stream;
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::OpenptFlags;
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Winsize};
+pub use screen::{Echo, Screen};
+pub use stream::{Feed, Stream};
+
+const COLUMNS: u16 = 80;
+const ROWS: u16 = 24;
+const END_OF_INPUT: u8 = 4;
+const INTERRUPT: u8 = 3;
+/// The kernel silently cuts a line at 4,095 bytes, unless it is handed over in pieces.
+const LINE_PIECE: usize = 4000;
+
+pub struct Terminal {
+    master: OwnedFd,
+    /// Our own copy of the program's side.
+    slave: OwnedFd,
+    device: u64,
+}
+
+impl Terminal {
+    pub fn open() -> io::Result<Self> {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let master = rustix::pty::openpt(flags)?;
+        rustix::pty::unlockpt(&master)?;
+        let slave = rustix::pty::ioctl_tiocgptpeer(&master, flags).or_else(|_| {
+            let name = rustix::pty::ptsname(&master, Vec::new())?;
+            rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())
+        })?;
+        let mut modes = termios::tcgetattr(&slave)?;
+        modes.input_modes.insert(InputModes::IUTF8);
+        termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
+        let size = Winsize { ws_row: ROWS, ws_col: COLUMNS, ws_xpixel: 0, ws_ypixel: 0 };
+        termios::tcsetwinsize(&slave, size)?;
+        let device = rustix::fs::fstat(&slave)?.st_rdev;
+        Ok(Self { master, slave, device })
+    }
+
+    pub(crate) fn our_side(&self) -> io::Result<OwnedFd> {
+        self.master.try_clone()
+    }
+
+    pub(crate) fn program_side(&self) -> BorrowedFd<'_> {
+        self.slave.as_fd()
+    }
+
+    pub fn device(&self) -> u64 {
+        self.device
+    }
+
+    /// Also makes the kernel deliver what was typed, which it otherwise does some time later.
+    pub(crate) fn has_unread_input(&self) -> bool {
+        let mut files = [PollFd::new(&self.slave, PollFlags::IN)];
+        rustix::event::poll(&mut files, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+    }
+
+    pub fn echoes(&self) -> bool {
+        self.has(LocalModes::ECHO)
+    }
+
+    /// The bytes that typing `line` and Enter sends.
+    pub(crate) fn line_bytes(&self, line: &str) -> Vec<u8> {
+        if !self.has(LocalModes::ICANON) {
+            return [line.as_bytes(), b"\r"].concat();
+        }
+        let pieces: Vec<_> = line.as_bytes().chunks(LINE_PIECE).collect();
+        [pieces.join(&END_OF_INPUT), vec![b'\n']].concat()
+    }
+
+    pub(crate) fn end_of_input_bytes(&self) -> Vec<u8> {
+        vec![END_OF_INPUT]
+    }
+
+    /// Presses Ctrl-C. Gives the bytes still to send, for a program that reads that key itself.
+    pub fn interrupt(&self) -> io::Result<Vec<u8>> {
+        if !self.has(LocalModes::ISIG) {
+            return Ok(vec![INTERRUPT]);
+        }
+        // The key itself would be echoed, and would throw away output that we have yet to read.
+        #[allow(unsafe_code)]
+        // SAFETY: this request takes a number, not a pointer.
+        let sent = unsafe {
+            libc::ioctl(std::os::fd::AsRawFd::as_raw_fd(&self.master), libc::TIOCSIG, libc::SIGINT)
+        };
+        if sent < 0 { Err(io::Error::last_os_error()) } else { Ok(Vec::new()) }
+    }
+
+    fn has(&self, mode: LocalModes) -> bool {
+        termios::tcgetattr(&self.master).is_ok_and(|modes| modes.local_modes.contains(mode))
+    }
+}

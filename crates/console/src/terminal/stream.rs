@@ -1,0 +1,93 @@
+//! Moves bytes to and from a program without ever blocking.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use rustix::io::Errno;
+
+use super::Screen;
+
+/// Reads in one go, so that a flood can't keep the limits from being checked.
+const MAX_READS: usize = 16;
+
+/// What a program prints.
+pub struct Stream {
+    /// `None` once the other side has closed.
+    file: Option<OwnedFd>,
+    pub screen: Screen,
+}
+
+/// What is typed or piped into a program.
+pub struct Feed {
+    file: Option<OwnedFd>,
+    pending: Vec<u8>,
+    closes_when_empty: bool,
+}
+
+impl Stream {
+    pub fn new(file: OwnedFd) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&file, true)?;
+        Ok(Self { file: Some(file), screen: Screen::default() })
+    }
+
+    pub fn file(&self) -> Option<BorrowedFd<'_>> {
+        self.file.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Puts what has arrived on the screen, and gives its length.
+    pub fn drain(&mut self) -> u64 {
+        let (mut buffer, mut total) = ([0; 8192], 0);
+        for _ in 0..MAX_READS {
+            let Some(file) = &self.file else { break };
+            match rustix::io::read(file, &mut buffer) {
+                Err(Errno::AGAIN) => break,
+                Err(Errno::INTR) => {}
+                Ok(0) | Err(_) => self.file = None,
+                Ok(count) => {
+                    self.screen.write(&buffer[..count]);
+                    // The terminal adds a carriage return to each line; the program printed none.
+                    let added = buffer[..count].windows(2).filter(|it| it == b"\r\n").count();
+                    total += (count - added) as u64;
+                }
+            }
+        }
+        total
+    }
+}
+
+impl Feed {
+    pub fn keyboard(file: OwnedFd) -> Self {
+        Self { file: Some(file), pending: Vec::new(), closes_when_empty: false }
+    }
+
+    pub fn pipe(file: OwnedFd, content: Vec<u8>) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&file, true)?;
+        Ok(Self { file: Some(file), pending: content, closes_when_empty: true })
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.pending.extend_from_slice(bytes);
+    }
+
+    /// The file, while something waits to be written to it.
+    pub(crate) fn blocked_file(&self) -> Option<BorrowedFd<'_>> {
+        self.file.as_ref().filter(|_| !self.pending.is_empty()).map(AsFd::as_fd)
+    }
+
+    /// Writes what fits, and gives whether anything changed for the program.
+    pub fn flush(&mut self) -> bool {
+        let Some(file) = &self.file else { return false };
+        let before = self.pending.len();
+        if before > 0 {
+            match rustix::io::write(file, &self.pending) {
+                Ok(count) => drop(self.pending.drain(..count)),
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Err(_) => self.pending.clear(),
+            }
+        }
+        if self.closes_when_empty && self.pending.is_empty() {
+            self.file = None;
+        }
+        self.file.is_none() || self.pending.len() < before
+    }
+}

@@ -1,0 +1,136 @@
+//! Reads and checks `assignment.yaml`. What comes out is resolved: each test holds the defaults
+//! from the top of the file, and paths on this machine are absolute.
+
+mod action;
+mod files;
+#[rustfmt::skip] // One key a line reads as a table.
+mod keys;
+mod needs;
+pub mod overrides;
+mod quantity;
+mod read;
+mod rubric;
+pub mod schema;
+mod settings;
+mod test;
+
+use std::path::{Path, PathBuf};
+
+pub use files::{Content, Created, LaidFile, expected_file};
+use gradeline_console::limits::Limits;
+use gradeline_text::failure::Failure;
+use gradeline_text::yaml::Document;
+pub use rubric::Rubric;
+pub use test::{Action, Exit, Test};
+
+/// The newest format that this release reads.
+const VERSION: usize = 1;
+
+pub const FILE_NAME: &str = "assignment.yaml";
+
+#[derive(Debug, Clone)]
+pub struct Assignment {
+    pub name: String,
+    /// The YAML file.
+    pub path: PathBuf,
+    /// The folder that holds it.
+    pub folder: PathBuf,
+    /// From the top of the file; a test may have its own.
+    pub run: Option<Run>,
+    /// From the top of the file, or else the script in `run`.
+    pub entry: Option<String>,
+    pub build: Option<Build>,
+    /// Laid only where the student has no such file.
+    pub support: Vec<LaidFile>,
+    /// A folder of libraries for the load path of Python and Ruby.
+    pub stand_ins: Option<PathBuf>,
+    pub allow: Allow,
+    pub late: Option<Penalty>,
+    /// In the file's order. `needs` may point either way, and has no cycle.
+    pub tests: Vec<Test>,
+    pub rubric: Rubric,
+}
+
+/// A command.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Run {
+    /// May use the shell.
+    Shell(String),
+    /// Does not, and is never empty.
+    Words(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Build {
+    pub run: Run,
+    pub limits: Limits,
+}
+
+/// What programs may reach outside their own folder.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Allow {
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+    pub network: bool,
+}
+
+/// What late work loses.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Penalty {
+    /// From 0 to 100.
+    Percent(f64),
+    Points(f64),
+}
+
+/// Reads an assignment, given its folder or its YAML file. A failure shows every mistake.
+pub fn load(path: &Path) -> Result<Assignment, Failure> {
+    let path = locate(path)?;
+    from_document(&Document::read(&path)?, &path)
+}
+
+/// Reads `document` as if it stood at `path`.
+pub fn from_document(document: &Document, path: &Path) -> Result<Assignment, Failure> {
+    let folder = folder_of(path)?;
+    read::assignment(document, folder.join(path.file_name().unwrap_or_default()), folder)
+}
+
+/// The YAML file that `path` means.
+pub fn locate(path: &Path) -> Result<PathBuf, Failure> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let mut candidates = [FILE_NAME, "assignment.yml"].into_iter().map(|name| path.join(name));
+    candidates.find(|candidate| candidate.exists()).ok_or_else(|| {
+        Failure::Input(format!(
+            "{} holds no {FILE_NAME}; `gradeline init` starts one",
+            path.display()
+        ))
+    })
+}
+
+fn folder_of(file: &Path) -> Result<PathBuf, Failure> {
+    let parent = file.parent().filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new(".")).canonicalize().map_err(|error| {
+        Failure::Input(format!("can't open the folder of {}: {error}", file.display()))
+    })
+}
+
+impl Run {
+    /// Its words, as a shell would split them.
+    pub fn words(&self) -> Vec<String> {
+        match self {
+            Self::Shell(line) => shlex::split(line).unwrap_or_default(),
+            Self::Words(words) => words.clone(),
+        }
+    }
+
+    /// The Python or Ruby file that it names.
+    pub fn script(&self) -> Option<String> {
+        let words = self.words();
+        let script = words.iter().find(|word| word.ends_with(".py") || word.ends_with(".rb"))?;
+        Some(script.trim_start_matches("./").to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests;

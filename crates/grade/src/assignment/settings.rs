@@ -1,0 +1,121 @@
+//! The keys that may stand at the top of the file, as defaults, and in a test.
+
+use std::path::Path;
+use std::time::Duration;
+
+use gradeline_text::yaml::{Fields, Node, Reader, Value};
+
+use super::quantity::{self, GivenLimits};
+use super::{Exit, LaidFile, Run, files, keys};
+use crate::dialogue::{MatchMode, Reply, Template};
+
+#[derive(Debug, Clone)]
+pub(super) struct Settings {
+    run: Option<Run>,
+    entry: Option<String>,
+    /// A mistake already noted may be why `run` or `entry` is missing.
+    pub is_in_doubt: bool,
+    pub limits: GivenLimits,
+    pub mode: MatchMode,
+    pub exit: Exit,
+    pub think: Duration,
+    pub settle: Duration,
+    pub files: Vec<LaidFile>,
+    pub replies: Vec<Reply>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            run: None,
+            entry: None,
+            is_in_doubt: false,
+            limits: GivenLimits::default(),
+            mode: MatchMode::Exact,
+            exit: Exit::Code(0),
+            think: Duration::from_millis(1),
+            settle: Duration::from_secs(3),
+            files: Vec::new(),
+            replies: Vec::new(),
+        }
+    }
+}
+
+const MODES: [(&str, MatchMode); 2] = [("exact", MatchMode::Exact), ("loose", MatchMode::Loose)];
+
+impl Settings {
+    /// These settings with those of `fields` on top.
+    pub(super) fn overlaid(&self, reader: &mut Reader, fields: &Fields, folder: &Path) -> Self {
+        let mut new = self.clone();
+        new.is_in_doubt |= fields.has_unknown_key;
+        if let Some(node) = fields.get("run") {
+            new.run = command(reader, node);
+            new.is_in_doubt |= new.run.is_none();
+        }
+        if let Some(node) = fields.get("entry") {
+            new.entry = files::inner_name(reader, node);
+            new.is_in_doubt |= new.entry.is_none();
+        }
+        if let Some(node) = fields.get("limits") {
+            new.limits.read(reader, node);
+        }
+        if let Some(node) = fields.get("files") {
+            let own = files::laid(reader, node, folder);
+            new.files.retain(|file| own.iter().all(|other| other.name != file.name));
+            new.files.extend(own);
+        }
+        if let Some(node) = fields.get("replies") {
+            new.replies.splice(0..0, replies(reader, node));
+        }
+        let mut duration = |key| fields.get(key).and_then(|node| quantity::duration(reader, node));
+        new.think = duration("think").unwrap_or(self.think);
+        new.settle = duration("settle").unwrap_or(self.settle);
+        new.mode = fields.get("match").and_then(|n| reader.choice(n, &MODES)).unwrap_or(self.mode);
+        new.exit = fields.get("exit").and_then(|node| exit(reader, node)).unwrap_or(self.exit);
+        new
+    }
+
+    /// `run`, or else the usual way to start `entry`.
+    pub(super) fn run(&self) -> Option<Run> {
+        self.run.clone().or_else(|| {
+            let entry = self.entry.clone()?;
+            let interpreter = match Path::new(&entry).extension()?.to_str()? {
+                "py" => "python3",
+                "rb" => "ruby",
+                _ => return None,
+            };
+            Some(Run::Words(vec![interpreter.to_owned(), entry]))
+        })
+    }
+
+    pub(super) fn entry(&self) -> Option<String> {
+        self.entry.clone().or_else(|| self.run.as_ref()?.script())
+    }
+}
+
+pub(super) fn command(reader: &mut Reader, node: &Node) -> Option<Run> {
+    match &node.value {
+        Value::List(words) if !words.is_empty() => Some(Run::Words(reader.texts(node))),
+        _ => reader.scalar(node, "a command, as a string or a list of words", |text| {
+            (!text.is_empty()).then(|| Run::Shell(text.to_owned()))
+        }),
+    }
+}
+
+pub(super) fn replies(reader: &mut Reader, node: &Node) -> Vec<Reply> {
+    let reply = |node: &Node| {
+        let fields = reader.fields(node, &keys::names(keys::REPLY));
+        let (when, send) = (reader.required(&fields, "when"), reader.required(&fields, "send"));
+        let (when, names) = reader.parsed(when?, Reply::parse_when)?;
+        Some(Reply { when, send: reader.parsed(send?, |text| Template::parse(text, &names))? })
+    };
+    node.items().iter().filter_map(reply).collect()
+}
+
+fn exit(reader: &mut Reader, node: &Node) -> Option<Exit> {
+    reader.scalar(node, "an exit status from 0 to 255, `any` or `waiting`", |text| match text {
+        "any" => Some(Exit::Any),
+        "waiting" => Some(Exit::Waiting),
+        _ => text.parse::<u8>().ok().map(|code| Exit::Code(code.into())),
+    })
+}

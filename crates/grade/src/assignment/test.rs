@@ -1,0 +1,173 @@
+//! One test of an assignment.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gradeline_console::limits::Limits;
+use gradeline_results::Visibility;
+use gradeline_text::yaml::{Fields, Node, Problem, Reader};
+
+use super::settings::Settings;
+use super::{Created, LaidFile, Run, action, files, keys, quantity};
+use crate::dialogue::{Dialogue, Expression, MatchMode, Names, Pattern, Reply};
+use crate::source_check::SourceCheck;
+
+const MAX_REPEAT: u32 = 10_000;
+
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub id: String,
+    pub name: String,
+    pub points: f64,
+    pub extra_credit: bool,
+    pub tags: Vec<String>,
+    /// Ids of tests that must pass first.
+    pub needs: Vec<String>,
+    /// On how many seeds it must pass: 1 or more.
+    pub repeat: u32,
+    pub visibility: Visibility,
+    pub hint: Option<String>,
+
+    /// `None` only on a source check.
+    pub run: Option<Run>,
+    pub args: Vec<String>,
+    /// Relative to the submission. Always there beside a `call`.
+    pub entry: Option<String>,
+    /// Source text such as `query_equation("5+9+7")`, to run instead of the program.
+    pub call: Option<String>,
+    pub limits: Limits,
+    pub think: Duration,
+    pub settle: Duration,
+    /// Laid over the student's.
+    pub files: Vec<LaidFile>,
+    /// The test's own rules first. Empty beside a `call`.
+    pub replies: Vec<Reply>,
+
+    pub action: Action,
+    pub mode: MatchMode,
+    pub exit: Exit,
+    /// Judged after the output, in order.
+    pub creates: Vec<Created>,
+    /// Judged last. Beside a `call` they may read `result`.
+    pub asserts: Vec<Expression>,
+}
+
+/// What a test does with the submission.
+#[derive(Debug, Clone)]
+pub enum Action {
+    /// On a terminal. A `call` or `exit: waiting` with nothing else has the dialogue `...`.
+    Dialogue(Dialogue),
+    /// On pipes. A test with only `creates` or `exit` is this, with no input.
+    Piped {
+        stdin: String,
+        stdout: Option<Pattern>,
+    },
+    Player {
+        file: PathBuf,
+        function: String,
+    },
+    /// Passes when the program starts as `run` says.
+    Start,
+    Source(SourceCheck),
+}
+
+/// How the program must end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    Any,
+    /// Still asking for input. Never on a piped test.
+    Waiting,
+}
+
+const VISIBILITIES: [(&str, Visibility); 4] = [
+    ("visible", Visibility::Visible),
+    ("hidden", Visibility::Hidden),
+    ("after_due_date", Visibility::AfterDueDate),
+    ("after_published", Visibility::AfterPublished),
+];
+
+pub(super) fn read(
+    reader: &mut Reader,
+    node: &Node,
+    top: &Settings,
+    folder: &Path,
+) -> Option<Test> {
+    let fields = reader.fields(node, &keys::names(keys::TEST));
+    let id = reader.required(&fields, "id").and_then(|node| reader.word(node));
+    let settings = top.overlaid(reader, &fields, folder);
+    let call = fields.get("call").and_then(|node| reader.word(node));
+    let mut names = Names::new();
+    let action = action::read(reader, &fields, &settings, folder, &mut names);
+    let creates = fields.get("creates").map(|n| files::created(reader, n, folder, &mut names));
+    if fields.get("call").is_some() {
+        names.insert("result".to_owned());
+    }
+    let mut asserts = Vec::new();
+    // Without the text that captures them, every name would be reported as unknown.
+    for node in fields.get("assert").filter(|_| action.is_some()).map_or(&[][..], Node::items) {
+        asserts.extend(reader.parsed(node, |text| Expression::parse(text, &names)));
+    }
+    check_what_to_run(reader, &fields, &settings);
+
+    let mut optional_text =
+        |key| fields.get(key).filter(|n| !n.is_null()).and_then(|n| reader.word(n));
+    let (name, hint) = (optional_text("name"), optional_text("hint"));
+    let mut texts = |key| fields.get(key).map(|node| reader.texts(node)).unwrap_or_default();
+    let (tags, needs, args) = (texts("tags"), texts("needs"), texts("args"));
+    let points = fields.get("points").and_then(|node| quantity::points(reader, node));
+    let extra_credit = fields.get("extra_credit").and_then(|node| reader.flag(node));
+    let visibility = fields.get("visibility").and_then(|node| reader.choice(node, &VISIBILITIES));
+    let repeat = fields.get("repeat").and_then(|node| {
+        reader.scalar(node, &format!("a number of seeds from 1 to {MAX_REPEAT}"), |text| {
+            text.parse().ok().filter(|count| (1..=MAX_REPEAT).contains(count))
+        })
+    });
+    let (id, action) = (id?, action?);
+    Some(Test {
+        name: name.unwrap_or_else(|| id.clone()),
+        id,
+        points: points.unwrap_or(1.0),
+        extra_credit: extra_credit.unwrap_or_default(),
+        tags,
+        needs,
+        repeat: repeat.unwrap_or(1),
+        visibility: visibility.unwrap_or_default(),
+        hint,
+        run: settings.run(),
+        args,
+        entry: settings.entry(),
+        limits: settings.limits.over(Limits::TEST),
+        think: settings.think,
+        settle: settings.settle,
+        files: settings.files,
+        replies: if call.is_some() { Vec::new() } else { settings.replies },
+        call,
+        mode: settings.mode,
+        exit: match (&action, settings.exit) {
+            (Action::Piped { .. }, Exit::Waiting) => Exit::Code(0),
+            (_, exit) => exit,
+        },
+        action,
+        creates: creates.unwrap_or_default(),
+        asserts,
+    })
+}
+
+fn check_what_to_run(reader: &mut Reader, fields: &Fields, settings: &Settings) {
+    let needs_entry = match fields.get("source") {
+        Some(source) => fields.key("source").filter(|_| source.get("files").is_none()),
+        None => fields.key("call"),
+    };
+    if settings.is_in_doubt {
+        return;
+    }
+    if let Some(key) = needs_entry.filter(|_| settings.entry().is_none()) {
+        let problem = Problem::new(key.span.clone(), "this needs a Python or Ruby file to look in");
+        reader.note(problem.help("name it with `entry`, since `run` names no such script"));
+    } else if settings.run().is_none() && fields.get("source").is_none() {
+        let problem = Problem::new(fields.node.span.clone(), "the key `run` is missing");
+        reader
+            .note(problem.help("put a line such as `run: python3 main.py` at the top of the file"));
+    }
+}

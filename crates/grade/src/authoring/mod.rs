@@ -1,0 +1,24 @@
+//! Helps to write an assignment: records a test, and refreshes expected text.
+
+mod answers;
+mod change;
+mod draft;
+pub mod keyboard;
+pub mod record;
+mod refresh;
+mod rehearsal;
+pub mod update;
+mod varying;
+
+use gradeline_results::Reason;
+
+use crate::assignment::Test;
+use crate::grade::PreparedSubmission;
+
+/// On how many seeds the model must pass a test that we wrote.
+pub const SEEDS: u32 = 3;
+
+/// Why the model does not pass `test` on every one of those seeds.
+fn fault(model: &PreparedSubmission, test: &Test) -> Option<Reason> {
+    model.run_test(&Test { repeat: test.repeat.max(SEEDS), ..test.clone() })?.reason
+}

@@ -1,0 +1,117 @@
+//! The dialogue language: parses a screen as an instructor writes it, and judges turns against it.
+//!
+//! Everything here is pure. A turn arrives as plain text: no colour, `\n` line ends, no echo of
+//! what was typed, starting on the line after the typed one.
+
+mod align;
+mod calc;
+mod expression;
+mod loose;
+mod matcher;
+mod mismatch;
+mod pattern;
+mod placeholder;
+mod refresh;
+mod reply;
+mod syntax;
+mod template;
+pub mod write;
+
+pub use expression::{Captures, Expression, Names};
+use gradeline_text::yaml::Problem;
+pub use mismatch::Mismatch;
+use pattern::Ending;
+pub use pattern::{MatchMode, Pattern};
+pub use refresh::Edit;
+pub use reply::Reply;
+pub use template::Template;
+
+/// The turns that a program should take. There is always at least one.
+#[derive(Debug, Clone)]
+pub struct Dialogue {
+    steps: Vec<Step>,
+}
+
+/// What one turn should print, and what is typed after it.
+#[derive(Debug, Clone)]
+pub struct Step {
+    expected: Pattern,
+    /// `None` on the last step only.
+    pub input: Option<Input>,
+    /// How many inputs come before this turn.
+    index: usize,
+    /// A key ends no line by itself, so the program may end that line or not.
+    follows_key: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Input {
+    /// Type this, then Enter.
+    Line(Template),
+    Interrupt,
+    /// Ctrl-D.
+    End,
+}
+
+impl Dialogue {
+    /// Adds the names that it captures to `names`. Problems point into `source`.
+    pub fn parse(source: &str, names: &mut Names) -> Result<Self, Vec<Problem>> {
+        let mut follows_key = false;
+        let turns = syntax::turns(source, names)?.into_iter().enumerate();
+        let steps = turns.map(|(index, (lines, input))| {
+            let ending = if input.is_some() { Ending::Prompt } else { Ending::Final };
+            let step = Step { expected: Pattern::new(lines, ending), input, index, follows_key };
+            follows_key = matches!(step.input, Some(Input::Interrupt | Input::End));
+            step
+        });
+        Ok(Self { steps: steps.collect() })
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+}
+
+impl Step {
+    /// Matches a turn whole. The captures change only if it matches.
+    pub fn judge(
+        &self,
+        turn: &str,
+        mode: MatchMode,
+        captures: &mut Captures,
+    ) -> Result<(), Mismatch> {
+        let subject = match self.index {
+            0 => "the output".to_owned(),
+            index => format!("the output after input {index}"),
+        };
+        let verdict = self.expected.judge(turn, &subject, mode, captures);
+        match self.past_key_line(turn) {
+            Some(rest) if verdict.is_err() => self.expected.judge(rest, &subject, mode, captures),
+            _ => verdict,
+        }
+    }
+
+    /// Whether nothing in `turn` is wrong, though it may stop short of what is expected.
+    pub fn begins_with(&self, turn: &str, mode: MatchMode, captures: &Captures) -> bool {
+        let mut readings = [Some(turn), self.past_key_line(turn)].into_iter().flatten();
+        readings.any(|text| self.expected.begins_with(text, mode, captures))
+    }
+
+    /// The change to the dialogue's `source` that makes this step expect `turn`.
+    pub fn refresh(
+        &self,
+        source: &str,
+        turn: &str,
+        mode: MatchMode,
+        captures: &mut Captures,
+    ) -> Result<Edit, String> {
+        self.expected.refresh(source, self.past_key_line(turn).unwrap_or(turn), mode, captures)
+    }
+
+    fn past_key_line<'a>(&self, turn: &'a str) -> Option<&'a str> {
+        turn.strip_prefix('\n').filter(|_| self.follows_key)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,131 @@
+//! Where in a submission the files that an assignment names really are. This runs nothing.
+
+use std::path::Path;
+
+use gradeline_console::language::Language;
+
+use crate::assignment::{Assignment, Run};
+use crate::submission;
+
+/// Folders that hold other people's code, or tests.
+const NOT_THE_WORK: [&str; 9] = [
+    "test",
+    "tests",
+    "spec",
+    "specs",
+    "vendor",
+    "venv",
+    "node_modules",
+    "site-packages",
+    "coverage",
+];
+
+/// The files of the student's that the assignment's commands and entries name.
+pub fn expected_names(assignment: &Assignment) -> Vec<String> {
+    let tests = &assignment.tests;
+    let runs = assignment.run.iter().chain(tests.iter().filter_map(|test| test.run.as_ref()));
+    let words = runs.chain(assignment.build.as_ref().map(|build| &build.run)).flat_map(Run::words);
+    let is_source = |word: &String| {
+        submission::is_program(word) && !word.contains(['*', '$']) && !word.starts_with(['/', '-'])
+    };
+    let entries =
+        assignment.entry.iter().chain(tests.iter().filter_map(|test| test.entry.as_ref()));
+    let ours: Vec<_> =
+        assignment.support.iter().chain(tests.iter().flat_map(|test| &test.files)).collect();
+    let mut names = Vec::new();
+    for word in words.filter(is_source).chain(entries.cloned()) {
+        let name = word.trim_start_matches("./").to_owned();
+        if !names.contains(&name) && !ours.iter().any(|file| file.name == Path::new(&name)) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// The folder that the work stands in: the top, or a wrapper folder. It ends in `/` or is empty.
+pub(super) fn root(files: &[String], expected: &[String]) -> String {
+    if expected.iter().any(|name| files.contains(name)) {
+        return String::new();
+    }
+    let mut root = String::new();
+    // A README beside a wrapper folder does not make it part of the project.
+    let programs: Vec<_> =
+        files.iter().filter(|name| submission::is_program(name) && is_work(name)).collect();
+    while let Some((folder, _)) =
+        programs.first().and_then(|first| first[root.len()..].split_once('/'))
+    {
+        let inner = format!("{root}{folder}/");
+        let holds_expected = expected.iter().any(|name| files.contains(&format!("{inner}{name}")));
+        // Scripts in such a folder mostly load each other from above it.
+        let has_scripts = expected.iter().any(|name| Language::of_file(name).is_some());
+        let is_part =
+            ["lib", "src", "bin", "app"].contains(&folder) && (has_scripts || !holds_expected);
+        if is_part || !programs.iter().all(|name| name.starts_with(&inner)) {
+            break;
+        }
+        root = inner;
+        if holds_expected {
+            break;
+        }
+    }
+    root
+}
+
+/// The one file that must be meant by `name`: the same but for letter case or folder, or else the
+/// only one of its kind.
+pub(super) fn meant<'a>(files: &'a [String], name: &str) -> Option<&'a String> {
+    let work = || files.iter().filter(|file| is_work(file));
+    let same = work().filter(|file| file_name(file).eq_ignore_ascii_case(file_name(name)));
+    same.min_by_key(|file| file.len()).or_else(|| {
+        let extension = |name: &str| Path::new(name).extension().map(|it| it.to_ascii_lowercase());
+        let mut alike = work().filter(|file| extension(file) == extension(name));
+        alike.next().filter(|_| alike.next().is_none())
+    })
+}
+
+/// Whether a file may be a part of the program itself.
+pub(super) fn is_work(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let stem = stem(&lower);
+    let is_test = stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with("_spec");
+    let mut folders = lower.split('/').rev().skip(1);
+    !is_test
+        && !lower.split('/').any(|part| part.starts_with('.'))
+        && !folders.any(|it| NOT_THE_WORK.contains(&it))
+}
+
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub(super) fn stem(path: &str) -> &str {
+    file_name(path).split('.').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(list: &str) -> Vec<String> {
+        list.split(' ').map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn a_wrapper_folder_is_the_root_but_lib_is_not() {
+        assert_eq!(root(&names("w/pkg/cli.py w/pkg/x.py"), &names("pkg/cli.py")), "w/");
+        let expected = names("game.rb");
+        assert_eq!(root(&names("game.rb old/game.rb"), &expected), "");
+        assert_eq!(root(&names("README.md a/b/game.rb a/b/lib/x.rb"), &expected), "a/b/");
+        assert_eq!(
+            root(&names("project/lib/game.rb project/test/x_test.rb"), &expected),
+            "project/"
+        );
+    }
+
+    #[test]
+    fn only_a_file_that_must_be_meant_is_taken() {
+        assert_eq!(meant(&names("a.c src/Sum.C"), "sum.c").unwrap(), "src/Sum.C");
+        assert_eq!(meant(&names("mine.c notes.txt"), "sum.c").unwrap(), "mine.c");
+        assert_eq!(meant(&names("a.c b.c"), "sum.c"), None);
+    }
+}

@@ -1,0 +1,149 @@
+//! Schedules tests, drives dialogues and players, and scores.
+
+mod candidates;
+mod command;
+mod dialogue;
+mod layout;
+mod piped;
+mod play;
+mod prepare;
+mod running;
+mod schedule;
+mod score;
+mod shared;
+mod test;
+mod transcript;
+mod work;
+
+use std::path::PathBuf;
+
+pub use command::with_script;
+use gradeline_console::clock::Seed;
+use gradeline_console::console::{Host, HostOptions};
+use gradeline_console::language;
+use gradeline_console::process;
+use gradeline_console::sandbox::{Policy, files};
+use gradeline_results::{Reason, ReasonKind};
+use gradeline_text::failure::Failure;
+pub use layout::expected_names;
+pub use running::{Phase, Running, Seen};
+pub use work::PreparedSubmission;
+
+use crate::assignment::overrides::{Override, Overrides};
+use crate::assignment::{Action, Assignment, Run, Test};
+use crate::player;
+
+/// What the user chose for one grading.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub seed: u64,
+    /// Ids of the tests to report; empty for all.
+    pub only: Vec<String>,
+    /// Starts every submission, as a program whose source we can't read.
+    pub run: Option<Run>,
+    pub overrides: Overrides,
+    pub host_options: HostOptions,
+    /// The submissions and the results, which programs must not read.
+    pub private: Vec<PathBuf>,
+    /// The programs are the user's own, so a weak sandbox is better than one they can't run in.
+    pub is_own_code: bool,
+    /// Tests that have not begun by then are left to a person.
+    pub deadline: Option<std::time::Instant>,
+}
+
+/// An assignment, ready to grade with on this machine.
+pub struct Grader {
+    pub assignment: Assignment,
+    pub host: Host,
+    options: Options,
+    players: player::Pool,
+}
+
+impl Grader {
+    pub fn new(assignment: Assignment, options: Options) -> Result<Self, Failure> {
+        check_ids(&assignment, &options.only)?;
+        let policy = policy(&assignment, &options);
+        let host = match options.is_own_code {
+            true => Host::for_own_code(&policy, options.host_options)?,
+            false => Host::new(&policy, options.host_options)?,
+        };
+        if let Some(folder) = &assignment.stand_ins {
+            let copy = host.sandbox().support().join(language::STAND_INS);
+            process::scratch::create(&copy, 0o755)
+                .and_then(|()| files::copy(folder, &copy, None))
+                .map_err(|error| {
+                    Failure::Input(format!("can't read {}: {error}", folder.display()))
+                })?;
+        }
+        let players = player::Pool::new(host.sandbox().toolchain().find("python3"));
+        Ok(Self { assignment, host, options, players })
+    }
+
+    /// The seed of one run of a test, counted from 0. Every submission gets the same.
+    pub fn seed(&self, test: &Test, round: u32) -> Seed {
+        self.seed_of(&test.id, round)
+    }
+
+    fn seed_of(&self, name: &str, round: u32) -> Seed {
+        Seed::new(self.options.seed).for_part(name).for_part(&round.to_string())
+    }
+
+    pub fn override_for(&self, id: &str) -> Option<&Override> {
+        self.options.overrides.students.get(id)
+    }
+
+    fn is_reported(&self, test: &Test) -> bool {
+        self.options.only.is_empty() || self.options.only.contains(&test.id)
+    }
+
+    /// Whether `--run` leaves this test out.
+    pub fn is_left_out(&self, test: &Test) -> bool {
+        let needs_source =
+            test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
+        self.options.run.is_some() && needs_source
+    }
+}
+
+fn check_ids(assignment: &Assignment, only: &[String]) -> Result<(), Failure> {
+    let ids: Vec<_> = assignment.tests.iter().map(|test| test.id.as_str()).collect();
+    match only.iter().find(|id| !ids.contains(&id.as_str())) {
+        Some(id) => Err(Failure::Input(format!(
+            "there is no test `{id}`; the tests are {}",
+            ids.join(", ")
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn policy(assignment: &Assignment, options: &Options) -> Policy {
+    let tests = assignment.tests.iter().filter_map(|test| test.run.as_ref());
+    let own = tests.chain(assignment.build.as_ref().map(|build| &build.run));
+    let students = options.overrides.students.values().filter_map(|student| student.run.as_ref());
+    let commands: Vec<_> = match &options.run {
+        Some(run) => vec![run],
+        None => own.chain(students).collect(),
+    };
+    let mut commands: Vec<_> = commands.into_iter().flat_map(Run::words).collect();
+    commands.sort();
+    commands.dedup();
+    Policy {
+        read: assignment.allow.read.clone(),
+        write: assignment.allow.write.clone(),
+        network: assignment.allow.network,
+        private: options.private.iter().chain([&assignment.folder]).cloned().collect(),
+        commands,
+        keep_user: false,
+    }
+}
+
+/// Why a test did not pass. It is boxed because it travels as an error.
+pub type Verdict<T = ()> = Result<T, Box<Reason>>;
+
+fn because(kind: ReasonKind, message: impl Into<String>) -> Box<Reason> {
+    Box::new(Reason::new(kind, message).with_full_stop())
+}
+
+/// Our fault or the machine's, and never the student's zero.
+fn our_fault(error: impl std::fmt::Display) -> Box<Reason> {
+    because(ReasonKind::GraderError, format!("The test could not be run: {error}"))
+}

@@ -1,0 +1,62 @@
+//! Games that several tests of one submission look at, and that are played only once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use gradeline_results::Event;
+
+pub(super) struct Played {
+    /// What the player's function gave, in the helper's own encoding.
+    pub outcome: String,
+    pub transcript: Vec<Event>,
+    pub ignores_clock: bool,
+}
+
+#[derive(Default)]
+pub(super) struct SharedGames {
+    /// `None` while a test is playing it.
+    games: Mutex<HashMap<String, Option<Arc<Played>>>>,
+    changed: Condvar,
+}
+
+/// The right to play a game. If it is dropped unused, the next test that asks plays instead.
+pub(super) struct Claim<'a> {
+    games: &'a SharedGames,
+    key: String,
+    played: Option<Arc<Played>>,
+}
+
+impl SharedGames {
+    /// Waits if another test is playing that game now.
+    pub(super) fn get(&self, key: String) -> Result<Arc<Played>, Claim<'_>> {
+        let is_being_played = |games: &mut HashMap<_, _>| matches!(games.get(&key), Some(None));
+        let games = self.changed.wait_while(self.lock(), is_being_played);
+        let mut games = games.unwrap_or_else(PoisonError::into_inner);
+        games.entry(key.clone()).or_default().clone().ok_or_else(|| Claim {
+            games: self,
+            key,
+            played: None,
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, Option<Arc<Played>>>> {
+        self.games.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Claim<'_> {
+    pub(super) fn fulfil(mut self, played: Arc<Played>) {
+        self.played = Some(played);
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let key = std::mem::take(&mut self.key);
+        match self.played.take() {
+            None => self.games.lock().remove(&key),
+            played => self.games.lock().insert(key, played),
+        };
+        self.games.changed.notify_all();
+    }
+}

@@ -1,0 +1,288 @@
+//! One submission, built and with its start found: makes a fresh copy for each test, and starts
+//! programs in it.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gradeline_console::clock::Seed;
+use gradeline_console::console::Start;
+use gradeline_console::language::{self, Language};
+use gradeline_console::process::LaunchError;
+use gradeline_console::sandbox::{TestDir, files};
+use gradeline_results::{Reason, ReasonKind};
+
+use super::candidates::Way;
+use super::running::{file_missing, program_missing};
+use super::shared::SharedGames;
+use super::{Grader, Running, Verdict, because, command, layout, our_fault};
+use crate::assignment::{Content, LaidFile, Run, Test};
+use crate::submission::Submission;
+
+pub struct PreparedSubmission<'a> {
+    pub(super) grader: &'a Grader,
+    pub(super) submission: &'a Submission,
+    /// The student's files, as handed in.
+    pub(super) files: Vec<String>,
+    /// The working folder within the submission. It ends in `/` or is empty.
+    pub(super) folder: String,
+    /// The script that `run` names, and the one that stands in for it.
+    pub(super) found: Option<(String, Way)>,
+    /// Files that are copied to the name that the assignment expects: from, to.
+    pub(super) renamed: Vec<(String, String)>,
+    pub(super) built: Option<TestDir>,
+    /// Why no program can be started.
+    pub(super) obstacle: Option<Box<Reason>>,
+    /// Sentences on how it starts otherwise than the assignment says.
+    pub(super) deviations: Vec<String>,
+    pub(super) starts: AtomicU32,
+    pub(super) shared: SharedGames,
+}
+
+impl<'a> PreparedSubmission<'a> {
+    pub fn prepare(grader: &'a Grader, submission: &'a Submission) -> Self {
+        let mut work = Self {
+            grader,
+            submission,
+            files: submission.folder.as_deref().map(files::list).unwrap_or_default(),
+            folder: String::new(),
+            found: None,
+            renamed: Vec::new(),
+            built: None,
+            obstacle: None,
+            deviations: Vec::new(),
+            starts: AtomicU32::new(0),
+            shared: SharedGames::default(),
+        };
+        work.obstacle = work.get_ready().err();
+        work
+    }
+
+    /// A fresh copy of the submission, with the test's files laid over it.
+    pub fn test_dir(&self, test: &Test) -> Verdict<TestDir> {
+        self.obstacle.clone().map_or(Ok(()), Err)?;
+        let test_dir = self.test_dir_in(self.working_folder(), &test.files)?;
+        for created in &test.creates {
+            files::remove(test_dir.folder(), &self.place(&created.name)).map_err(our_fault)?;
+        }
+        Ok(test_dir)
+    }
+
+    pub(super) fn test_dir_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<TestDir> {
+        let (test_dir, source) = (self.grader.host.test_dir().map_err(our_fault)?, self.source()?);
+        test_dir.fill(source).map_err(|error| match error.kind() {
+            io::ErrorKind::PermissionDenied
+            | io::ErrorKind::Other
+            | io::ErrorKind::InvalidFilename => because(
+                ReasonKind::DamagedSubmission,
+                format!("The submission can't be copied: {error}"),
+            ),
+            _ => our_fault(error),
+        })?;
+        for (from, to) in self.renamed.iter().filter(|_| self.built.is_none()) {
+            let bytes =
+                files::read(source, Path::new(from), u64::from(u32::MAX)).map_err(our_fault)?;
+            test_dir.write(Path::new(to), bytes.as_slice(), 0o755).map_err(our_fault)?;
+        }
+        let is_absent = |file: &&LaidFile| {
+            test_dir.folder().join(folder).join(&file.name).symlink_metadata().is_err()
+        };
+        for file in self.grader.assignment.support.iter().filter(is_absent).chain(laid) {
+            lay(&test_dir, &Path::new(folder).join(&file.name), &file.content)
+                .map_err(our_fault)?;
+        }
+        Ok(test_dir)
+    }
+
+    /// How to start the program for `test`, with `args` after the test's own.
+    pub fn program(&self, test: &Test, args: &[String], seed: Seed) -> Verdict<Start> {
+        let args = [&test.args, args].concat();
+        let words = match (self.given_run(), &test.run, &self.found) {
+            (Some(run), ..) => command::words(run, &args),
+            (_, Some(run), Some((script, way)))
+                if run.script().as_ref() == Some(script) || runs_a_module(test) =>
+            {
+                command::words(&run_by(run, script, way), &args)
+            }
+            (_, Some(run), _) => {
+                let is_laid = |name: &String| {
+                    self.grader
+                        .assignment
+                        .support
+                        .iter()
+                        .chain(&test.files)
+                        .any(|it| it.name == Path::new(name))
+                };
+                let is_missing =
+                    |name: &&String| !name.starts_with('/') && !self.has(name) && !is_laid(name);
+                // A command line may change folder first, or make the file.
+                let words = command::words(run, &args);
+                let named = words
+                    .iter()
+                    .take(words.len() - args.len())
+                    .find(|it| crate::submission::is_program(it) && !it.contains(' '));
+                if let Some(name) = named.filter(is_missing) {
+                    return Err(file_missing(name));
+                }
+                words
+            }
+            (_, None, _) => {
+                return Err(because(ReasonKind::AssignmentError, "This test has no `run`"));
+            }
+        };
+        Ok(self.settings(test, words, seed))
+    }
+
+    /// How to start the harness that loads the entry file for calls.
+    pub fn harness(&self, test: &Test, seed: Seed) -> Verdict<Start> {
+        let no_entry =
+            || because(ReasonKind::AssignmentError, "A call needs `entry`, a Python or Ruby file");
+        let named = test.entry.as_ref().ok_or_else(no_entry)?;
+        let is_laid = test
+            .files
+            .iter()
+            .chain(&self.grader.assignment.support)
+            .any(|it| it.name == Path::new(named));
+        let entry = if is_laid { Some(self.path(named)) } else { self.entry(named) };
+        let entry = entry.ok_or_else(|| file_missing(named))?;
+        let language =
+            Language::of_file(&entry).or(Language::of_file(named)).ok_or_else(no_entry)?;
+        let fits = |word: &String| {
+            Language::of_interpreter(word) == Some(language) && Language::of_file(word).is_none()
+        };
+        let interpreter = test.run.iter().flat_map(Run::words).find(fits);
+        let up = "../".repeat(self.working_folder().matches('/').count());
+        let entry =
+            entry.strip_prefix(self.working_folder()).map_or_else(|| up + &entry, str::to_owned);
+        let mut words = vec![interpreter.unwrap_or_else(|| language.interpreter().to_owned())];
+        words.extend(language.harness(&self.grader.host.sandbox().support_inside(), &entry));
+        Ok(self.settings(test, [words, test.args.clone()].concat(), seed))
+    }
+
+    pub fn start(&self, test_dir: &TestDir, start: Start) -> Verdict<Running> {
+        self.launch(test_dir, self.working_folder(), start)
+    }
+
+    pub(super) fn launch(
+        &self,
+        test_dir: &TestDir,
+        folder: &str,
+        start: Start,
+    ) -> Verdict<Running> {
+        self.starts.fetch_add(1, Ordering::Relaxed);
+        self.start_uncounted(test_dir, folder, start)
+    }
+
+    pub(super) fn start_uncounted(
+        &self,
+        test_dir: &TestDir,
+        folder: &str,
+        mut start: Start,
+    ) -> Verdict<Running> {
+        start.folder = Some(test_dir.folder_inside().join(folder).components().collect());
+        if self.grader.assignment.stand_ins.is_some() {
+            start.variables = language::stand_in_variables(&test_dir.sandbox().support_inside());
+        }
+        let name = start.words[0].clone();
+        let mut launched = self.grader.host.start(test_dir, &start);
+        // Zips and course sites drop the bit that makes a file executable.
+        if matches!(&launched, Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::PermissionDenied)
+            && let path = Path::new(folder).join(&name)
+            && let Ok(bytes) = files::read(test_dir.folder(), &path, u64::from(u32::MAX))
+            && test_dir.write(&path, bytes.as_slice(), 0o755).is_ok()
+        {
+            launched = self.grader.host.start(test_dir, &start);
+        }
+        match launched {
+            Ok(console) => Ok(Running::new(console, start.words)),
+            Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::NotFound => {
+                Err(program_missing(&name))
+            }
+            Err(LaunchError::Program(error)) => {
+                Err(our_fault(format!("can't run {name}: {error}")))
+            }
+            Err(error) => Err(our_fault(format!("the sandbox failed to start: {error}"))),
+        }
+    }
+
+    pub(super) fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
+        Start { limits: test.limits, settle: test.settle, seed: Some(seed), ..Start::new(words) }
+    }
+
+    /// The student's file that holds what the assignment expects in `name`.
+    pub(super) fn entry(&self, name: &str) -> Option<String> {
+        let own = Some(self.path(name)).filter(|path| self.files.contains(path));
+        let started = self.found.iter().filter(|(script, _)| script == name);
+        own.or_else(|| layout::meant(&self.files, name).cloned())
+            .or_else(|| started.map(|(_, way)| self.path(&way.script)).next())
+    }
+
+    /// Where a file that a test names is, within its cell.
+    pub(super) fn place(&self, name: &str) -> PathBuf {
+        Path::new(self.working_folder()).join(name)
+    }
+
+    /// A command that a person gave starts at the submission's top, as they see it.
+    fn working_folder(&self) -> &str {
+        if self.given_run().is_some() { "" } else { &self.folder }
+    }
+
+    pub(super) fn given_run(&self) -> Option<&Run> {
+        let student = self.grader.override_for(&self.submission.id).and_then(|it| it.run.as_ref());
+        student.or(self.grader.options.run.as_ref())
+    }
+
+    pub(super) fn source(&self) -> Verdict<&Path> {
+        let damaged = |why: &String| because(ReasonKind::DamagedSubmission, why);
+        let handed_in = self.submission.folder.as_deref().map_err(damaged)?;
+        Ok(self.built.as_ref().map_or(handed_in, TestDir::folder))
+    }
+
+    pub(super) fn path(&self, name: &str) -> String {
+        format!("{}{}", self.folder, name.trim_start_matches("./"))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        let path = self.path(name);
+        self.renamed.iter().any(|(_, to)| *to == path)
+            || self.source().is_ok_and(|source| source.join(&path).symlink_metadata().is_ok())
+    }
+}
+
+/// The assignment's command, changed to start the program in another way.
+pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
+    let is_argument = run.words().iter().skip(1).any(|word| word.ends_with(script));
+    if way.script == script {
+        return run.clone();
+    }
+    match Language::of_file(script) == Some(way.language) && is_argument {
+        true => command::with_script(run, script, &way.script),
+        false => command::with_script(
+            &Run::Words(vec![way.language.interpreter().into(), script.into()]),
+            script,
+            &way.script,
+        ),
+    }
+}
+
+pub(super) fn runs_a_module(test: &Test) -> bool {
+    test.run
+        .as_ref()
+        .is_some_and(|run| run.script().is_none() && run.words().contains(&"-m".into()))
+}
+
+fn lay(test_dir: &TestDir, name: &Path, content: &Content) -> io::Result<()> {
+    match content {
+        Content::Text(text) => test_dir.write(
+            name,
+            text.as_bytes(),
+            if text.starts_with("#!") { 0o755 } else { 0o644 },
+        ),
+        Content::From(path) => {
+            let is_program = fs::metadata(path)?.permissions().mode() & 0o111 != 0;
+            test_dir.write(name, File::open(path)?, if is_program { 0o755 } else { 0o644 })
+        }
+    }
+}

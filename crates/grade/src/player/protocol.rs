@@ -1,0 +1,96 @@
+//! What the grader and a helper say to each other, as lines of JSON. The grader sends a task, and
+//! then answers the helper's requests until one says that the player is done.
+
+use std::path::Path;
+
+use gradeline_console::console::call::Call;
+use gradeline_results::{Event, Reason};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Serialize)]
+pub struct Task<'a> {
+    pub file: &'a Path,
+    pub function: &'a str,
+    pub seed: u64,
+    /// Seconds.
+    pub think: f64,
+    /// False under `--run`.
+    pub can_call: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Request {
+    /// `time_of_day` is in seconds after midnight.
+    Start {
+        args: Vec<String>,
+        stdin: Option<String>,
+        time_of_day: Option<u32>,
+    },
+    Call {
+        calls: Vec<Call>,
+    },
+    Input {
+        key: Key,
+        think: f64,
+    },
+    Wait {
+        seconds: f64,
+    },
+    /// What the assignment's `replies` would answer to this text.
+    Reply {
+        text: String,
+    },
+    Read {
+        name: String,
+    },
+    /// With no text, removes the file.
+    Write {
+        name: String,
+        text: Option<String>,
+    },
+    List,
+    /// Asks for a shared game's outcome. If there is none yet, the helper plays it and says `Shared`.
+    Share {
+        key: String,
+    },
+    Shared {
+        outcome: String,
+    },
+    /// `screen` is the part of the transcript that a failure is about.
+    Done {
+        reason: Option<Box<Reason>>,
+        screen: Option<Vec<Event>>,
+        credit: f64,
+        notes: Vec<String>,
+        is_left_out: bool,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Line(String),
+    Keys(String),
+    Interrupt,
+    EndOfInput,
+}
+
+#[derive(Serialize)]
+pub struct TurnReport {
+    pub text: String,
+    pub waiting: bool,
+    pub exit_code: Option<i32>,
+    /// Seconds since the program's start.
+    pub elapsed: f64,
+    /// Once all calls have returned.
+    pub outcomes: Option<Vec<Outcome>>,
+    pub failure: Option<Box<Reason>>,
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    pub value: Value,
+    pub failure: Option<Box<Reason>>,
+}

@@ -1,0 +1,82 @@
+//! Fills in an instructor's own Canvas export or Moodle worksheet.
+
+mod fill;
+mod layout;
+mod matching;
+mod sheet;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use gradeline_text::failure::Failure;
+use gradeline_text::{Encoding, decode};
+
+use self::layout::Layout;
+use self::sheet::Row;
+
+const MOST_BYTES: u64 = 16 << 20;
+const MOST_CELLS: usize = 1_000_000;
+/// How far down the header may be.
+const MOST_TITLE_ROWS: usize = 20;
+
+/// A gradebook as it was read.
+pub struct Gradebook {
+    path: PathBuf,
+    text: String,
+    encoding: Encoding,
+    separator: char,
+    layout: Layout,
+    /// Those below the header.
+    rows: Vec<Row>,
+}
+
+impl Gradebook {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let refuse = |problem: &str| Failure::Input(format!("{} {problem}", path.display()));
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| refuse(&format!("can't be read: {error}")))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(refuse(&format!("is over a gradebook's limit of {} MB", MOST_BYTES >> 20)));
+        }
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(refuse("is a zip or an Excel file; a gradebook must be saved as CSV"));
+        }
+        let (text, encoding) = decode(&bytes);
+        if encoding.encode(&text).as_ref() != Some(&bytes) {
+            return Err(refuse("has bytes that are not valid in its encoding; export it again"));
+        }
+        if text.matches([',', ';', '\t', '\n', '\r']).count() > MOST_CELLS {
+            return Err(refuse(&format!("is over a gradebook's limit of {MOST_CELLS} cells")));
+        }
+        let (separator, header, layout) = find_header(&text).ok_or_else(|| {
+            refuse(
+                "is neither a Canvas gradebook export (with the columns Student and ID) nor a \
+                 Moodle grading worksheet (with Identifier and Grade)",
+            )
+        })?;
+        let rows = sheet::rows(&text, separator)
+            .skip(header + 1)
+            .collect::<Result<_, _>>()
+            .map_err(|line| refuse(&format!("has a quote on line {line} that is never closed")))?;
+        Ok(Self { path: path.to_owned(), text, encoding, separator, layout, rows })
+    }
+
+    /// The column named `asked`, or else the one for `assignment`.
+    pub fn column(&self, asked: Option<&str>, assignment: &str) -> Result<usize, Failure> {
+        let found = self.layout.grade_column(asked, assignment).and_then(|column| {
+            let problem = "grades on a scale of labels, and scores need a grade in points";
+            if self.layout.uses_scale(column) { Err(problem.into()) } else { Ok(column) }
+        });
+        found.map_err(|problem| Failure::Input(format!("{} {problem}", self.path.display())))
+    }
+}
+
+fn find_header(text: &str) -> Option<(char, usize, Layout)> {
+    [',', ';', '\t'].into_iter().find_map(|separator| {
+        let mut rows = sheet::rows(text, separator).take(MOST_TITLE_ROWS).enumerate();
+        rows.find_map(|(index, row)| Some((separator, index, Layout::recognise(&row.ok()?)?)))
+    })
+}

@@ -1,0 +1,163 @@
+//! A file's text, however it was saved.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use gradeline_text::failure::Failure;
+use gradeline_text::{Encoding, decode};
+
+use super::keys::{Key, Keys};
+use super::tree::SyntaxError;
+
+const MAX_MEGABYTES: u64 = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    Yaml,
+    Json,
+    JsonLines,
+    JavaScript,
+    Table,
+    Markdown,
+    /// reStructuredText or plain text.
+    Transcript,
+    Notebook,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" => Self::Yaml,
+            "json" | "jsonc" | "json5" => Self::Json,
+            "jsonl" | "ndjson" => Self::JsonLines,
+            "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Self::JavaScript,
+            "csv" | "tsv" | "tab" => Self::Table,
+            "md" | "markdown" | "mdx" => Self::Markdown,
+            "rst" | "rest" | "txt" | "text" | "doctest" => Self::Transcript,
+            "ipynb" => Self::Notebook,
+            _ => return None,
+        })
+    }
+}
+
+/// The decoded text of a bank or lesson.
+#[derive(Debug, Clone)]
+pub struct Source {
+    path: PathBuf,
+    format: Format,
+    text: String,
+    encoding: Encoding,
+    /// The file's line ends are bare carriage returns, which `text` holds as line feeds.
+    ends_lines_with_cr: bool,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// Whether the name of `path` is that of a bank or lesson.
+    pub fn is_known(path: &Path) -> bool {
+        Format::of(path).is_some()
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let limit = MAX_MEGABYTES << 20;
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(|error| refusal(path, &format!("can't read it: {error}")))?;
+        if bytes.len() as u64 > limit {
+            return Err(refusal(path, &format!("it is over {MAX_MEGABYTES} MB; split it up")));
+        }
+        Self::new(path, &bytes)
+    }
+
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
+        let format = Format::of(path).ok_or_else(|| {
+            let known = "a bank's name ends in .yaml, .json, .jsonl, .csv, .tsv, .js or .ts, and \
+                         a lesson's in .md, .rst, .txt or .ipynb";
+            refusal(path, known)
+        })?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(refusal(path, "this is a workbook or an archive; save it as CSV"));
+        }
+        let (mut text, encoding) = decode(bytes);
+        let ends_lines_with_cr = text.contains('\r') && !text.contains('\n');
+        if ends_lines_with_cr {
+            text = text.replace('\r', "\n");
+        }
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+        let line_starts = line_starts.collect();
+        Ok(Self { path: path.to_owned(), format, text, encoding, ends_lines_with_cr, line_starts })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The bytes of `text`, saved as this file was, if its encoding can hold them.
+    pub(super) fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        if self.ends_lines_with_cr {
+            self.encoding.encode(&text.replace('\n', "\r"))
+        } else {
+            self.encoding.encode(text)
+        }
+    }
+
+    /// The same file with other text.
+    pub(super) fn with_text(&self, text: &str) -> Option<Self> {
+        Self::new(&self.path, &self.encode(text)?).ok()
+    }
+
+    /// The file's bytes, unless some were not valid in its encoding.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        self.encode(&self.text)
+    }
+
+    /// How the first line ends.
+    pub(super) fn line_end(&self) -> &'static str {
+        let is_crlf = self.line_starts.get(1).is_some_and(|&at| self.text[..at].ends_with("\r\n"));
+        if is_crlf { "\r\n" } else { "\n" }
+    }
+
+    /// Whether a file that can't be read was probably meant to be verified.
+    pub(crate) fn looks_meant(&self, keys: &Keys) -> bool {
+        let words = || self.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let names =
+            |key| words().any(|word| keys.meaning(word).is_some_and(|(found, _)| found == key));
+        match self.format {
+            Format::Markdown | Format::Transcript | Format::Notebook => true,
+            _ => self.text.contains("print") && names(Key::Code) && names(Key::Output),
+        }
+    }
+
+    /// The line, from 1, of a byte of the text.
+    pub(super) fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The text from the start of a line on.
+    pub(super) fn rest_from_line(&self, line: usize) -> &str {
+        self.line_starts.get(line - 1).map_or("", |&start| &self.text[start..])
+    }
+
+    pub(super) fn refusal(&self, why: &str) -> Failure {
+        refusal(&self.path, why)
+    }
+
+    pub(super) fn syntax_error(&self, error: &SyntaxError) -> Failure {
+        let line = self.line(error.offset);
+        Failure::Input(format!("{}:{line}: {}", self.path.display(), error.message))
+    }
+}
+
+fn refusal(path: &Path, why: &str) -> Failure {
+    Failure::Input(format!("{}: {why}", path.display()))
+}

@@ -1,0 +1,5 @@
+//! Reads snippet banks and lessons, checks their outputs, and exports them.
+
+pub mod bank;
+pub mod export;
+pub mod verify;

@@ -1,0 +1,174 @@
+//! Gives a step its status from the evidence. Pure: nothing here runs anything.
+
+use gradeline_console::limits::Limits;
+
+use super::compare::{self, View, claims, effect, holds};
+use super::conditions::Factor;
+use super::finding::{Status, Verdict};
+use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
+use super::wording;
+use crate::bank::{Effect, Kind};
+
+pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdict {
+    let Some(first) = evidence.runs.first() else {
+        return Verdict::new(Status::Skipped, "it was not run");
+    };
+    if let Some(limit) = limit(step, evidence) {
+        return Verdict::new(Status::Limit, wording::limit(limit, limits));
+    }
+    if let Some((status, message)) = lack(step, evidence) {
+        return Verdict { is_unfinished: true, ..Verdict::new(status, message) };
+    }
+    let undefined = first.ending.exception("NameError").filter(|_| !claims(step, "NameError"));
+    let undefined = undefined.and_then(|error| error.message.split('\'').nth(1)).map(str::to_owned);
+    let Some(claim) = &step.claim else {
+        return Verdict { undefined, ..Verdict::new(Status::Ok, "") };
+    };
+    let view = view(step, claim, evidence);
+    let actual = Some(shown(step, first, view));
+    if passes(step, evidence) {
+        return Verdict { actual, ..Verdict::new(Status::Ok, "") };
+    }
+    if let Some(pair) = differing(step, &evidence.runs, view) {
+        let cause = cause(step, evidence, view);
+        let pair = cause.map_or(pair, |(_, pair)| pair);
+        let outputs = pair.map(|seen| in_full(step, seen, view).text());
+        let factor = cause.map(|(factor, _)| factor);
+        let status = match factor {
+            Some(factor) if factor.is_environment() => Status::EnvironmentDependent,
+            _ => Status::Nondeterministic,
+        };
+        let message = wording::cause(factor, &step.code, &outputs);
+        return Verdict { actual, outputs: outputs.into(), ..Verdict::new(status, message) };
+    }
+    let real = in_full(step, first, view);
+    let message = wording::difference(step, claim, &real, &first.ending);
+    // Whether code should raise is the author's decision, and bytes that are not text can't be stored.
+    let is_correctable = claim.error.is_some() == real.error.is_some()
+        && !first.ending.is_fatal()
+        && !first.printed.contains(char::REPLACEMENT_CHARACTER);
+    let correction = is_correctable.then(|| correction(step, claim, real, first, view));
+    Verdict { actual, correction, undefined, ..Verdict::new(Status::Wrong, message) }
+}
+
+/// Every run bears out the claim, and they all look alike where the claim is silent.
+pub(super) fn passes(step: &Step, evidence: &Evidence) -> bool {
+    let Some(claim) = &step.claim else { return true };
+    let view = view(step, claim, evidence);
+    evidence.runs.iter().all(|seen| holds(step, claim, seen, view))
+        && (step.kind != Kind::Script || differing(step, &evidence.runs, view).is_none())
+}
+
+/// More runs could not change the status.
+pub(super) fn is_settled(step: &Step, evidence: &Evidence) -> bool {
+    step.claim.is_none() || limit(step, evidence).is_some() || lack(step, evidence).is_some()
+}
+
+/// The runs differ, and no trial has shown why.
+pub(super) fn is_unexplained(step: &Step, evidence: &Evidence) -> bool {
+    let Some(claim) = step.claim.as_ref().filter(|_| evidence.runs.len() > 1) else { return false };
+    let view = view(step, claim, evidence);
+    !is_settled(step, evidence)
+        && !passes(step, evidence)
+        && differing(step, &evidence.runs, view).is_some()
+        && cause(step, evidence, view).is_none()
+}
+
+fn limit(step: &Step, evidence: &Evidence) -> Option<Limit> {
+    evidence.runs.iter().find_map(|seen| match &seen.ending {
+        Ending::Limit(limit) => Some(*limit),
+        Ending::Raised(error) if error.message == "[Errno 27] File too large" => Some(Limit::Disk),
+        // NumPy raises a subclass.
+        Ending::Raised(error) if error.name.ends_with("MemoryError") && !error.is_own => {
+            (!claims(step, &error.name)).then_some(Limit::Memory)
+        }
+        _ => None,
+    })
+}
+
+/// The code needs something that is not here, and was not meant to show that.
+fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
+    let first = evidence.runs.first()?;
+    let Ending::Raised(Exception { name, message, .. }) = &first.ending else { return None };
+    if claims(step, name)
+        || step.claim.as_ref().is_some_and(|claim| holds(step, claim, first, None))
+    {
+        return None;
+    }
+    match name.as_str() {
+        "ModuleNotFoundError" => {
+            let message = format!("{message}; install it, or name another Python with --python");
+            Some((Status::MissingModule, message))
+        }
+        _ if step.kind == Kind::Script => None,
+        "FileNotFoundError" => {
+            let message = format!("it needs a file, and lessons run in an empty folder: {message}");
+            Some((Status::EnvironmentDependent, message))
+        }
+        "EOFError" if message == "EOF when reading a line" => {
+            Some((Status::Skipped, "it waits for someone to type".into()))
+        }
+        _ => None,
+    }
+}
+
+/// The view that the claim was most likely written in.
+fn view(step: &Step, claim: &Effect, evidence: &Evidence) -> View {
+    let first = evidence.runs.first()?;
+    let views = compare::views(step, first);
+    let agreeing =
+        |view: &&View| evidence.runs.iter().filter(|seen| holds(step, claim, seen, **view)).count();
+    // The last of equals is taken, so the usual view goes last.
+    views.iter().rev().max_by_key(agreeing).copied().flatten()
+}
+
+fn differing<'a>(step: &Step, runs: &'a [Observation], view: View) -> Option<[&'a Observation; 2]> {
+    let look = |seen: &Observation| {
+        (effect(step, seen, view), Some(seen.ending.clone()).filter(Ending::is_fatal))
+    };
+    let mut complete = runs.iter().filter(|seen| !matches!(seen.ending, Ending::Limit(_)));
+    let first = complete.next()?;
+    Some([first, complete.find(|other| look(other) != look(first))?])
+}
+
+fn cause<'a>(
+    step: &Step,
+    evidence: &'a Evidence,
+    view: View,
+) -> Option<(Factor, [&'a Observation; 2])> {
+    evidence.trials.iter().find_map(|(factor, runs)| Some((*factor, differing(step, runs, view)?)))
+}
+
+/// With the exception's message, whoever wrote it. A bank stores none.
+fn in_full(step: &Step, seen: &Observation, view: View) -> Effect {
+    let mut effect = effect(step, seen, view);
+    if let (Some(error), Ending::Raised(exception)) = (&mut effect.error, &seen.ending) {
+        error.message = (step.kind != Kind::Script).then(|| exception.message.clone());
+    }
+    effect
+}
+
+/// The real output, in the form of the stored one.
+fn shown(step: &Step, seen: &Observation, view: View) -> String {
+    let mut real = in_full(step, seen, view);
+    if real.error.is_some() && step.claim.as_ref().is_some_and(|claim| claim.printed.is_none()) {
+        real.printed = None;
+    }
+    real.text()
+}
+
+/// The claim with only its untrue parts replaced.
+fn correction(step: &Step, claim: &Effect, real: Effect, seen: &Observation, view: View) -> Effect {
+    let compared = effect(step, seen, view);
+    let mut corrected = claim.clone();
+    if !compare::same_printed(step, claim, &compared) {
+        corrected.printed = real.printed;
+    }
+    if !compare::same_value(claim, &compared) {
+        corrected.value = real.value;
+    }
+    if !compare::same_error(step, claim, &compared) {
+        corrected.error = real.error;
+    }
+    corrected
+}

@@ -1,0 +1,124 @@
+//! Findings for a person: what did not pass, and a line that sums up.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use gradeline_text::ci_log;
+use gradeline_text::printable;
+use similar::{ChangeTag, TextDiff};
+
+use super::Report;
+use crate::verify::finding::{Finding, Status};
+
+const MOST_LINES: usize = 30;
+const LONGEST_LINE: usize = 200;
+
+pub(super) fn render(report: &Report) -> String {
+    let mut text = String::new();
+    for (path, finding) in report.findings() {
+        let (word, colour, message) = match finding.verdict.status {
+            Status::Ok if finding.is_updated => {
+                ("updated", AnsiColor::Green, "the real output is now stored")
+            }
+            Status::Ok => continue,
+            Status::Skipped => ("skipped", AnsiColor::Yellow, &*finding.verdict.message),
+            status => (status.word(), AnsiColor::Red, &*finding.verdict.message),
+        };
+        let style = Style::new().fg_color(Some(colour.into())).bold();
+        let id = if finding.id.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", one_line(&finding.id))
+        };
+        let (path, line, message) = (one_line(path), finding.line, one_line(message));
+        let _ = writeln!(text, "{path}:{line}: {style}{word}{style:#}{id}: {message}");
+        text.extend(detail(finding).lines().flat_map(|line| ["    ", line, "\n"]));
+    }
+    for path in &report.unchecked {
+        let _ = writeln!(text, "{}: nothing to check", one_line(path));
+    }
+    ci_log::plain(&(text + &summary(report))).into_owned()
+}
+
+pub(super) fn summary(report: &Report) -> String {
+    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
+    report
+        .findings()
+        .for_each(|(_, finding)| *counts.entry(finding.verdict.status).or_default() += 1);
+    let mut parts: Vec<_> =
+        counts.iter().rev().map(|(status, count)| format!("{count} {}", status.word())).collect();
+    let updated = report.findings().filter(|(_, finding)| finding.is_updated).count();
+    parts.extend((updated > 0).then(|| format!("{updated} updated")));
+    let counted = if parts.is_empty() { "nothing checked".into() } else { parts.join(", ") };
+    match (&report.pythons[..], report.seeds) {
+        ([], _) => format!("{counted}\n"),
+        (pythons, 1) => format!("{counted} (Python {}; 1 hash seed)\n", pythons.join(", ")),
+        (pythons, seeds) => {
+            format!("{counted} (Python {}; {seeds} hash seeds)\n", pythons.join(", "))
+        }
+    }
+}
+
+/// The evidence: two outputs that differ, as a diff.
+pub(super) fn detail(finding: &Finding) -> String {
+    let verdict = &finding.verdict;
+    match (&verdict.outputs[..], &finding.expected, &verdict.actual) {
+        (_, Some(stored), Some(real))
+            if matches!(verdict.status, Status::Wrong | Status::VersionDependent) =>
+        {
+            diff(["stored", "real"], stored, real)
+        }
+        ([one, other], ..) => diff(["one run", "another"], one, other),
+        _ => String::new(),
+    }
+}
+
+fn diff([old_name, new_name]: [&str; 2], old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(|text| -> Vec<&str> { text.split_terminator('\n').collect() });
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    // Space at the end of a line is marked only where it may be the difference.
+    let has_twin = |line: &str, others: &[&str]| {
+        others.iter().any(|other| other.trim_end() == line.trim_end())
+    };
+    let mut lines = Vec::new();
+    for (index, group) in diff.grouped_ops(2).iter().enumerate() {
+        lines.extend((index > 0).then(|| "...".to_owned()));
+        for change in group.iter().flat_map(|op| diff.iter_changes(op)).take(MOST_LINES + 1) {
+            let line: &str = change.value();
+            let (sign, is_marked) = match change.tag() {
+                ChangeTag::Equal => (' ', false),
+                ChangeTag::Delete => ('-', has_twin(line, &new)),
+                ChangeTag::Insert => ('+', has_twin(line, &old)),
+            };
+            let spaces = if is_marked { line.len() - line.trim_end_matches(' ').len() } else { 0 };
+            let shown = format!("{}{}", &line[..line.len() - spaces], "·".repeat(spaces));
+            lines.push(format!("{sign} {}", shortened(&shown)).trim_end().to_owned());
+        }
+        if lines.len() > MOST_LINES {
+            lines.splice(MOST_LINES.., ["...".to_owned()]);
+            break;
+        }
+    }
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("--- {old_name}\n+++ {new_name}\n{}\n", lines.join("\n"))
+    }
+}
+
+fn shortened(line: &str) -> String {
+    let kept: String = line.chars().take(LONGEST_LINE).collect();
+    let rest = if kept.len() < line.len() { "..." } else { "" };
+    // These come with text pasted from a web page, and look like a space or like nothing.
+    let hidden = ['\u{a0}', '\u{200b}', '\u{feff}'];
+    let spelled = hidden
+        .iter()
+        .fold(kept, |text, &letter| text.replace(letter, &letter.escape_unicode().to_string()));
+    format!("{}{rest}", printable(&spelled))
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}

@@ -1,0 +1,89 @@
+//! Writes a starter assignment, or one of ours, from the copies inside the binary.
+
+use std::borrow::Cow;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use gradeline_grade::assignment::{self, schema};
+use gradeline_text::failure::Failure;
+use include_dir::{Dir, DirEntry, include_dir};
+
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/init/starter");
+static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/grader");
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/submissions");
+
+pub(crate) const SUBMISSIONS: &str = "submissions";
+const SCHEMA_COMMENT: &str = "# yaml-language-server: $schema=";
+
+type File = (PathBuf, Cow<'static, [u8]>);
+
+pub(crate) fn example_names() -> Vec<&'static str> {
+    let is_example = |dir: &&Dir| dir.contains(dir.path().join(assignment::FILE_NAME));
+    EXAMPLES.dirs().filter(is_example).filter_map(|dir| dir.path().to_str()).collect()
+}
+
+/// Writes nothing if any file is in the way.
+pub(crate) fn write(folder: &Path, example: Option<&str>) -> Result<(), Failure> {
+    let mut files = files_of(example);
+    files.retain(|(name, bytes)| {
+        let path = folder.join(name);
+        let is_there = path.is_file() && fs::read(path).is_ok_and(|found| found == **bytes);
+        name == assignment::FILE_NAME || !is_there
+    });
+    let paths = files.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = paths.into_iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Failure::Input(format!(
+            "{} is there already, and `init` overwrites nothing; choose another folder",
+            taken.display()
+        )));
+    }
+    // The YAML comes last, so that an interrupted `init` can be run again.
+    files.sort_by_key(|(name, _)| name == assignment::FILE_NAME);
+    files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        create(&path, bytes)
+            .map_err(|error| Failure::Input(format!("can't write {}: {error}", path.display())))
+    })
+}
+
+fn files_of(example: Option<&str>) -> Vec<File> {
+    let mut files = Vec::new();
+    match example {
+        None => collect(&STARTER, Path::new(""), &mut files),
+        Some(name) => {
+            EXAMPLES.get_dir(name).inspect(|dir| collect(dir, Path::new(""), &mut files));
+            for sample in SAMPLES.get_dir(name).into_iter().flat_map(Dir::dirs) {
+                let id = sample.path().file_name().unwrap_or_default();
+                collect(sample, &Path::new(SUBMISSIONS).join(id), &mut files);
+            }
+        }
+    }
+    for (_, bytes) in files.iter_mut().filter(|(name, _)| name == assignment::FILE_NAME) {
+        let text = String::from_utf8_lossy(bytes);
+        let rest: String =
+            text.split_inclusive('\n').filter(|l| !l.starts_with(SCHEMA_COMMENT)).collect();
+        *bytes = format!("{SCHEMA_COMMENT}{}\n{rest}", schema::FILE_NAME).into_bytes().into();
+    }
+    files.push((schema::FILE_NAME.into(), schema::text().into_bytes().into()));
+    files
+}
+
+fn collect(dir: &'static Dir, under: &Path, files: &mut Vec<File>) {
+    for entry in dir.entries() {
+        let name = under.join(entry.path().file_name().unwrap_or_default());
+        match entry {
+            DirEntry::Dir(_) if name.ends_with("__pycache__") => {}
+            DirEntry::Dir(dir) => collect(dir, &name, files),
+            DirEntry::File(file) => files.push((name, file.contents().into())),
+        }
+    }
+}
+
+fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    // The embedded copies have no modes.
+    let mode = if bytes.starts_with(b"#!") { 0o777 } else { 0o666 };
+    OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)
+}
