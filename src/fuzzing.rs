@@ -259,8 +259,9 @@ fn crash(bytes: &[u8]) {
     let output = language::without_noise(String::from_utf8_lossy(bytes).into_owned());
     assert_eq!(language::crash(&output, Status::Code(0)), None);
     assert!(language::crash(&output, Status::Signal(libc::SIGSEGV)).is_some());
-    let reasons = [language::crash(&output, Status::Code(134)), language::debugger(&output)];
-    for reason in reasons.into_iter().flatten() {
+    drop(language::debugger(&output));
+    if let Some(crash) = language::crash(&output, Status::Code(134)) {
+        let reason = gradeline_grade::reason::of_crash(&crash);
         assert!(reason.detail.is_none_or(|detail| detail.lines().count() <= 12));
         assert!(!reason.message.contains('\n'), "{:?}", reason.message);
     }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use gradeline_console::console::HostOptions;
 use gradeline_text::failure::Failure;
 
 use super::{Outcome, print};
@@ -17,7 +16,7 @@ Example:
 The exit code is 1 if `grade` would refuse to run here.")]
 pub(super) struct Args {
     #[command(flatten)]
-    host_options: HostOptions,
+    host_options: super::host_options::HostArgs,
     /// Be the confined program: try the mischief that this file lists
     #[arg(long, hide = true)]
     misbehave: Option<PathBuf>,
@@ -27,7 +26,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     if let Some(targets) = args.misbehave {
         return print(&mischief::attempt(&targets)?).map(|()| Outcome::Passed);
     }
-    let examination = doctor::examine(args.host_options)?;
+    let examination = doctor::examine(args.host_options.into())?;
     print(&examination.text)?;
     Ok(if examination.can_grade { Outcome::Passed } else { Outcome::NotPassed })
 }

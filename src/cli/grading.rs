@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use gradeline_console::console::HostOptions;
 use gradeline_console::process::scratch::Folder;
 use gradeline_grade::assignment::overrides::Overrides;
-use gradeline_grade::assignment::{self, Assignment, Content, Run};
-use gradeline_grade::grade::{self, Grader, Options};
-use gradeline_grade::store::Fingerprint;
+use gradeline_grade::assignment::{self, Assignment, Run};
 use gradeline_grade::submission::{self, Class, Submission};
+use gradeline_grade::{Grader, Options, prepare};
 use gradeline_results::StrayFile;
 use gradeline_text::failure::Failure;
 
@@ -39,7 +37,7 @@ pub(super) struct Setup {
     #[arg(long, value_name = "FILE")]
     pub overrides: Option<PathBuf>,
     #[command(flatten)]
-    pub host_options: HostOptions,
+    pub host_options: super::host_options::HostArgs,
     #[arg(skip)]
     pub deadline: Option<std::time::Instant>,
 }
@@ -51,7 +49,8 @@ pub(super) enum Author {
     User,
 }
 
-pub(super) struct Job {
+/// A grader, and the submissions that it is to grade.
+pub(super) struct Loaded {
     pub grader: Grader,
     pub submissions: Vec<Submission>,
     pub not_understood: Vec<StrayFile>,
@@ -61,17 +60,17 @@ pub(super) struct Job {
 
 impl Setup {
     /// Checks every file before anything runs, and refuses a machine that is not safe.
-    pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Job, Failure> {
-        self.job(assignment::load(&self.assignment)?, only, out, Author::Students)
+    pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Loaded, Failure> {
+        self.load_with(assignment::load(&self.assignment)?, only, out, Author::Students)
     }
 
-    pub(super) fn job(
+    pub(super) fn load_with(
         &self,
         assignment: Assignment,
         only: &[String],
         out: Option<&Path>,
         author: Author,
-    ) -> Result<Job, Failure> {
+    ) -> Result<Loaded, Failure> {
         let real = |path: &Path| path.canonicalize().ok();
         let mut handed_in = self.submissions.iter().chain(&self.class).filter_map(|it| real(it));
         if let Some(out) = out.and_then(real).filter(|out| handed_in.any(|it| it == *out)) {
@@ -84,7 +83,7 @@ impl Setup {
         let overrides = overrides.transpose()?.unwrap_or_default();
         let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
         let names =
-            if self.run.is_some() { Vec::new() } else { grade::expected_names(&assignment) };
+            if self.run.is_some() { Vec::new() } else { prepare::expected_names(&assignment) };
         let own = [assignment.folder.clone(), assignment.path.clone()];
         let own = own.iter().chain(&self.overrides).map(PathBuf::as_path).chain(out);
         let (own, overridden): (Vec<_>, Vec<_>) =
@@ -97,7 +96,7 @@ impl Setup {
             only: only.to_vec(),
             run: None,
             overrides,
-            host_options: self.host_options,
+            host_options: self.host_options.into(),
             private: named.chain(out).filter_map(|path| std::path::absolute(path).ok()).collect(),
             is_own_code: author == Author::User,
             deadline: self.deadline,
@@ -118,7 +117,7 @@ impl Setup {
         };
         self.check_machine(&grader, author)?;
         let Class { submissions, not_understood, .. } = class;
-        Ok(Job { grader, submissions, not_understood, _staging: staging })
+        Ok(Loaded { grader, submissions, not_understood, _staging: staging })
     }
 
     /// `own` are the instructor's files, `names` those that the assignment expects, and
@@ -187,7 +186,7 @@ impl Setup {
         let moved = words.iter().filter(is_here).filter(|word| word.contains(['/', '.']));
         Ok(Some(moved.fold(run, |run, word| {
             let absolute = Path::new(word).canonicalize().unwrap_or_else(|_| word.into());
-            grade::with_script(&run, word, &absolute.to_string_lossy())
+            prepare::with_script(&run, word, &absolute.to_string_lossy())
         })))
     }
 
@@ -223,45 +222,5 @@ impl Setup {
         );
         words.extend(self.host_options.portable.then(|| "--portable".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-    }
-
-    /// Everything that all results depend on.
-    pub(super) fn fingerprint(&self, grader: &Grader, only: &[String]) -> Fingerprint {
-        let assignment = &grader.assignment;
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.add(format!("{:?}", (self.seed, &self.run, only, grader.host.describe())));
-        fingerprint.add_identity(&std::env::current_exe().unwrap_or_default());
-        for program in grader.host.sandbox().toolchain().named() {
-            fingerprint.add_identity(program);
-        }
-        // The model, not the folder, which may also hold the class and the results.
-        fingerprint
-            .add(format!("{assignment:?}").replace(&*assignment.folder.to_string_lossy(), ""));
-        let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
-        let copied = laid.filter_map(|file| {
-            if let Content::From(path) = &file.content { Some(path) } else { None }
-        });
-        for path in copied.chain(&assignment.stand_ins) {
-            fingerprint.add_content(path, &|_| false);
-        }
-        if assignment
-            .tests
-            .iter()
-            .any(|test| matches!(test.action, assignment::Action::Player { .. }))
-        {
-            let named = self.submissions.iter().chain(&self.class).chain(&self.overrides);
-            let others: Vec<_> = named.filter_map(|path| path.canonicalize().ok()).collect();
-            // A player may import or read anything beside it.
-            fingerprint.add_content(&assignment.folder, &|path| {
-                let is_litter = path.file_name().is_some_and(|it| {
-                    it == "__pycache__" || it.as_encoded_bytes().starts_with(b".")
-                });
-                is_litter
-                    || *path == assignment.path
-                    || others.iter().any(|it| it == path)
-                    || submission::is_results(path)
-            });
-        }
-        fingerprint
     }
 }

@@ -8,6 +8,7 @@ mod grade;
 mod grading;
 #[cfg(feature = "quiz")]
 mod host;
+mod host_options;
 mod init;
 mod record;
 mod replay;
@@ -38,6 +39,9 @@ Exit codes: 0 all passed; 1 something did not pass; 2 wrong usage or a bad file;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log to standard error what happens and why, such as why a turn ended or a result was reused
+    #[arg(long, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -67,7 +71,12 @@ enum Outcome {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let Cli { command, verbose } = Cli::parse();
+    if verbose {
+        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+        log.with_writer(io::stderr).with_target(false).without_time().init();
+    }
+    let outcome = match command {
         Command::Grade(args) => grade::run(*args),
         Command::Verify(args) => verify::run(args),
         Command::Init(args) => init::run(args),

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use gradeline_console::console::HostOptions;
 use gradeline_grade::assignment;
 use gradeline_grade::authoring::SEEDS;
 use gradeline_grade::authoring::keyboard::{HOW_TO_PLAY, Keyboard};
@@ -38,7 +37,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    host_options: HostOptions,
+    host_options: super::host_options::HostArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
@@ -55,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         host_options: args.host_options,
         deadline: None,
     };
-    let job = setup.job(assignment, &[], None, Author::User)?;
+    let loaded = setup.load_with(assignment, &[], None, Author::User)?;
     // Standard output is for the test.
     let screen = |text: &str| {
         let _ = io::stderr().write_all(text.as_bytes());
@@ -65,7 +64,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     if keyboard.is_terminal() {
         tell("recording", HOW_TO_PLAY);
     }
-    let recording = recorder.record(&job.grader, &job.submissions[0], &mut keyboard)?;
+    let recording = recorder.record(&loaded.grader, &loaded.submissions[0], &mut keyboard)?;
     screen("\n")?;
     // Printed first, so that it is not lost if the file can't be written.
     print(&printable(&recording.text))?;

@@ -1,15 +1,17 @@
 //! `gradeline replay`.
 
+use gradeline_console::session::Phase;
 use gradeline_grade::assignment::{Action, Test};
 use gradeline_grade::authoring::keyboard::{HOW_TO_PLAY, Keyboard, Pace, stopped};
-use gradeline_grade::grade::{Grader, Phase, PreparedSubmission};
+use gradeline_grade::prepare::PreparedSubmission;
+use gradeline_grade::{Grader, drivers, reason};
 use gradeline_report::{self as report, Format};
 use gradeline_results::{self as results, Event, Results, Status, SubmissionResult};
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 
-use super::grading::{Job, Setup};
+use super::grading::{Loaded, Setup};
 use super::{Outcome, print, tell};
 
 /// Run one student's test again and show all of it, or play their program yourself
@@ -34,18 +36,18 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
-    let job = args.setup.load(args.only.as_slice(), None)?;
-    let [submission] = job.submissions.as_slice() else {
+    let loaded = args.setup.load(args.only.as_slice(), None)?;
+    let [submission] = loaded.submissions.as_slice() else {
         return Err(Failure::Input(format!(
             "`replay` takes one submission, not {}; pick one of a class with `--student ID`",
-            job.submissions.len()
+            loaded.submissions.len()
         )));
     };
-    let test = chosen(&job.grader, &args)?;
-    let work = PreparedSubmission::prepare(&job.grader, submission);
+    let test = chosen(&loaded.grader, &args)?;
+    let prepared = PreparedSubmission::prepare(&loaded.grader, submission);
     match args.keyboard {
-        true => hand_over(&job.grader, &work, test, args.round - 1),
-        false => rerun(&job, &work, test, args.setup.seed),
+        true => hand_over(&loaded.grader, &prepared, test, args.round - 1),
+        false => rerun(&loaded, &prepared, test, args.setup.seed),
     }
 }
 
@@ -70,22 +72,32 @@ fn chosen<'a>(grader: &'a Grader, args: &Args) -> Result<&'a Test, Failure> {
     Ok(test)
 }
 
-fn rerun(job: &Job, work: &PreparedSubmission, test: &Test, seed: u64) -> Result<Outcome, Failure> {
-    let mut result = work.run_whole(test).ok_or_else(|| left_out(test))?;
-    print(&screen(&std::mem::take(&mut result.transcript)))?;
-    // Alone, an extension is a test like any other, whose failure is explained.
-    result.extra_credit = false;
+fn rerun(
+    loaded: &Loaded,
+    prepared: &PreparedSubmission,
+    test: &Test,
+    seed: u64,
+) -> Result<Outcome, Failure> {
+    let mut tests = drivers::run_whole(prepared, test);
+    if tests.is_empty() {
+        return Err(left_out(test));
+    }
+    for result in &mut tests {
+        print(&screen(&std::mem::take(&mut result.transcript)))?;
+        // Alone, an extension is a test like any other, whose failure is explained.
+        result.extra_credit = false;
+    }
     let submission = SubmissionResult {
-        id: job.submissions[0].id.clone(),
-        student: job.submissions[0].student.clone(),
-        score: (result.status != Status::Error).then_some(result.score),
-        max_score: result.max_score,
-        tests: vec![result],
+        id: loaded.submissions[0].id.clone(),
+        student: loaded.submissions[0].student.clone(),
+        score: tests.iter().map(|it| (it.status != Status::Error).then_some(it.score)).sum(),
+        max_score: tests.iter().map(|it| it.max_score).sum(),
+        tests,
         ..SubmissionResult::default()
     };
     let results = Results {
         version: results::VERSION,
-        assignment: job.grader.assignment.name.clone(),
+        assignment: loaded.grader.assignment.name.clone(),
         seed,
         submissions: vec![submission],
         ..Results::default()
@@ -119,14 +131,14 @@ fn screen(transcript: &[Event]) -> String {
 
 fn hand_over(
     grader: &Grader,
-    work: &PreparedSubmission,
+    prepared: &PreparedSubmission,
     test: &Test,
     round: u32,
 ) -> Result<Outcome, Failure> {
     let mut keyboard = Keyboard::new(&print)?;
-    let test_dir = work.test_dir(test).map_err(stopped)?;
-    let (mut running, first) =
-        work.begin(test, &test_dir, grader.seed(test, round)).map_err(stopped)?;
+    let test_dir = prepared.test_dir(test).map_err(stopped)?;
+    let (mut session, first) =
+        drivers::begin(prepared, test, &test_dir, grader.seed(test, round)).map_err(stopped)?;
     if keyboard.is_terminal() {
         tell("playing", HOW_TO_PLAY);
     }
@@ -135,16 +147,16 @@ fn hand_over(
         true => Pace::Think(std::time::Duration::ZERO),
         false => Pace::Think(test.think),
     };
-    let game = keyboard.play(&mut running, first, pace)?;
+    let game = keyboard.play(&mut session, first, pace)?;
     let last = &game.turns[game.inputs.len()];
-    let failure = last.failure();
+    let failure = reason::failure(last);
     let ending = match (&failure, &last.phase) {
         (Some(reason), _) => reason.message.clone(),
         (_, Phase::Waiting) => "The program was still asking for input.".to_owned(),
         (_, Phase::Returned(outcomes)) => {
             format!("The function returned {}.", outcomes.first().map_or("", |it| &it.shown))
         }
-        _ => format!("The program ended with exit code {}.", last.exit_code.unwrap_or(0)),
+        _ => format!("The program ended with exit code {}.", last.exit_code().unwrap_or(0)),
     };
     tell("note", &ci_log::plain(&ending));
     Ok(if failure.is_some() { Outcome::NotPassed } else { Outcome::Passed })

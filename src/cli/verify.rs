@@ -53,7 +53,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Confine snippets at this level [default: the strongest that this machine offers]
-    #[arg(long, value_name = "LEVEL")]
+    #[arg(long, value_name = "LEVEL", value_parser = super::host_options::level_parser())]
     sandbox: Option<Level>,
     /// Don't fail for a file that has nothing to check
     #[arg(long)]

@@ -42,13 +42,13 @@ fn try_one(host: &Host, name: &str, args: &[&str]) -> Result<String, String> {
     let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
     let test_dir = host.test_dir().map_err(|error| broken(&error))?;
     let mut console = host.start(&test_dir, &start).map_err(|error| broken(&error))?;
-    let first = console.turn().map_err(|error| broken(&error))?;
+    let first = console.run_turn().map_err(|error| broken(&error))?;
     let found = format!("{} at {}", first.text.lines().next().unwrap_or_default(), path.display());
     match first.state {
         State::Waiting if host.has_virtual_clock() => {
             console.pass(THINK).map_err(|error| broken(&error))?;
             console.type_line("");
-            let took = console.turn().map_err(|error| broken(&error))?.text;
+            let took = console.run_turn().map_err(|error| broken(&error))?.text;
             match took.trim() == THINK.as_secs().to_string() {
                 true => Ok(format!("{found}; follows the virtual clock")),
                 false => Err(format!(

@@ -7,7 +7,7 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use gradeline_console::console::{Host, Input, Start};
+use gradeline_console::console::{Host, Start, Stdin};
 use gradeline_console::process::scratch::Folder;
 use gradeline_text::failure::Failure;
 use serde::{Deserialize, Serialize};
@@ -54,9 +54,9 @@ pub(super) fn try_all(host: &Host) -> io::Result<Vec<Check>> {
     test_dir.write(Path::new("targets"), serde_json::to_vec(&targets)?.as_slice(), 0o644)?;
     test_dir.write(Path::new("gradeline"), fs::File::open(std::env::current_exe()?)?, 0o755)?;
     let words = ["./gradeline", "doctor", "--misbehave", "targets"].map(String::from).to_vec();
-    let start = Start { input: Input::Piped(Vec::new()), ..Start::new(words) };
+    let start = Start { stdin: Stdin::Piped(Vec::new()), ..Start::new(words) };
     let mut console = host.start(&test_dir, &start).map_err(io::Error::other)?;
-    let outcomes: [bool; NAMES.len()] = serde_json::from_str(&console.turn()?.text)
+    let outcomes: [bool; NAMES.len()] = serde_json::from_str(&console.run_turn()?.text)
         .map_err(|_| io::Error::other(console.take_errors()))?;
     let check = |(name, succeeded)| match succeeded {
         false => Check::new(name, Ok("refused".to_owned())),

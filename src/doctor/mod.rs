@@ -31,7 +31,8 @@ impl Check {
 
 pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure> {
     let policy = Policy::default();
-    let host = Host::new(&policy, host_options)?;
+    let host =
+        Host::new(&policy, host_options).map_err(|error| Failure::Machine(error.to_string()))?;
     let level = host.sandbox().level();
     let try_level = |other: &Level| {
         let tried = Host::at(*other, &policy, host.sandbox().toolchain(), host_options.portable);

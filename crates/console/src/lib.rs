@@ -2,7 +2,11 @@
 //!
 //! Start with [`Program`].
 
-pub use console::program::{Error, Program, Session, Turn};
+#![warn(missing_docs)]
+
+pub use program::{Error, Program, Session, Turn};
+
+mod program;
 
 // For gradeline's other crates. These may change in any release.
 #[doc(hidden)]
@@ -17,5 +21,7 @@ pub mod limits;
 pub mod process;
 #[doc(hidden)]
 pub mod sandbox;
+#[doc(hidden)]
+pub mod session;
 #[doc(hidden)]
 pub mod terminal;

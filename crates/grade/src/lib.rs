@@ -1,10 +1,24 @@
 //! Reads assignments and submissions, runs their tests, and scores them.
+//!
+//! ```text
+//! submission -> prepare -> drivers -> outcomes -> score(outcomes, overrides, lateness) -> results
+//! ```
 
 pub mod assignment;
 pub mod authoring;
+pub mod class;
 pub mod dialogue;
-pub mod grade;
+pub mod drivers;
+mod grader;
+mod outcome;
 mod player;
+pub mod prepare;
+pub mod reason;
+mod schedule;
+pub mod score;
 mod source_check;
 pub mod store;
 pub mod submission;
+mod transcript;
+
+pub use grader::{Grader, Options};

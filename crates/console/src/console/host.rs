@@ -5,24 +5,24 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
-use gradeline_results as results;
-use gradeline_text::failure::Failure;
-
 use super::{Start, State};
 use crate::clock::{self, Seed};
 use crate::language;
 use crate::sandbox::{Level, Policy, Sandbox, TestDir, Toolchain};
 
 /// What the user asks for.
-#[derive(Debug, Clone, Copy, Default, clap::Args)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct HostOptions {
-    /// Confine programs at this level [default: the strongest that this machine offers]
-    #[arg(long, value_name = "LEVEL")]
+    /// `None` for the strongest level that this machine offers.
     pub sandbox: Option<Level>,
-    /// Use a quiet period and the real clock, instead of exact turns and virtual time
-    #[arg(long)]
+    /// A quiet period and the real clock, instead of exact turns and virtual time.
     pub portable: bool,
 }
+
+/// Why no program can be run on this machine as asked.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(String);
 
 /// This machine, ready to run programs under one policy.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(policy: &Policy, host_options: HostOptions) -> Result<Self, Failure> {
+    pub fn new(policy: &Policy, host_options: HostOptions) -> Result<Self, HostError> {
         let toolchain = Toolchain::discover(&policy.commands);
         let levels = host_options.sandbox.map_or(Level::ALL.to_vec(), |level| vec![level]);
         let mut refused = Vec::new();
@@ -46,7 +46,7 @@ impl Host {
                 Err(why) => refused.push((level, why.to_string())),
             }
         }
-        Err(Failure::Machine(match refused.pop() {
+        Err(HostError(match refused.pop() {
             Some((level, why)) if host_options.sandbox.is_some() => format!(
                 "this machine does not offer the sandbox level `{level}`: {why}. {}",
                 level.remedy()
@@ -56,7 +56,7 @@ impl Host {
     }
 
     /// For the user's own code, which needs no protection so much that it should fail to run.
-    pub fn for_own_code(policy: &Policy, host_options: HostOptions) -> Result<Self, Failure> {
+    pub fn for_own_code(policy: &Policy, host_options: HostOptions) -> Result<Self, HostError> {
         let host = Self::new(policy, host_options)?;
         if host_options.sandbox.is_some() || host.sandbox.user_gaps().is_empty() {
             return Ok(host);
@@ -85,7 +85,7 @@ impl Host {
         let words = ["/bin/sh", "-c", "printf '>'; read line"].map(String::from).to_vec();
         let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
         let mut console = host.start(&host.test_dir()?, &start).map_err(io::Error::other)?;
-        let turn = console.turn()?;
+        let turn = console.run_turn()?;
         if turn.state != State::Waiting {
             return Err(io::Error::other(format!("a trial program failed: {}", turn.text.trim())));
         }
@@ -113,14 +113,6 @@ impl Host {
 
     pub(super) fn can_preload(&self) -> bool {
         self.can_preload
-    }
-
-    pub fn describe(&self) -> results::Host {
-        results::Host {
-            sandbox: self.sandbox.level().to_string(),
-            turns: if self.has_exact_turns() { "exact" } else { "quiet-period" }.to_owned(),
-            clock: if self.has_virtual_clock() { "virtual" } else { "real" }.to_owned(),
-        }
     }
 
     /// Why strangers' code is not safe here, and how to mend that; `None` if it is.

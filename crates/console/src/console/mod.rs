@@ -1,20 +1,18 @@
 //! The one event loop over a process tree, its sandbox, its terminal and its clock. It yields
 //! turns: what a program printed before it waited for input or ended.
 
-pub mod call;
 mod host;
-pub mod program;
 mod start;
 mod stop;
 mod time;
 mod watch;
 
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use gradeline_results::Event;
-pub use host::{Host, HostOptions};
-pub use start::{Input, Start};
+pub use host::{Host, HostError, HostOptions};
+pub use start::{Start, Stdin};
 pub use stop::Stop;
 use watch::Goal;
 
@@ -31,7 +29,7 @@ pub const THINK: Duration = Duration::from_millis(1);
 
 /// What a program printed, and why it stopped there.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Turn {
+pub struct Output {
     pub text: String,
     pub state: State,
 }
@@ -66,24 +64,23 @@ pub struct Console {
     waited: Duration,
     input_has_ended: bool,
     time: time::ClockState,
-    transcript: Vec<Event>,
     run_dir: RunDir,
 }
 
 impl Console {
     /// Runs the program until it waits for input or ends.
-    pub fn turn(&mut self) -> io::Result<Turn> {
+    pub fn run_turn(&mut self) -> io::Result<Output> {
         self.run(Goal::Turn)
     }
 
     /// Lets `time` pass, and gives what the program printed meanwhile.
-    pub fn pass(&mut self, time: Duration) -> io::Result<Turn> {
+    pub fn pass(&mut self, time: Duration) -> io::Result<Output> {
         let goal = self.goal_after(time);
         self.run(goal)
     }
 
     /// Gives a waiting program `time` to say more, in which its read does not time out.
-    pub fn settle(&mut self, time: Duration) -> io::Result<Turn> {
+    pub fn settle(&mut self, time: Duration) -> io::Result<Output> {
         match self.clock {
             Some(_) => self.run(Goal::Settle(time)),
             None => self.pass(time.min(self.settle)),
@@ -91,12 +88,6 @@ impl Console {
     }
 
     pub fn type_line(&mut self, line: &str) {
-        self.transcript.push(Event::Input(line.to_owned()));
-        self.type_unrecorded(line);
-    }
-
-    /// Types a line that is meant for our own harness.
-    pub(crate) fn type_unrecorded(&mut self, line: &str) {
         let Some(terminal) = &self.terminal else { return };
         let echo = if terminal.echoes() { Echo::Line } else { Echo::UnechoedLine(line.to_owned()) };
         self.send(&terminal.line_bytes(line), Some(echo));
@@ -105,19 +96,16 @@ impl Console {
     /// Presses keys, with no Enter after them.
     pub fn press(&mut self, keys: &str) {
         let Some(terminal) = &self.terminal else { return };
-        self.transcript.push(Event::Input(gradeline_text::printable(keys).into_owned()));
         self.send(keys.as_bytes(), terminal.echoes().then(|| Echo::Keys(keys.to_owned())));
     }
 
     pub fn interrupt(&mut self) -> io::Result<()> {
         let Some(terminal) = &self.terminal else { return Ok(()) };
-        self.transcript.push(Event::Input("^C".to_owned()));
         terminal.interrupt().map(|bytes| self.send(&bytes, None))
     }
 
     /// From now on, every read gets end of input.
     pub fn end_input(&mut self) {
-        self.transcript.push(Event::Input("^D".to_owned()));
         self.input_has_ended = true;
         self.time.only_reads = false;
     }
@@ -125,15 +113,12 @@ impl Console {
     /// What a program on pipes wrote to standard error, since the last call.
     pub fn take_errors(&mut self) -> String {
         let raw = self.streams.get_mut(1).map(|stream| stream.screen.take()).unwrap_or_default();
-        self.record(raw)
+        self.cleaned(raw)
     }
 
-    pub fn transcript(&self) -> &[Event] {
-        &self.transcript
-    }
-
-    pub fn note(&mut self, note: String) {
-        self.transcript.push(Event::Note(note));
+    /// Files of our own in the program's folders, each with the most bytes that it may hold.
+    pub(crate) fn leave_out_of_disk_use(&mut self, files: [(PathBuf, u64); 2]) {
+        self.meter.excuse(files);
     }
 
     pub fn limits(&self) -> &Limits {
@@ -154,18 +139,18 @@ impl Console {
         }
     }
 
-    fn run(&mut self, goal: Goal) -> io::Result<Turn> {
+    fn run(&mut self, goal: Goal) -> io::Result<Output> {
         let state = match self.state {
             Some(ended @ (State::Ended(_) | State::Stopped(_))) => ended,
             _ => self.watch(goal)?,
         };
         self.state = Some(state);
         let raw = self.streams[0].screen.take();
-        Ok(Turn { text: self.record(raw), state })
+        Ok(Output { text: self.cleaned(raw), state })
     }
 
     /// Makes the paths in `text` the same on every machine and at every level.
-    fn scrubbed(&self, mut text: String) -> String {
+    pub(crate) fn scrubbed(&self, mut text: String) -> String {
         let test_dir = self.run_dir.test_dir();
         for (path, name) in [
             (test_dir.folder_inside(), sandbox::FOLDER),
@@ -179,13 +164,7 @@ impl Console {
         text
     }
 
-    fn record(&mut self, raw: String) -> String {
-        let text = self.scrubbed(language::without_noise(raw));
-        match self.transcript.last_mut() {
-            _ if text.is_empty() => {}
-            Some(Event::Output(earlier)) => earlier.push_str(&text),
-            _ => self.transcript.push(Event::Output(text.clone())),
-        }
-        text
+    fn cleaned(&self, raw: String) -> String {
+        self.scrubbed(language::without_noise(raw))
     }
 }

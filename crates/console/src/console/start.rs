@@ -25,7 +25,7 @@ pub struct Start {
     pub variables: Vec<(String, String)>,
     /// Where it runs, if not in its cell's folder.
     pub folder: Option<PathBuf>,
-    pub input: Input,
+    pub stdin: Stdin,
     pub limits: Limits,
     pub settle: Duration,
     /// `None` leaves it real time, real entropy and random addresses.
@@ -35,7 +35,7 @@ pub struct Start {
 }
 
 #[derive(Debug, Clone)]
-pub enum Input {
+pub enum Stdin {
     Terminal,
     Piped(Vec<u8>),
 }
@@ -47,7 +47,7 @@ impl Start {
             words,
             variables: Vec::new(),
             folder: None,
-            input: Input::Terminal,
+            stdin: Stdin::Terminal,
             limits: Limits::TEST,
             settle: SETTLE,
             seed: None,
@@ -75,7 +75,7 @@ impl Host {
         });
         let clock = clock.transpose().map_err(setup("make a clock"))?;
         let Wiring { terminal, feed, streams, theirs } =
-            Wiring::new(&start.input).map_err(setup("open a terminal"))?;
+            Wiring::new(&start.stdin).map_err(setup("open a terminal"))?;
         let meter = Meter::new(&run_dir, start.limits);
         let tree = self.launch(&run_dir, start, theirs.each_ref().map(AsFd::as_fd))?;
         Ok(Console {
@@ -93,7 +93,6 @@ impl Host {
             waited: Duration::ZERO,
             input_has_ended: false,
             time: time::ClockState::default(),
-            transcript: Vec::new(),
             run_dir,
         })
     }
@@ -176,8 +175,8 @@ impl Host {
 }
 
 impl Wiring {
-    fn new(input: &Input) -> io::Result<Self> {
-        let Input::Piped(content) = input else {
+    fn new(input: &Stdin) -> io::Result<Self> {
+        let Stdin::Piped(content) = input else {
             let terminal = Terminal::open()?;
             let side = || terminal.program_side().try_clone_to_owned();
             let theirs = [side()?, side()?, side()?];

@@ -1,8 +1,6 @@
-//! Why we killed a program, in words for a beginner.
+//! Why we killed a program.
 
 use std::time::Duration;
-
-use gradeline_results::{Reason, ReasonKind};
 
 use crate::limits::Limits;
 use crate::sandbox::Excess;
@@ -16,53 +14,36 @@ pub enum Stop {
 }
 
 impl Stop {
-    pub fn explain(self, limits: &Limits) -> Reason {
-        use ReasonKind::*;
-        let (kind, what) = match self {
-            Self::Over(Excess::Cpu) => (
-                TimeLimit,
-                format!(
-                    "was still computing after {} of processor time; look for an endless loop",
-                    seconds(limits.cpu)
-                ),
+    pub fn describe(self, limits: &Limits) -> String {
+        let what = match self {
+            Self::Over(Excess::Cpu) => format!(
+                "was still computing after {} of processor time; look for an endless loop",
+                seconds(limits.cpu)
             ),
-            Self::Over(Excess::Wall) => (
-                TimeLimit,
-                format!(
-                    "neither ended nor asked for input within {}; it seems to be stuck",
-                    seconds(limits.wall)
-                ),
+            Self::Over(Excess::Wall) => format!(
+                "neither ended nor asked for input within {}; it seems to be stuck",
+                seconds(limits.wall)
             ),
-            Self::Over(Excess::Memory) => (
-                MemoryLimit,
-                format!(
-                    "used more than {} of memory; look for something that grows without end",
-                    size(limits.memory)
-                ),
+            Self::Over(Excess::Memory) => format!(
+                "used more than {} of memory; look for something that grows without end",
+                size(limits.memory)
             ),
-            Self::Over(Excess::Output) => (
-                OutputLimit,
-                format!(
-                    "printed more than {}; look for a loop that prints without end",
-                    size(limits.output)
-                ),
+            Self::Over(Excess::Output) => format!(
+                "printed more than {}; look for a loop that prints without end",
+                size(limits.output)
             ),
-            Self::Over(Excess::Processes) => (
-                ProcessLimit,
-                format!("started more than {} processes, or hundreds of threads", limits.processes),
-            ),
-            Self::Over(Excess::Disk) => {
-                (DiskLimit, format!("wrote more than {} to files", size(limits.disk)))
+            Self::Over(Excess::Processes) => {
+                format!("started more than {} processes, or hundreds of threads", limits.processes)
             }
-            Self::ReadsForEver => (
-                TimeLimit,
-                "kept asking for input after the end of input, in an endless loop".into(),
-            ),
+            Self::Over(Excess::Disk) => format!("wrote more than {} to files", size(limits.disk)),
+            Self::ReadsForEver => {
+                "kept asking for input after the end of input, in an endless loop".into()
+            }
             Self::SleepsForEver => {
-                (TimeLimit, "slept again and again for over an hour, in an endless loop".into())
+                "slept again and again for over an hour, in an endless loop".into()
             }
         };
-        Reason::new(kind, format!("The program {what}."))
+        format!("The program {what}.")
     }
 }
 

@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use gradeline_results::{Reason, ReasonKind};
 use regex::Regex;
 
-use super::{locate, named, out_of_memory, regex, too_old, uncaught};
+use super::{Cause, Crash, regex};
 use crate::limits::Limits;
 
 const NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS:";
@@ -34,17 +33,19 @@ pub(super) fn without_notice(mut text: String) -> String {
     text
 }
 
-pub(super) fn crash(output: &str) -> Option<Reason> {
+pub(super) fn crash(output: &str) -> Option<Crash> {
     if output.contains("java.lang.UnsupportedClassVersionError") {
-        return Some(too_old(uncaught("", output), "Java", "of a later version", "a class file"));
+        let (language, version, feature) = ("Java", "of a later version", "a class file");
+        return Some(Crash::new(Cause::TooOld { language, version, feature }, output, None));
     }
     if let Some((_, rest)) = output.split_once("Error: Could not find or load main class ") {
-        let message = format!("There is no class {} to start", rest.lines().next()?);
-        return Some(named(uncaught("", output), ReasonKind::MissingFile, message));
+        let cause = Cause::MissingMainClass(rest.lines().next()?.to_owned());
+        return Some(Crash::new(cause, output, None));
     }
     let error = ERROR.captures_iter(output).last()?;
     let trace = &output[error.get(0)?.start()..];
-    let mut crash = uncaught(&error[1], &trace.lines().take(10).collect::<Vec<_>>().join("\n"));
-    locate(&mut crash, FRAME.captures(trace));
-    Some(if error[1].contains("OutOfMemoryError") { out_of_memory(crash) } else { crash })
+    let is_memory = error[1].contains("OutOfMemoryError");
+    let cause = if is_memory { Cause::OutOfMemory } else { Cause::exception(&error[1]) };
+    let report = trace.lines().take(10).collect::<Vec<_>>().join("\n");
+    Some(Crash::new(cause, &report, FRAME.captures(trace)))
 }

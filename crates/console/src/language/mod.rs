@@ -1,16 +1,19 @@
 //! What we know of single languages: their settings, their harnesses for `call`, and their crashes.
 
+mod crash;
 mod java;
 mod native;
 mod node;
 mod python;
 mod ruby;
+mod traceback;
 
 use std::path::Path;
 use std::sync::LazyLock;
 
-use gradeline_results::{Reason, ReasonKind};
-use regex::{Captures, Regex};
+pub use crash::{Cause, Crash, Debugger, Place};
+use regex::Regex;
+pub use traceback::Traceback;
 
 use crate::clock::Seed;
 use crate::limits::Limits;
@@ -102,20 +105,30 @@ pub fn without_noise(text: String) -> String {
 }
 
 /// The crash that ended a program: a signal, or an exception that nothing caught.
-pub fn crash(output: &str, status: Status) -> Option<Reason> {
+pub fn crash(output: &str, status: Status) -> Option<Crash> {
     let tail = &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
     let readers = [python::crash, ruby::crash, java::crash, node::crash, native::panic];
     let reported = || readers.iter().find_map(|read| read(tail));
-    let mut reason =
+    let mut crash =
         (status != Status::Code(0)).then(reported)?.or_else(|| native::signal(tail, status))?;
-    let lines: Vec<_> = reason.detail.as_deref().unwrap_or(tail).trim_end().lines().collect();
+    let lines: Vec<_> = crash.report.as_deref().unwrap_or(tail).trim_end().lines().collect();
     let last = lines[lines.len().saturating_sub(CRASH_LINES)..].join("\n");
-    reason.detail = Some(last).filter(|last| !last.is_empty());
-    Some(reason)
+    crash.report = Some(last).filter(|last| !last.is_empty());
+    Some(crash)
+}
+
+/// Whether the shell that ran the command `words` did not find a program named in it.
+pub(crate) fn command_not_found(output: &str, status: Status, words: &[String]) -> Option<Crash> {
+    let line =
+        output.lines().find(|line| line.starts_with("sh: ") && line.ends_with("not found"))?;
+    let name = line.rsplit(": ").nth(1)?;
+    let is_named = words.iter().any(|word| word.split([' ', ';']).any(|it| it == name));
+    let cause = Cause::MissingCommand(name.to_owned());
+    (status == Status::Code(127) && is_named).then_some(Crash { cause, report: None, place: None })
 }
 
 /// Whether a waiting program has stopped at a debugger's prompt.
-pub fn debugger(output: &str) -> Option<Reason> {
+pub fn debugger(output: &str) -> Option<Debugger> {
     // Most programs then never need the pattern, which is slow to compile.
     if !output.trim_end_matches(' ').ends_with([')', '>']) {
         return None;
@@ -128,54 +141,13 @@ pub fn debugger(output: &str) -> Option<Reason> {
         "(rdbg)" => "debugger",
         _ => "breakpoint()",
     };
-    let message = format!("The program stopped at a debugger; remove the forgotten `{call}`.");
-    let mut reason = Reason::new(ReasonKind::Debugger, message);
-    let place = regex(r"(?m)^(?:> |From: )(?<file>[^\s(:]+)(?:\(|:| @ line )(?<line>\d+)");
-    locate(&mut reason, place.captures_iter(output).last());
-    Some(reason)
-}
-
-/// The reason for an uncaught exception, such as `ValueError: invalid literal`.
-fn uncaught(error: &str, trace: &str) -> Reason {
-    let error: String = error.trim().chars().take(200).collect();
-    let reason = Reason::new(ReasonKind::Crashed, format!("The program crashed with {error}"));
-    Reason { detail: Some(trace.to_owned()), ..reason }.with_full_stop()
-}
-
-/// Gives a crash a more telling name.
-fn named(crash: Reason, kind: ReasonKind, message: impl Into<String>) -> Reason {
-    Reason { kind, message: message.into(), ..crash }.with_full_stop()
-}
-
-fn out_of_memory(crash: Reason) -> Reason {
-    named(crash, ReasonKind::MemoryLimit, "The program asked for more memory than there is")
-}
-
-fn not_installed(crash: Reason, what: &str, name: &str) -> Reason {
-    let message = format!(
-        "The program needs the {what} `{name}`, which is neither handed in nor installed here"
-    );
-    named(crash, ReasonKind::MissingModule, message)
-}
-
-fn too_old(crash: Reason, language: &str, version: &str, feature: &str) -> Reason {
-    let message = format!(
-        "The program uses {feature}, which needs {language} {version}; the one here is too old"
-    );
-    named(crash, ReasonKind::InterpreterTooOld, message)
+    let frame = regex(r"(?m)^(?:> |From: )(?<file>[^\s(:]+)(?:\(|:| @ line )(?<line>\d+)");
+    Some(Debugger { call, place: frame.captures_iter(output).last().map(Place::of) })
 }
 
 /// Whether a path in a stack trace is one of the student's files.
 fn is_students(path: &str) -> bool {
     path.starts_with(FOLDER) || !path.starts_with(['/', '<']) && !path.starts_with("node:")
-}
-
-/// Takes the place from the groups `file` and `line`.
-fn locate(reason: &mut Reason, frame: Option<Captures>) {
-    let Some(frame) = frame else { return };
-    let file = frame["file"].trim_start_matches(FOLDER).trim_start_matches('/');
-    reason.file = Some(file.trim_start_matches("./").to_owned());
-    reason.line = frame["line"].parse().ok();
 }
 
 fn regex(pattern: &str) -> Regex {

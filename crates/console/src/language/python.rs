@@ -2,15 +2,12 @@
 
 use std::sync::LazyLock;
 
-use gradeline_results::{Reason, ReasonKind};
 use regex::Regex;
 
-use super::{is_students, locate, named, not_installed, out_of_memory, regex, too_old, uncaught};
+use super::{Cause, Crash, Traceback, is_students, regex};
 
 static FRAME: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"(?m)  File "(?<file>[^"\n]+)", line (?<line>[0-9]+)"#));
-static ERROR: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?m)^(?<class>[A-Za-z_][A-Za-z0-9_.<>]*)(?:: (?<text>.*))?$"));
 
 /// What an older Python makes of a newer program: a pattern over the end of the traceback, the
 /// feature, and the version that brought it.
@@ -31,29 +28,31 @@ pub(super) fn variables() -> Vec<(&'static str, String)> {
     vec![("PYTHONWARNINGS", "ignore".into()), ("PYTHONDONTWRITEBYTECODE", "1".into())]
 }
 
-pub(super) fn crash(output: &str) -> Option<Reason> {
+pub(super) fn crash(output: &str) -> Option<Crash> {
     let last_frame = FRAME.find_iter(output).last()?;
-    let error = ERROR.captures(&output[last_frame.start()..])?;
-    let (class, text) = (&error["class"], error.name("text").map_or("", |text| text.as_str()));
-    let trace = &output[output.rfind("Traceback (most recent").unwrap_or(last_frame.start())..];
-    let mut crash = uncaught(&error[0], trace);
-    locate(&mut crash, FRAME.captures_iter(trace).filter(|it| is_students(&it["file"])).last());
+    let traceback = Traceback::find(output)?;
+    let (class, text) = traceback.exception(output);
+    let text = text.unwrap_or_default();
     let end = &output[last_frame.start()..];
     let could_be_newer =
         ["Syntax", "Type", "Attribute", "Import", "Module"].iter().any(|it| class.starts_with(it));
     let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(end));
-    Some(match (class, newer) {
-        (_, Some((_, feature, version))) => too_old(crash, "Python", version, feature),
-        ("MemoryError", _) => out_of_memory(crash),
+    let cause = match (class, newer) {
+        (_, Some(&(_, feature, version))) => Cause::TooOld { language: "Python", version, feature },
+        ("MemoryError", _) => Cause::OutOfMemory,
         ("ModuleNotFoundError", _) => {
-            not_installed(crash, "module", text.split('\'').nth(1).unwrap_or(text))
+            let name = text.split('\'').nth(1).unwrap_or(text).to_owned();
+            Cause::MissingLibrary { kind: "module", name }
         }
         // One inside `eval` is a fault at run time, not in the file.
         ("SyntaxError" | "IndentationError" | "TabError", _)
             if !last_frame.as_str().contains("\"<") =>
         {
-            named(crash, ReasonKind::SyntaxError, format!("The program has a syntax error: {text}"))
+            Cause::Syntax(text.to_owned())
         }
-        _ => crash,
-    })
+        _ => Cause::exception(&output[traceback.last_line]),
+    };
+    let trace = &output[output.rfind("Traceback (most recent").unwrap_or(last_frame.start())..];
+    let frame = FRAME.captures_iter(trace).filter(|it| is_students(&it["file"])).last();
+    Some(Crash::new(cause, trace, frame))
 }

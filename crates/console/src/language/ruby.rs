@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use gradeline_results::{Reason, ReasonKind};
 use regex::Regex;
 
-use super::{is_students, locate, named, not_installed, out_of_memory, regex, too_old, uncaught};
+use super::{Cause, Crash, is_students, regex};
 use crate::clock::Seed;
 use crate::sandbox::{FOLDER, SUPPORT};
 
@@ -37,13 +36,11 @@ pub(super) fn variables(support: &Path, seed: Option<Seed>) -> Vec<(&'static str
     [("RUBYOPT", options)].into_iter().chain(seed).collect()
 }
 
-pub(super) fn crash(output: &str) -> Option<Reason> {
+pub(super) fn crash(output: &str) -> Option<Crash> {
     if let Some(error) = SYNTAX.captures(output) {
         let text = error["text"].trim_start_matches("syntax error, ").to_owned();
-        let mut crash = uncaught("", &output[error.get(0)?.start()..]);
-        locate(&mut crash, Some(error));
-        let message = format!("The program has a syntax error: {text}");
-        return Some(named(crash, ReasonKind::SyntaxError, message));
+        let report = &output[error.get(0)?.start()..];
+        return Some(Crash::new(Cause::Syntax(text), report, Some(error)));
     }
     let error = ERROR.captures_iter(output).last()?;
     let start = output[..error.get(0)?.start()].rfind('\n').map_or(0, |it| it + 1);
@@ -52,22 +49,20 @@ pub(super) fn crash(output: &str) -> Option<Reason> {
         output[start..].lines().enumerate().filter(|(at, it)| *at == 0 || !it.contains(SUPPORT));
     let trace = lines.map(|(_, line)| line).take(8).collect::<Vec<_>>().join("\n");
     let (class, text) = (&error["class"], &error["text"]);
-    let mut crash = uncaught(format!("{class}: {text}").trim_end_matches([':', ' ']), &trace);
-    locate(&mut crash, FRAME.captures_iter(&trace).find(|it| is_students(&it["file"])));
     let could_be_newer = matches!(class, "NameError" | "NoMethodError");
     let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(text));
-    Some(match (class, text.strip_prefix("cannot load such file -- "), newer) {
-        (_, _, Some((_, feature, version))) => too_old(crash, "Ruby", version, feature),
-        ("LoadError", Some(name), _) if name.starts_with(['.', '/']) => {
-            let name = name.trim_start_matches(FOLDER).trim_start_matches('/');
-            named(
-                crash,
-                ReasonKind::MissingFile,
-                format!("The program loads {name}, which is not there"),
-            )
+    let cause = match (class, text.strip_prefix("cannot load such file -- "), newer) {
+        (_, _, Some(&(_, feature, version))) => {
+            Cause::TooOld { language: "Ruby", version, feature }
         }
-        ("LoadError", Some(name), _) => not_installed(crash, "gem", name),
-        ("NoMemoryError", ..) => out_of_memory(crash),
-        _ => crash,
-    })
+        ("LoadError", Some(name), _) if name.starts_with(['.', '/']) => {
+            Cause::MissingFile(name.trim_start_matches(FOLDER).trim_start_matches('/').to_owned())
+        }
+        ("LoadError", Some(name), _) => {
+            Cause::MissingLibrary { kind: "gem", name: name.to_owned() }
+        }
+        ("NoMemoryError", ..) => Cause::OutOfMemory,
+        _ => Cause::exception(format!("{class}: {text}").trim_end_matches([':', ' '])),
+    };
+    Some(Crash::new(cause, &trace, FRAME.captures_iter(&trace).find(|it| is_students(&it["file"]))))
 }

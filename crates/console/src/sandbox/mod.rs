@@ -35,7 +35,7 @@ pub const FOLDER: &str = "/submission";
 pub(crate) const SUPPORT: &str = "/run/gradeline";
 
 /// How strongly programs are confined, the strongest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// Namespaces: the program sees only its folder and the system
     Full,
@@ -149,6 +149,16 @@ impl Sandbox {
 impl Level {
     pub const ALL: [Self; 5] = [Self::Full, Self::Files, Self::User, Self::Limits, Self::Off];
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Files => "files",
+            Self::User => "user",
+            Self::Limits => "limits",
+            Self::Off => "off",
+        }
+    }
+
     /// How to get this level on a machine that lacks it.
     pub fn remedy(self) -> &'static str {
         match self {
@@ -167,12 +177,6 @@ impl Level {
 
 impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Full => "full",
-            Self::Files => "files",
-            Self::User => "user",
-            Self::Limits => "limits",
-            Self::Off => "off",
-        })
+        formatter.write_str(self.name())
     }
 }

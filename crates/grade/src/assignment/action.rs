@@ -9,7 +9,7 @@ use regex::Regex;
 use super::settings::Settings;
 use super::{Action, Exit, files, keys};
 use crate::dialogue::{Dialogue, Names, Pattern};
-use crate::source_check::SourceCheck;
+use crate::source_check::{SourceCheck, glob};
 
 /// Each key, and those that may not stand beside it.
 const CONFLICTS: [(&str, &[&str]); 4] = [
@@ -111,6 +111,11 @@ fn source(reader: &mut Reader, node: &Node) -> SourceCheck {
         forbidden_calls: texts("forbidden_calls"),
         ..SourceCheck::default()
     };
+    for (key, globs) in [("files", &check.files), ("except", &check.except)] {
+        if let (Some(node), Err(error)) = (fields.get(key), glob::any_of(globs)) {
+            reader.complain(node, format!("this is no valid glob: {}", error.kind()));
+        }
+    }
     let mut flag = |key| fields.get(key).and_then(|node| reader.flag(node)).unwrap_or_default();
     (check.docstrings, check.header_comment) = (flag("docstrings"), flag("header_comment"));
     for item in fields.get("functions").map_or(&[][..], Node::items) {

@@ -14,6 +14,7 @@ pub mod schema;
 mod settings;
 mod test;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use files::{Content, Created, LaidFile, expected_file};
@@ -113,6 +114,41 @@ fn folder_of(file: &Path) -> Result<PathBuf, Failure> {
     parent.unwrap_or(Path::new(".")).canonicalize().map_err(|error| {
         Failure::Input(format!("can't open the folder of {}: {error}", file.display()))
     })
+}
+
+impl Assignment {
+    /// The test that gave the result with this id, which is `TEST_ID` or `TEST_ID/CASE`.
+    pub fn test_of(&self, result_id: &str) -> Option<&Test> {
+        let gave = |test: &&Test| {
+            result_id.strip_prefix(&test.id).is_some_and(|it| it.is_empty() || it.starts_with('/'))
+        };
+        self.tests.iter().filter(gave).max_by_key(|test| test.id.len())
+    }
+
+    /// These ids, and those of all the tests that they need; every id if there are none.
+    pub(crate) fn with_needs(&self, ids: &[String]) -> HashSet<&str> {
+        let mut wanted = HashSet::new();
+        for test in self.in_order_of_needs().into_iter().rev() {
+            if ids.is_empty() || ids.contains(&test.id) || wanted.contains(test.id.as_str()) {
+                wanted.extend(test.needs.iter().chain([&test.id]).map(String::as_str));
+            }
+        }
+        wanted
+    }
+
+    /// Every test, each after those that it needs.
+    pub(crate) fn in_order_of_needs(&self) -> Vec<&Test> {
+        let (mut ordered, mut placed) = (Vec::new(), HashSet::new());
+        // There is no cycle, so each pass places at least one.
+        while ordered.len() < self.tests.len() {
+            for test in &self.tests {
+                if test.needs.iter().all(|id| placed.contains(id)) && placed.insert(&test.id) {
+                    ordered.push(test);
+                }
+            }
+        }
+        ordered
+    }
 }
 
 impl Run {

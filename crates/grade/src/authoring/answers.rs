@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use gradeline_console::session::Turn;
+
 use super::varying::{Hole, likeness};
 use crate::dialogue::{Captures, Expression, Names};
-use crate::grade::Seen;
 
 /// An expression over captures, and its value in the recorded run.
 pub(super) struct Formula {
@@ -17,9 +18,9 @@ pub(super) struct Formula {
 
 /// How the recorded run replies to one input, and to others in its place.
 pub(super) struct Replies<'a> {
-    pub recorded: &'a Seen,
+    pub recorded: &'a Turn,
     /// Only those that differ from it in wording.
-    pub to_others: Vec<Seen>,
+    pub to_others: Vec<Turn>,
 }
 
 /// What a person might work out from these placeholders.
@@ -67,7 +68,7 @@ pub(super) fn other_lines(line: &str) -> Vec<String> {
 
 impl Replies<'_> {
     /// Whether `reply`, from another seed, treats the input as a different one.
-    pub(super) fn rejects(&self, reply: &Seen) -> bool {
+    pub(super) fn rejects(&self, reply: &Turn) -> bool {
         let own: BTreeSet<_> = words(&self.recorded.text).collect();
         let theirs: BTreeSet<_> = words(&reply.text).collect();
         self.to_others.iter().any(|other| {
@@ -77,13 +78,13 @@ impl Replies<'_> {
     }
 }
 
-pub(super) fn goes_same_way(a: &Seen, b: &Seen) -> bool {
+pub(super) fn goes_same_way(a: &Turn, b: &Turn) -> bool {
     std::mem::discriminant(&a.phase) == std::mem::discriminant(&b.phase)
-        && a.exit_code == b.exit_code
+        && a.exit_code() == b.exit_code()
 }
 
 /// Whether only numbers and signs differ.
-pub(super) fn is_alike(a: &Seen, b: &Seen) -> bool {
+pub(super) fn is_alike(a: &Turn, b: &Turn) -> bool {
     goes_same_way(a, b) && words(&a.text).eq(words(&b.text))
 }
 

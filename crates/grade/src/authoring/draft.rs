@@ -1,12 +1,16 @@
 //! Turns a recorded game into a dialogue, by typing the same lines to the model on other seeds.
 
+use gradeline_console::session::{Keys, Turn};
+
 use super::answers::{self, Replies, goes_same_way, is_alike};
-use super::keyboard::{Game, Typed};
+use super::keyboard::Game;
 use super::rehearsal::{Rehearsal, unreadable};
 use super::varying::{Hole, Writer};
+use crate::Grader;
 use crate::assignment::Test;
 use crate::dialogue::{Captures, Dialogue, Names, write};
-use crate::grade::{Grader, Phase, PreparedSubmission, Seen, Verdict};
+use crate::prepare::PreparedSubmission;
+use crate::reason::Verdict;
 
 /// Far from the rounds on which the finished test is tried. With eight, a coin shows one side
 /// throughout for one recording in 256.
@@ -19,12 +23,12 @@ pub(super) struct Draft {
     /// The numbers, from 1, of the inputs that the author has to fill in.
     pub to_fill_in: Vec<usize>,
     /// The last turn of each other run that kept to the recorded course.
-    pub endings: Vec<Seen>,
+    pub endings: Vec<Turn>,
 }
 
 struct Run {
     round: u32,
-    turns: Vec<Seen>,
+    turns: Vec<Turn>,
     /// It took an earlier input otherwise than the recorded run did.
     is_stray: bool,
 }
@@ -65,7 +69,7 @@ pub(super) fn draft(
         }
     }
     for &number in &to_fill_in {
-        if let Typed::Line(line) = &game.inputs[number - 1] {
+        if let Keys::Line(line) = &game.inputs[number - 1] {
             drafter.inputs[number - 1] = write::input_to_fill_in(line);
         }
     }
@@ -86,13 +90,9 @@ impl Drafter<'_> {
         steps.collect::<String>() + screen(inputs.len())
     }
 
-    fn rehearse(&self, inputs: &[String], round: u32) -> Verdict<Vec<Seen>> {
+    fn rehearse(&self, inputs: &[String], round: u32) -> Verdict<Vec<Turn>> {
         // The recorded run may have ended while the think time passed before one more input.
-        let has_ended = self
-            .game
-            .turns
-            .get(inputs.len())
-            .is_some_and(|turn| !matches!(turn.phase, Phase::Waiting));
+        let has_ended = self.game.turns.get(inputs.len()).is_some_and(|turn| !turn.is_waiting());
         let offered: Vec<_> =
             inputs.iter().cloned().chain(has_ended.then(|| write::input(""))).collect();
         let dialogue =
@@ -106,10 +106,10 @@ impl Drafter<'_> {
     }
 
     fn write_screen(&mut self, index: usize, writer: &mut Writer) {
-        let follows_key = index > 0 && !matches!(self.game.inputs[index - 1], Typed::Line(_));
-        let text = |seen: &Seen| {
+        let follows_key = index > 0 && !matches!(self.game.inputs[index - 1], Keys::Line(_));
+        let text = |turn: &Turn| {
             let is_last = index == self.game.inputs.len();
-            let text = seen.text.strip_prefix('\n').filter(|_| follows_key).unwrap_or(&seen.text);
+            let text = turn.text.strip_prefix('\n').filter(|_| follows_key).unwrap_or(&turn.text);
             if is_last { text.trim_end() } else { text }.to_owned()
         };
         let recorded = text(&self.game.turns[index]);
@@ -124,7 +124,7 @@ impl Drafter<'_> {
     /// Leaves an input as it was typed, or finds its formula; `false` if neither fits every seed.
     fn settle_input(&mut self, at: usize, question: &[Hole]) -> Verdict<bool> {
         let game = self.game;
-        let (Typed::Line(line), recorded) = (&game.inputs[at], &game.turns[at + 1]) else {
+        let (Keys::Line(line), recorded) = (&game.inputs[at], &game.turns[at + 1]) else {
             return Ok(true);
         };
         let unlike = |runs: &[Run]| {
@@ -170,7 +170,7 @@ impl Drafter<'_> {
     }
 
     /// The recorded seed's reply to `line` in place of an input, if it is worded otherwise.
-    fn other_reply(&self, at: usize, line: &str) -> Verdict<Option<Seen>> {
+    fn other_reply(&self, at: usize, line: &str) -> Verdict<Option<Turn>> {
         let inputs = [&self.inputs[..at], &[write::input(line)]].concat();
         let reply = self.rehearse(&inputs, RECORDED_ROUND)?.into_iter().nth(at + 1);
         Ok(reply.filter(|reply| !is_alike(reply, &self.game.turns[at + 1])))
@@ -194,10 +194,10 @@ impl Drafter<'_> {
     }
 }
 
-fn notation(typed: &Typed) -> String {
+fn notation(typed: &Keys) -> String {
     match typed {
-        Typed::Line(line) => write::input(line),
-        Typed::Interrupt => "<<^C>>".to_owned(),
-        Typed::EndOfInput => "<<^D>>".to_owned(),
+        Keys::Line(line) | Keys::Press(line) => write::input(line),
+        Keys::Interrupt => "<<^C>>".to_owned(),
+        Keys::EndOfInput => "<<^D>>".to_owned(),
     }
 }

@@ -6,13 +6,14 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
+use gradeline_console::session::{Input, Keys, Session, Turn};
 use gradeline_results::Reason;
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use crate::grade::{Phase, Running, Seen, Verdict};
+use crate::reason::our_fault;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 const MAX_LINES: usize = 10_000;
@@ -22,18 +23,10 @@ const TICK: Duration = Duration::from_millis(50);
 pub const HOW_TO_PLAY: &str =
     "Ctrl-D stops; a line of just ^C or ^D presses that key for the program";
 
-/// What is typed at one prompt.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Typed {
-    Line(String),
-    Interrupt,
-    EndOfInput,
-}
-
 /// A run. There is one more turn than there are inputs.
 pub struct Game {
-    pub turns: Vec<Seen>,
-    pub inputs: Vec<Typed>,
+    pub turns: Vec<Turn>,
+    pub inputs: Vec<Keys>,
 }
 
 pub struct Keyboard<'a> {
@@ -66,49 +59,48 @@ impl<'a> Keyboard<'a> {
     /// Plays until the program or the input ends.
     pub fn play(
         &mut self,
-        running: &mut Running,
-        mut seen: Seen,
+        session: &mut Session,
+        mut turn: Turn,
         pace: Pace,
     ) -> Result<Game, Failure> {
         let (mut turns, mut inputs) = (Vec::new(), Vec::new());
-        self.show(&seen.text)?;
-        while matches!(seen.phase, Phase::Waiting) {
+        self.show(&turn.text)?;
+        while turn.is_waiting() {
             let think = match pace {
                 Pace::Think(think) => think,
-                Pace::Real if self.keep_time(running, &mut seen)? => Duration::ZERO,
+                Pace::Real if self.keep_time(session, &mut turn)? => Duration::ZERO,
                 Pace::Real => break,
             };
             let Some(typed) = self.read(inputs.len())? else { break };
-            let shown = seen.text.len();
-            let next = give(running, think, &typed, &mut seen).map_err(stopped)?;
-            let Some(next) = next else {
-                self.show(&seen.text[shown..])?;
+            let next = step(session, Input::Type { keys: typed.clone(), think })?;
+            self.show(&next.text)?;
+            if next.typed_at.is_none() {
+                turn.extend(next);
                 self.show("(the program ended while the think time passed)\n")?;
                 break;
-            };
-            self.show(&next.text)?;
-            turns.push(std::mem::replace(&mut seen, next));
+            }
+            turns.push(std::mem::replace(&mut turn, next));
             inputs.push(typed);
         }
         if self.is_mid_line {
             self.show("\n")?;
         }
-        turns.push(seen);
+        turns.push(turn);
         Ok(Game { turns, inputs })
     }
 
     /// Lets real time pass until there is a line to read; `false` if the program ends first.
-    fn keep_time(&mut self, running: &mut Running, seen: &mut Seen) -> Result<bool, Failure> {
+    fn keep_time(&mut self, session: &mut Session, turn: &mut Turn) -> Result<bool, Failure> {
         let tick = Timespec::try_from(TICK).unwrap_or_default();
         loop {
             let began = Instant::now();
             let mut files = [PollFd::new(self.lines.get_ref(), PollFlags::IN)];
             let is_ready = !self.lines.buffer().is_empty()
                 || rustix::event::poll(&mut files, Some(&tick)).is_ok_and(|ready| ready > 0);
-            let meanwhile = running.pass(began.elapsed()).map_err(stopped)?;
+            let meanwhile = step(session, Input::Wait(began.elapsed()))?;
             self.show(&meanwhile.text)?;
-            extend(seen, meanwhile);
-            let is_waiting = matches!(seen.phase, Phase::Waiting);
+            turn.extend(meanwhile);
+            let is_waiting = turn.is_waiting();
             if is_ready || !is_waiting {
                 return Ok(is_waiting);
             }
@@ -116,7 +108,7 @@ impl<'a> Keyboard<'a> {
     }
 
     /// `None` at the end of input.
-    fn read(&mut self, earlier: usize) -> Result<Option<Typed>, Failure> {
+    fn read(&mut self, earlier: usize) -> Result<Option<Keys>, Failure> {
         let mut bytes = Vec::new();
         let mut limited = self.lines.by_ref().take(MAX_LINE_BYTES + 1);
         let length = limited.read_until(b'\n', &mut bytes).map_err(unreadable)?;
@@ -137,9 +129,9 @@ impl<'a> Keyboard<'a> {
             self.show(&format!("{line}\n"))?;
         }
         Ok(Some(match line {
-            "^C" => Typed::Interrupt,
-            "^D" => Typed::EndOfInput,
-            _ => Typed::Line(line.to_owned()),
+            "^C" => Keys::Interrupt,
+            "^D" => Keys::EndOfInput,
+            _ => Keys::Line(line.to_owned()),
         }))
     }
 
@@ -152,31 +144,8 @@ impl<'a> Keyboard<'a> {
     }
 }
 
-/// Lets `think` pass, types, and gives the next turn, as a dialogue would see it. If the program
-/// ends first, that becomes part of the `current` turn, and there is no next.
-pub(super) fn give(
-    running: &mut Running,
-    think: Duration,
-    typed: &Typed,
-    current: &mut Seen,
-) -> Verdict<Option<Seen>> {
-    let mut next = running.pass(think)?;
-    if !matches!(next.phase, Phase::Waiting) {
-        extend(current, next);
-        return Ok(None);
-    }
-    match typed {
-        Typed::Line(line) => running.console.type_line(line),
-        Typed::Interrupt => running.interrupt()?,
-        Typed::EndOfInput => running.console.end_input(),
-    }
-    extend(&mut next, running.turn()?);
-    Ok(Some(next))
-}
-
-fn extend(turn: &mut Seen, more: Seen) {
-    turn.text += &more.text;
-    (turn.phase, turn.exit_code) = (more.phase, more.exit_code);
+fn step(session: &mut Session, input: Input) -> Result<Turn, Failure> {
+    session.step(input).map_err(our_fault).map_err(stopped)
 }
 
 /// Why a program that a person wants to play can't be run.

@@ -13,12 +13,13 @@ mod varying;
 use gradeline_results::Reason;
 
 use crate::assignment::Test;
-use crate::grade::PreparedSubmission;
+use crate::prepare::PreparedSubmission;
 
 /// On how many seeds the model must pass a test that we wrote.
 pub const SEEDS: u32 = 3;
 
 /// Why the model does not pass `test` on every one of those seeds.
 fn fault(model: &PreparedSubmission, test: &Test) -> Option<Reason> {
-    model.run_test(&Test { repeat: test.repeat.max(SEEDS), ..test.clone() })?.reason
+    let repeated = Test { repeat: test.repeat.max(SEEDS), ..test.clone() };
+    crate::drivers::run(model, &repeated).into_iter().find_map(|result| result.reason)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gradeline_console::session::{Phase, Turn};
 use gradeline_results::Reason;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, quoted};
@@ -11,8 +12,11 @@ use super::change::Change;
 use super::draft::{Draft, draft};
 use super::keyboard::{Game, Keyboard, Pace, stopped};
 use super::{SEEDS, fault};
+use crate::Grader;
 use crate::assignment::{self, Assignment, Exit, Test};
-use crate::grade::{Grader, Phase, PreparedSubmission, Seen};
+use crate::drivers;
+use crate::prepare::PreparedSubmission;
+use crate::reason;
 use crate::submission::Submission;
 
 const TESTS: &str = "tests";
@@ -97,12 +101,12 @@ impl Recorder {
         let (model, test) =
             (PreparedSubmission::prepare(grader, model), last_test(&grader.assignment)?);
         let test_dir = model.test_dir(test).map_err(stopped)?;
-        let (mut running, first) =
-            model.begin(test, &test_dir, grader.seed(test, 0)).map_err(stopped)?;
-        let game = keyboard.play(&mut running, first, Pace::Think(test.think))?;
-        drop(running);
+        let (mut session, first) =
+            drivers::begin(&model, test, &test_dir, grader.seed(test, 0)).map_err(stopped)?;
+        let game = keyboard.play(&mut session, first, Pace::Think(test.think))?;
+        drop(session);
         let last = &game.turns[game.inputs.len()];
-        if let Some(reason) = last.failure() {
+        if let Some(reason) = reason::failure(last) {
             let message = format!("nothing is recorded, as the model failed. {}", reason.message);
             return Err(stopped(Box::new(Reason { message, ..*reason })));
         }
@@ -169,7 +173,7 @@ fn body(test: &Test, game: &Game, draft: &Draft) -> String {
     if draft.has_placeholders {
         lines.push(format!("repeat: {SEEDS}"));
     }
-    let code = last.exit_code.unwrap_or(0);
+    let code = last.exit_code().unwrap_or(0);
     match last.phase {
         Phase::Waiting if test.exit != Exit::Waiting => lines.push("exit: waiting".to_owned()),
         Phase::Waiting => {}
@@ -192,9 +196,8 @@ fn body(test: &Test, game: &Game, draft: &Draft) -> String {
     lines.iter().map(|line| format!("{}\n", format!("  {line}").trim_end())).collect()
 }
 
-fn returned(seen: &Seen) -> Option<&Value> {
-    let Phase::Returned(outcomes) = &seen.phase else { return None };
-    outcomes.first().map(|outcome| &outcome.value)
+fn returned(turn: &Turn) -> Option<&Value> {
+    turn.returned().map(|it| &it.value)
 }
 
 /// Without quotes where YAML plainly needs none.

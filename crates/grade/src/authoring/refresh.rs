@@ -2,11 +2,14 @@
 
 use gradeline_console::clock::Seed;
 use gradeline_console::sandbox::TestDir;
+use gradeline_console::session::Turn;
 
 use super::rehearsal::{Rehearsal, unfit, unreadable};
 use crate::assignment::{Action, Test};
 use crate::dialogue::{Captures, Dialogue, Edit, Names, Pattern};
-use crate::grade::{Phase, PreparedSubmission, Seen, Verdict};
+use crate::prepare::PreparedSubmission;
+use crate::reason::Verdict;
+use crate::{drivers, reason};
 
 /// One of a test's expected texts.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,9 +38,9 @@ pub(super) fn refresh(
             *dialogue = Dialogue::parse(source, &mut names).map_err(unreadable)?;
         }
         Action::Piped { stdin, stdout } => {
-            let seen = piped(model, test, &test_dir, seed, stdin)?;
+            let turn = piped(model, test, &test_dir, seed, stdin)?;
             if let Some(pattern) = stdout {
-                refresh_text(pattern, source, &seen.text, test, (&mut names, &mut captures))?;
+                refresh_text(pattern, source, &turn.text, test, (&mut names, &mut captures))?;
             }
         }
         _ => return Ok(new),
@@ -46,7 +49,7 @@ pub(super) fn refresh(
         let wanted = Expected::File(created.name.clone());
         let source = sources.iter_mut().find(|(what, _)| *what == wanted);
         if let (Some(pattern), Some((_, source))) = (&mut created.expected, source) {
-            let text = model.created_text(&test_dir, &created.name)?;
+            let text = drivers::files::created_text(model, &test_dir, &created.name)?;
             refresh_text(pattern, source, &text, test, (&mut names, &mut captures))?;
         }
     }
@@ -59,9 +62,9 @@ fn piped(
     test_dir: &TestDir,
     seed: Seed,
     stdin: &str,
-) -> Verdict<Seen> {
-    let seen = model.begin_piped(test, test_dir, seed, stdin)?.turn()?;
-    seen.failure().map_or(Ok(seen), Err)
+) -> Verdict<Turn> {
+    let (_, turn) = drivers::piped::run_to_end(model, test, test_dir, seed, stdin)?;
+    reason::failure(&turn).map_or(Ok(turn), Err)
 }
 
 fn refresh_text(
@@ -87,14 +90,14 @@ fn refresh_dialogue(
     source: &mut String,
 ) -> Verdict {
     let (test, mut edits) = (rehearsal.test, Vec::new());
-    let turns = rehearsal.follow(dialogue, seed, |running, step, seen, captures| {
-        running.catch_up(test, step, seen, captures)?;
-        seen.failure().map_or(Ok(()), Err)?;
-        if step.input.is_some() && !matches!(seen.phase, Phase::Waiting) {
+    let turns = rehearsal.follow(dialogue, seed, |session, step, turn, captures| {
+        drivers::dialogue::catch_up(session, test, step, turn, captures)?;
+        reason::failure(turn).map_or(Ok(()), Err)?;
+        if step.input.is_some() && !turn.is_waiting() {
             return Ok(());
         }
-        if step.judge(&seen.text, test.mode, captures).is_err() {
-            edits.push(step.refresh(source, &seen.text, test.mode, captures).map_err(unfit)?);
+        if step.judge(&turn.text, test.mode, captures).is_err() {
+            edits.push(step.refresh(source, &turn.text, test.mode, captures).map_err(unfit)?);
         }
         Ok(())
     })?;

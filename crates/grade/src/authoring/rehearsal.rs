@@ -2,13 +2,16 @@
 
 use gradeline_console::clock::Seed;
 use gradeline_console::sandbox::TestDir;
+use gradeline_console::session::{Input, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 use gradeline_text::yaml::Problem;
 
-use super::keyboard::{Typed, give};
 use crate::assignment::Test;
-use crate::dialogue::{Captures, Dialogue, Input, Step};
-use crate::grade::{Phase, PreparedSubmission, Running, Seen, Verdict};
+use crate::dialogue::{Captures, Dialogue, Step};
+use crate::drivers;
+use crate::drivers::dialogue::keys_of;
+use crate::prepare::PreparedSubmission;
+use crate::reason::{Verdict, our_fault};
 
 pub(super) struct Rehearsal<'a> {
     pub model: &'a PreparedSubmission<'a>,
@@ -24,25 +27,25 @@ impl Rehearsal<'_> {
         self,
         dialogue: &Dialogue,
         seed: Seed,
-        mut misfit: impl FnMut(&mut Running, &Step, &mut Seen, &mut Captures) -> Verdict,
-    ) -> Verdict<Vec<Seen>> {
-        let (mut running, mut seen) = self.model.begin(self.test, self.test_dir, seed)?;
+        mut misfit: impl FnMut(&mut Session, &Step, &mut Turn, &mut Captures) -> Verdict,
+    ) -> Verdict<Vec<Turn>> {
+        let (mut session, mut turn) = drivers::begin(self.model, self.test, self.test_dir, seed)?;
         let mut turns = Vec::new();
         for step in dialogue.steps() {
-            if step.judge(&seen.text, self.test.mode, self.captures).is_err() {
-                misfit(&mut running, step, &mut seen, self.captures)?;
+            if step.judge(&turn.text, self.test.mode, self.captures).is_err() {
+                misfit(&mut session, step, &mut turn, self.captures)?;
             }
-            let typed = match step.input.as_ref().filter(|_| matches!(seen.phase, Phase::Waiting)) {
-                Some(Input::Line(line)) => line.render(self.captures).ok().map(Typed::Line),
-                Some(Input::Interrupt) => Some(Typed::Interrupt),
-                Some(Input::End) => Some(Typed::EndOfInput),
-                None => None,
-            };
-            let Some(typed) = typed else { break };
-            let Some(next) = give(&mut running, self.test.think, &typed, &mut seen)? else { break };
-            turns.push(std::mem::replace(&mut seen, next));
+            let input = step.input.as_ref().filter(|_| turn.is_waiting());
+            let Some(keys) = input.and_then(|it| keys_of(it, self.captures).ok()) else { break };
+            let next =
+                session.step(Input::Type { keys, think: self.test.think }).map_err(our_fault)?;
+            if next.typed_at.is_none() {
+                turn.extend(next);
+                break;
+            }
+            turns.push(std::mem::replace(&mut turn, next));
         }
-        turns.push(seen);
+        turns.push(turn);
         Ok(turns)
     }
 }

@@ -11,8 +11,9 @@ use gradeline_text::yaml::{Document, Node, Value};
 use super::change::Change;
 use super::refresh::{Expected, refresh};
 use super::{SEEDS, fault};
+use crate::Grader;
 use crate::assignment::{Action, Test, expected_file};
-use crate::grade::{Grader, PreparedSubmission};
+use crate::prepare::PreparedSubmission;
 use crate::submission::Submission;
 
 #[derive(Default)]
@@ -103,7 +104,7 @@ fn renewed(
     test: &Test,
     mut sources: Vec<(Expected, String)>,
 ) -> Result<Vec<(Expected, String)>, String> {
-    if model.run_test(test).is_none_or(|result| result.reason.is_none()) {
+    if crate::drivers::run(model, test).iter().all(|result| result.reason.is_none()) {
         return Ok(sources);
     }
     let new =

@@ -1,15 +1,20 @@
 //! `calc()`: integer arithmetic on text that a program printed, which is never run as code.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
+
 const MAX_LENGTH: usize = 10_000;
-const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 200;
+/// About 1,200 digits.
+const MAX_BITS: u64 = 4096;
 
 const UNREADABLE: &str = "it is not whole-number arithmetic";
-const TOO_LARGE: &str = "the numbers are too large";
+pub(super) const TOO_LARGE: &str = "the numbers are too large";
 
-type Outcome = Result<i128, &'static str>;
+type Calculated = Result<BigInt, &'static str>;
 
 /// Precedence, `//` and `%` are Python's, and `/` is the same as `//`.
-pub(super) fn calc(text: &str) -> Outcome {
+pub(crate) fn calc(text: &str) -> Calculated {
     if text.len() > MAX_LENGTH {
         return Err("it is too long");
     }
@@ -28,24 +33,24 @@ impl Parser<'_> {
         self.rest.trim_start().strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
     }
 
-    fn sum(&mut self, depth: usize) -> Outcome {
+    fn sum(&mut self, depth: usize) -> Calculated {
         let mut value = self.product(depth)?;
         loop {
             value = if self.take("+") {
-                value.checked_add(self.product(depth)?).ok_or(TOO_LARGE)?
+                value + self.product(depth)?
             } else if self.take("-") {
-                value.checked_sub(self.product(depth)?).ok_or(TOO_LARGE)?
+                value - self.product(depth)?
             } else {
                 return Ok(value);
             };
         }
     }
 
-    fn product(&mut self, depth: usize) -> Outcome {
+    fn product(&mut self, depth: usize) -> Calculated {
         let mut value = self.signed(depth)?;
         loop {
             value = if self.take("*") {
-                value.checked_mul(self.signed(depth)?).ok_or(TOO_LARGE)?
+                bounded(value * self.signed(depth)?)?
             } else if self.take("//") || self.take("/") {
                 divide(value, self.signed(depth)?)?.0
             } else if self.take("%") {
@@ -56,12 +61,12 @@ impl Parser<'_> {
         }
     }
 
-    fn signed(&mut self, depth: usize) -> Outcome {
+    fn signed(&mut self, depth: usize) -> Calculated {
         if depth > MAX_DEPTH {
             return Err("it is nested too deeply");
         }
         if self.take("-") {
-            return self.signed(depth + 1)?.checked_neg().ok_or(TOO_LARGE);
+            return Ok(-self.signed(depth + 1)?);
         }
         if self.take("+") {
             return self.signed(depth + 1);
@@ -71,10 +76,13 @@ impl Parser<'_> {
             return Ok(base);
         }
         let exponent = u32::try_from(self.signed(depth + 1)?).map_err(|_| UNREADABLE)?;
-        base.checked_pow(exponent).ok_or(TOO_LARGE)
+        if base.bits().saturating_sub(1) * u64::from(exponent) > MAX_BITS {
+            return Err(TOO_LARGE);
+        }
+        bounded(base.pow(exponent))
     }
 
-    fn operand(&mut self, depth: usize) -> Outcome {
+    fn operand(&mut self, depth: usize) -> Calculated {
         if self.take("(") {
             let value = self.sum(depth + 1)?;
             return if self.take(")") { Ok(value) } else { Err(UNREADABLE) };
@@ -83,21 +91,19 @@ impl Parser<'_> {
         self.rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
         match &text[..text.len() - self.rest.len()] {
             "" => Err(UNREADABLE),
-            digits => digits.parse().map_err(|_| TOO_LARGE),
+            digits => bounded(digits.parse().map_err(|_| UNREADABLE)?),
         }
     }
 }
 
 /// The quotient rounded down, and the remainder with the divisor's sign.
-fn divide(dividend: i128, divisor: i128) -> Result<(i128, i128), &'static str> {
-    if divisor == 0 {
+fn divide(dividend: BigInt, divisor: BigInt) -> Result<(BigInt, BigInt), &'static str> {
+    if divisor == BigInt::ZERO {
         return Err("it divides by zero");
     }
-    let quotient = dividend.checked_div(divisor).ok_or(TOO_LARGE)?;
-    let remainder = dividend % divisor;
-    if remainder != 0 && (remainder < 0) != (divisor < 0) {
-        Ok((quotient - 1, remainder + divisor))
-    } else {
-        Ok((quotient, remainder))
-    }
+    Ok(dividend.div_mod_floor(&divisor))
+}
+
+fn bounded(value: BigInt) -> Calculated {
+    if value.bits() > MAX_BITS { Err(TOO_LARGE) } else { Ok(value) }
 }

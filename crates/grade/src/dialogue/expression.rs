@@ -7,7 +7,7 @@ use gradeline_text::yaml::Problem;
 use minijinja::machinery::{CodeGenerator, Instruction, parse_expr};
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
-use super::calc::calc;
+use super::calc::{TOO_LARGE, calc};
 use super::mismatch::shortened;
 
 const MAX_LENGTH: usize = 2_000;
@@ -17,7 +17,8 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.add_function("calc", |text: Value| {
         let text = text.to_string();
-        calc(&text).map(Value::from).map_err(|why| {
+        let value = calc(&text).and_then(|it| i128::try_from(it).map_err(|_| TOO_LARGE));
+        value.map(Value::from).map_err(|why| {
             let detail = format!("\"{}\" can't be calculated, as {why}", shortened(&text));
             Error::new(ErrorKind::InvalidOperation, detail)
         })

@@ -17,6 +17,7 @@ mod syntax;
 mod template;
 pub mod write;
 
+pub(crate) use calc::calc;
 pub use expression::{Captures, Expression, Names};
 use gradeline_text::yaml::Problem;
 pub use mismatch::Mismatch;

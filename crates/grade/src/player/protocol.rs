@@ -3,7 +3,8 @@
 
 use std::path::Path;
 
-use gradeline_console::console::call::Call;
+use gradeline_console::session::Keys;
+use gradeline_console::session::call::Call;
 use gradeline_results::{Event, Reason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -32,7 +33,7 @@ pub enum Request {
         calls: Vec<Call>,
     },
     Input {
-        key: Key,
+        key: Keys,
         think: f64,
     },
     Wait {
@@ -40,6 +41,10 @@ pub enum Request {
     },
     /// What the assignment's `replies` would answer to this text.
     Reply {
+        text: String,
+    },
+    /// The value of whole-number arithmetic, in decimal digits.
+    Calc {
         text: String,
     },
     Read {
@@ -68,15 +73,6 @@ pub enum Request {
     },
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Key {
-    Line(String),
-    Keys(String),
-    Interrupt,
-    EndOfInput,
-}
-
 #[derive(Serialize)]
 pub struct TurnReport {
     pub text: String,
@@ -85,12 +81,12 @@ pub struct TurnReport {
     /// Seconds since the program's start.
     pub elapsed: f64,
     /// Once all calls have returned.
-    pub outcomes: Option<Vec<Outcome>>,
+    pub outcomes: Option<Vec<CallReport>>,
     pub failure: Option<Box<Reason>>,
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct CallReport {
     pub value: Value,
     pub failure: Option<Box<Reason>>,
 }

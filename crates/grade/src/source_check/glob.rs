@@ -1,20 +1,27 @@
-//! File patterns: `*`, `?`, and `**` for any folders. A folder's name means all that is in it.
+//! File patterns, as a shell's: `*`, `?`, `[ab]`, `{a,b}`, and `**` for any folders.
 
-use regex::RegexSetBuilder;
+use globset::{Error, GlobBuilder, GlobSet};
 
-/// Whether a relative path matches one of the globs. Case is ignored, as students vary it.
-pub(super) fn any_of(globs: &[String]) -> impl Fn(&str) -> bool {
-    let set = RegexSetBuilder::new(globs.iter().map(|glob| translate(glob)))
-        .case_insensitive(true)
-        .build();
-    move |name| set.as_ref().is_ok_and(|set| set.is_match(name))
-}
-
-fn translate(glob: &str) -> String {
-    let body = regex::escape(glob.trim_start_matches("./").trim_end_matches('/'))
-        .replace(r"\*\*/", "(?:.+/)?")
-        .replace(r"\*\*", ".+")
-        .replace(r"\*", "[^/]*")
-        .replace(r"\?", "[^/]");
-    format!("^{body}(?:/.*)?$")
+/// Matches relative paths. Case is ignored, as students vary it, and a folder's name means all
+/// that is in it.
+pub(crate) fn any_of(globs: &[String]) -> Result<GlobSet, Error> {
+    let mut set = GlobSet::builder();
+    for glob in globs {
+        let glob = glob.trim_start_matches("./").trim_end_matches('/');
+        // A shell would read `**.py` as `*.py`, but it has always meant any depth here.
+        let deep = glob.split('/').map(|part| match part.strip_prefix("**") {
+            Some(rest) if !rest.is_empty() => format!("**/*{rest}"),
+            _ => part.to_owned(),
+        });
+        let glob = deep.collect::<Vec<_>>().join("/");
+        for pattern in [format!("{glob}/**"), glob] {
+            set.add(
+                GlobBuilder::new(&pattern)
+                    .case_insensitive(true)
+                    .literal_separator(true)
+                    .build()?,
+            );
+        }
+    }
+    set.build()
 }

@@ -1,6 +1,6 @@
 //! Checks on Python and Ruby source that run nothing.
 
-mod glob;
+pub(crate) mod glob;
 mod outline;
 mod python;
 mod ruby;
@@ -37,10 +37,12 @@ pub struct Finding {
 impl SourceCheck {
     /// Which of a submission's files to read. `names` and `entry` are relative to its folder.
     pub(crate) fn select<'a>(&self, names: &'a [String], entry: Option<&str>) -> Vec<&'a String> {
-        let (wanted, unwanted) = (glob::any_of(&self.files), glob::any_of(&self.except));
+        // They were checked when the assignment was read.
+        let [wanted, unwanted] =
+            [&self.files, &self.except].map(|it| glob::any_of(it).unwrap_or_default());
         let is_selected = |name: &&String| match self.files.is_empty() {
             true => entry == Some(name.as_str()),
-            false => wanted(name) && !unwanted(name),
+            false => wanted.is_match(name) && !unwanted.is_match(name),
         };
         names.iter().filter(is_selected).collect()
     }

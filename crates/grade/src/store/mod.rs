@@ -1,27 +1,27 @@
-//! Keeps each result under `--out` as it comes, so that a later run grades only what is missing
-//! or has changed.
+//! Keeps what each submission's tests found under `--out` as it comes, so that a later run grades
+//! only what is missing or has changed. Scores and a person's decisions are not kept here.
 //!
 //! The journal is JSON Lines: a header, then one line a result, of which a student's last counts.
 //! It is only appended to while grading, so a kill can tear nothing but its last line.
 
 mod fingerprint;
+mod keys;
 mod ownership;
 mod shard;
 
 use std::collections::HashMap;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-pub use fingerprint::{Fingerprint, Key};
+pub(crate) use fingerprint::{Fingerprint, Key};
 use gradeline_results::{ReasonKind, Status, SubmissionResult};
 use gradeline_text::atomic_file;
 use gradeline_text::failure::Failure;
+pub(crate) use keys::Keys;
 use ownership::Header;
-use rustix::fs::FlockOperation;
-use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 pub use shard::Shard;
 
@@ -72,13 +72,19 @@ impl Store {
     }
 
     /// The stored result of a student, if it was graded under `key` and is worth keeping.
-    pub fn reuse(&self, id: &str, key: &Key) -> Option<SubmissionResult> {
-        let (_, place) = self.index.get(id).filter(|(stored, _)| stored == key)?;
-        let line: Line<SubmissionResult> = serde_json::from_slice(&self.read(place).ok()?).ok()?;
-        Some(line.result).filter(is_lasting)
+    pub(crate) fn reuse(&self, id: &str, key: &Key) -> Option<SubmissionResult> {
+        let found = self.read_if_valid(id, key);
+        match &found {
+            Ok(_) => tracing::debug!(
+                student = id,
+                "results reused: nothing that they depend on has changed"
+            ),
+            Err(why) => tracing::debug!(student = id, "results not reused: {why}"),
+        }
+        found.ok()
     }
 
-    pub fn record(&mut self, key: Key, result: &SubmissionResult) -> Result<(), Failure> {
+    pub(crate) fn record(&mut self, key: Key, result: &SubmissionResult) -> Result<(), Failure> {
         let start = self.length;
         self.append(&Line { key: key.clone(), result }).map_err(|error| self.failure(error))?;
         self.is_stale |= self.index.insert(result.id.clone(), (key, start..self.length)).is_some();
@@ -97,6 +103,17 @@ impl Store {
             places.into_iter().try_for_each(|place| output.write_all(&self.read(place)?))
         });
         written.map_err(|error| self.failure(error))
+    }
+
+    fn read_if_valid(&self, id: &str, key: &Key) -> Result<SubmissionResult, &'static str> {
+        let (stored, place) = self.index.get(id).ok_or("there are none yet")?;
+        if stored != key {
+            return Err("the submission, how it is run, the tests or the machine have changed");
+        }
+        let line: Option<Line<SubmissionResult>> =
+            self.read(place).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let result = line.ok_or("their line in the journal is damaged")?.result;
+        Some(result).filter(is_lasting).ok_or("they hold a fault that was not the student's")
     }
 
     fn read_index(&mut self) -> io::Result<()> {
@@ -142,10 +159,11 @@ pub(crate) fn is_out_folder(folder: &Path) -> bool {
     matches!(ownership::read_header(folder), Ok(Some(_))) || ownership::holds_reports(folder)
 }
 
-/// A record lock, which no child inherits, so it is gone the moment that this process is.
+/// The lock belongs to the open file. A POSIX record lock would be dropped as soon as this process
+/// closed the journal anywhere else, as it does while looking through the assignment's folder.
 fn lock(journal: &File, folder: &Path) -> Result<(), Failure> {
-    match rustix::fs::fcntl_lock(journal, FlockOperation::NonBlockingLockExclusive) {
-        Err(Errno::AGAIN | Errno::ACCESS) => Err(Failure::Input(format!(
+    match journal.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(Failure::Input(format!(
             "another gradeline is writing to {}; give each run an --out of its own",
             folder.display()
         ))),

@@ -59,6 +59,14 @@ fn closing_keeps_only_the_last_line_of_each_student() {
 }
 
 #[test]
+fn the_lock_outlasts_another_look_at_the_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let _store = open(folder.path()).unwrap();
+    assert!(is_out_folder(folder.path()));
+    assert!(open(folder.path()).is_err_and(|it| it.to_string().contains("another gradeline")));
+}
+
+#[test]
 fn a_journal_of_version_1_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     let sample = include_bytes!("../../../../tests/data/class/stored-v1/progress.jsonl");

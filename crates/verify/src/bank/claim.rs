@@ -1,9 +1,9 @@
 //! What a bank or lesson says that some code does.
 
+use gradeline_console::language::Traceback;
 use serde::{Deserialize, Serialize};
 
 use super::Snippet;
-use super::traceback::Traceback;
 
 /// How code is meant to be run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -50,7 +50,15 @@ impl Effect {
 
     /// Reads text that shows an exception, with or without a traceback.
     pub fn ending_in_error(text: &str) -> Option<Self> {
-        Some(Traceback::find(text)?.effect(text))
+        Some(Self::of_traceback(&Traceback::find(text)?, text))
+    }
+
+    /// What `text` claims, given where its traceback is.
+    pub(super) fn of_traceback(traceback: &Traceback, text: &str) -> Self {
+        let (name, message) = traceback.exception(text);
+        let error = Raised { name: name.to_owned(), message: message.map(str::to_owned) };
+        let printed = Some(text[..traceback.start].to_owned()).filter(|it| !it.trim().is_empty());
+        Self { printed, value: None, error: Some(error) }
     }
 
     /// As one text, for a person to read.

@@ -16,7 +16,6 @@ mod source;
 mod table;
 #[cfg(test)]
 mod tests;
-mod traceback;
 mod tree;
 mod yaml;
 

@@ -40,7 +40,8 @@ def reaches(game):
 
 
 def reads_text(game):
-    assert calc("2*(3-10)") == -14 and calc("__import__('os')") is None and calc("9**9") is None
+    assert calc("2*(3-10)") == -14 and calc("__import__('os')") is None and calc("9**9**9") is None
+    assert calc("8 / 2") == 4 and calc(f"{10**30} * {10**30}") == 10**60
     assert numbers("3-2, -4, 1,200 and five", spelled=True) == [3, 2, -4, 1200, 5]
     assert says("TOO, high!", "too high") and not says("higher", "high")
 

@@ -19,13 +19,13 @@ fn calc_agrees_with_python() {
         ("-7%3", 2),
         ("7%-3", -2),
     ] {
-        assert_eq!(calc(text), Ok(result), "{text}");
+        assert_eq!(calc(text), Ok(result.into()), "{text}");
     }
 }
 
 #[test]
 fn calc_refuses_all_else() {
-    let deep = format!("{}1{}", "(".repeat(100), ")".repeat(100));
+    let deep = format!("{}1{}", "(".repeat(300), ")".repeat(300));
     for text in ["", "1+", "1 2", "1.5", "(1", "1/0", "9**9**9", "2**-1", "__import__('os')", &deep]
     {
         assert!(calc(text).is_err(), "{text}");

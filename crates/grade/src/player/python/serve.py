@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 from typing import Any, Callable
 
 from gradeline import Failure, Game
-from gradeline._channel import Channel
+from gradeline._channel import Channel, the_channel
 from gradeline._verdicts import LeftOut
 
 MAX_PRINTED = 4000
@@ -85,7 +85,7 @@ def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
 
 
 def main() -> None:
-    channel = Channel()
+    channel = the_channel()
     while True:
         channel.send(run(channel, channel.receive()))
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use gradeline_console::language::Traceback;
+
 use crate::bank::claim::{Effect, Raised};
 use crate::bank::rewrite::Edit;
 use crate::bank::source::Source;
-use crate::bank::traceback::Traceback;
 
 const BLANK_LINE: &str = "<BLANKLINE>";
 
@@ -94,7 +95,7 @@ impl Passage {
 
     pub(super) fn effect(&self) -> Effect {
         match self.traceback() {
-            Some(traceback) => traceback.effect(&self.text),
+            Some(traceback) => Effect::of_traceback(&traceback, &self.text),
             None => Effect::printing(&self.text),
         }
     }

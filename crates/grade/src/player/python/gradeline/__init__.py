@@ -1,8 +1,9 @@
 """What a player imports. The manual's page on players describes it."""
 
+from ._calc import calc
 from ._game import Game, shared
 from ._prompts import is_pause, likely_answers, menu_key, usual_answer
-from ._text import Duration, calc, durations, numbers, says, words
+from ._text import Duration, durations, numbers, says, words
 from ._turn import Turn
 from ._verdicts import Blocked, Crash, Failure
 

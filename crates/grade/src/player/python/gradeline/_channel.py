@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import lru_cache
 from typing import Any
 
 from ._verdicts import from_reason
@@ -35,3 +36,9 @@ class Channel:
         if "failure" in answer:
             raise from_reason(answer["failure"])
         return answer["ok"]
+
+
+@lru_cache(maxsize=None)
+def the_channel() -> Channel:
+    """The one channel of this process."""
+    return Channel()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ SPELLED = re.findall(
     "fifteen sixteen seventeen eighteen nineteen twenty",
 )
 NUMBER = r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?![\d,])|\d{1,30})(?:\.\d+)?(?:e[-+]\d{1,2})?"
-MAX_EXPRESSION = 400
 UNITS = {"h": 3600, "m": 60, "s": 1}
 UNIT = r"(?:hours?|hrs?|minutes?|mins?|seconds?|secs?|[hms])(?:\(s\))?(?![a-z])"
 AMOUNT = rf"(?:(?<![\w)-])-)?\d{{1,12}}(?:\.\d+)?(?:e-\d\d)?|\b(?:{'|'.join(SPELLED)})\b"
@@ -88,40 +86,3 @@ def _duration(text: str, parts: list[tuple[str, int]]) -> Duration:
         smallest / 10 ** len(last.partition(".")[2]),
         min(amounts) >= 0 and all(amount <= 60 for amount in amounts[1:]),
     )
-
-
-def calc(expression: str) -> int | None:
-    """The value of whole numbers joined by +, -, * and parentheses; None for anything else."""
-    if len(expression) > MAX_EXPRESSION:
-        return None
-    tokens = re.findall(r"[0-9]+|\S", expression)[::-1]
-
-    def factor() -> int:
-        token = tokens.pop()
-        if token in "+-":
-            return factor() * (1 if token == "+" else -1)
-        if token != "(":
-            return int(token)
-        value = total()
-        if tokens.pop() != ")":
-            raise ValueError(token)
-        return value
-
-    def product() -> int:
-        value = factor()
-        while tokens[-1:] == ["*"]:
-            tokens.pop()
-            value *= factor()
-        return value
-
-    def total() -> int:
-        value = product()
-        while tokens[-1:] in (["+"], ["-"]):
-            value = (operator.add if tokens.pop() == "+" else operator.sub)(value, product())
-        return value
-
-    try:
-        value = total()
-    except (IndexError, ValueError, RecursionError):
-        return None
-    return None if tokens else value

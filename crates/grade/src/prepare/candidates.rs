@@ -1,13 +1,14 @@
-//! Finds how a Python or Ruby submission starts: tries the likely files and takes the one that talks.
+//! Finds how a Python or Ruby submission starts: tries the likely files and takes the one that prints or asks.
 
 use std::path::Path;
 
 use gradeline_console::language::Language;
 use gradeline_console::sandbox::files;
+use gradeline_console::session::Turn;
 use gradeline_results::ReasonKind;
 
 use super::layout::{file_name, is_work, stem};
-use super::{Phase, Seen, Verdict};
+use crate::reason::{Verdict, failure};
 
 const MAX_TRIALS: usize = 16;
 const MAX_CANDIDATES: usize = 200;
@@ -17,7 +18,7 @@ const NEVER_THE_PROGRAM: [&str; 6] =
 
 /// A way to start a submission.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Way {
+pub(super) struct EntryPoint {
     /// The working folder, within the submission. It ends in `/` or is empty.
     pub folder: String,
     /// Relative to that folder.
@@ -25,12 +26,12 @@ pub(super) struct Way {
     pub language: Language,
 }
 
-/// How much a trial says for a way, the least first.
+/// What a trial start showed, from the least likely entry point to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+enum TrialResult {
     Silent,
     /// It can't load a file, which another working folder may mend.
-    Lost,
+    MissesFile,
     Crashes,
     Prints,
     Asks,
@@ -40,12 +41,15 @@ pub(super) struct Search<'a> {
     pub source: &'a Path,
     pub files: &'a [String],
     /// What the assignment says, in the submission's root.
-    pub expected: Way,
+    pub expected: EntryPoint,
 }
 
 impl Search<'_> {
     /// `None` when there is no program at all. `trial` gives a way's first turn.
-    pub(super) fn find(&self, trial: impl Fn(&Way) -> Verdict<Seen>) -> Verdict<Option<Way>> {
+    pub(super) fn find(
+        &self,
+        trial: impl Fn(&EntryPoint) -> Verdict<Turn>,
+    ) -> Verdict<Option<EntryPoint>> {
         let expected = &self.expected;
         let is_there = self.files.contains(&format!("{}{}", expected.folder, expected.script));
         let mut ways = self.ways();
@@ -54,10 +58,10 @@ impl Search<'_> {
             return Ok(if is_there { Some(expected.clone()) } else { ways.pop() });
         }
         // The named file gives way only if it is a mere library, and then only to one that asks.
-        if is_there && sign(&trial(expected)?) > Sign::Lost {
+        if is_there && trial_result(&trial(expected)?) > TrialResult::MissesFile {
             return Ok(Some(expected.clone()));
         }
-        let mut best: Option<(Sign, &Way)> = None;
+        let mut best: Option<(TrialResult, &EntryPoint)> = None;
         let mut settled = Vec::new();
         let mut trials = 0;
         for way in &ways {
@@ -66,11 +70,11 @@ impl Search<'_> {
                 continue;
             }
             trials += 1;
-            let sign = sign(&trial(way)?);
-            if sign == Sign::Asks {
+            let sign = trial_result(&trial(way)?);
+            if sign == TrialResult::Asks {
                 return Ok(Some(way.clone()));
             }
-            if !matches!(sign, Sign::Lost | Sign::Crashes) {
+            if !matches!(sign, TrialResult::MissesFile | TrialResult::Crashes) {
                 settled.push(path);
             }
             best = best.filter(|(best, _)| *best >= sign).or(Some((sign, way)));
@@ -79,7 +83,7 @@ impl Search<'_> {
     }
 
     /// The likeliest first; each file from the root, from each folder down to its own, then from above.
-    fn ways(&self) -> Vec<Way> {
+    fn ways(&self) -> Vec<EntryPoint> {
         let root = &self.expected.folder;
         let is_possible = |name: &&String| {
             name.starts_with(root)
@@ -101,7 +105,7 @@ impl Search<'_> {
             let mut ends: Vec<_> =
                 [0].into_iter().chain(name.match_indices('/').map(|it| it.0 + 1)).collect();
             ends.sort_by_key(|&at| at < root.len());
-            ends.into_iter().map(move |at| Way {
+            ends.into_iter().map(move |at| EntryPoint {
                 folder: name[..at].to_owned(),
                 script: name[at..].to_owned(),
                 language,
@@ -147,14 +151,12 @@ fn loads(text: &str, module: &str) -> bool {
     text.lines().map(str::trim_start).filter(is_loading).any(words)
 }
 
-fn sign(seen: &Seen) -> Sign {
-    match &seen.phase {
-        Phase::Waiting => Sign::Asks,
-        Phase::Failed(reason) => match reason.kind {
-            ReasonKind::MissingFile | ReasonKind::MissingModule => Sign::Lost,
-            _ => Sign::Crashes,
-        },
-        _ if seen.text.trim().is_empty() => Sign::Silent,
-        _ => Sign::Prints,
+fn trial_result(turn: &Turn) -> TrialResult {
+    match failure(turn).map(|reason| reason.kind) {
+        Some(ReasonKind::MissingFile | ReasonKind::MissingModule) => TrialResult::MissesFile,
+        Some(_) => TrialResult::Crashes,
+        None if turn.is_waiting() => TrialResult::Asks,
+        None if turn.text.trim().is_empty() => TrialResult::Silent,
+        None => TrialResult::Prints,
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Console, Turn};
+use crate::console::{Console, Output};
 use crate::sandbox::files;
 
 const CALLS: &str = ".gradeline-calls";
@@ -27,7 +27,7 @@ pub enum Call {
     },
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct Returned {
     pub value: Value,
@@ -40,29 +40,29 @@ pub struct Returned {
 }
 
 #[derive(Default)]
-pub struct Caller {
+pub(super) struct Caller {
     is_calling: bool,
 }
 
 impl Caller {
-    pub fn is_idle(&self) -> bool {
-        !self.is_calling
+    pub(super) fn is_calling(&self) -> bool {
+        self.is_calling
     }
 
     /// Runs the calls in order, until all have returned or one waits for input.
-    pub fn call(&mut self, console: &mut Console, calls: &[Call]) -> io::Result<Turn> {
+    pub(super) fn call(&mut self, console: &mut Console, calls: &[Call]) -> io::Result<Output> {
         files::remove(console.run_dir().temporary(), Path::new(OUTCOMES))?;
         let ours =
             [CALLS, OUTCOMES].map(|name| (console.run_dir().temporary().join(name), MAX_BYTES));
-        console.meter.excuse(ours);
+        console.leave_out_of_disk_use(ours);
         console.run_dir().write_temporary(Path::new(CALLS), &serde_json::to_vec(calls)?)?;
         self.is_calling = true;
-        console.type_unrecorded("");
-        console.turn()
+        console.type_line("");
+        console.run_turn()
     }
 
     /// One for each call, once all have returned.
-    pub fn outcomes(&mut self, console: &Console) -> Option<Vec<Returned>> {
+    pub(super) fn results(&mut self, console: &Console) -> Option<Vec<Returned>> {
         let read =
             || files::read(console.run_dir().temporary(), Path::new(OUTCOMES), MAX_BYTES).ok();
         let text = String::from_utf8(self.is_calling.then(read)??).ok()?;

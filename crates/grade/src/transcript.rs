@@ -1,15 +1,33 @@
-//! Keeps transcripts and reasons to a size that reports can hold.
+//! Turns traces into the transcripts that results store, of a size that reports can hold.
 
+use gradeline_console::session::call::Call;
+use gradeline_console::session::{self, Trace};
 use gradeline_results::{Event, Reason};
 
-pub(super) fn output(events: &[Event]) -> String {
-    let printed =
-        |event: &Event| if let Event::Output(text) = event { Some(text.clone()) } else { None };
-    events.iter().filter_map(printed).collect()
+pub(crate) fn of(trace: &Trace) -> impl Iterator<Item = Event> {
+    trace.events().iter().filter_map(|event| match event {
+        session::Event::Printed(text) => Some(Event::Output(text.clone())),
+        session::Event::Typed(keys) => Some(Event::Input(keys.shown())),
+        session::Event::Called(calls) => calling(calls).map(Event::Note),
+    })
+}
+
+fn calling(calls: &[Call]) -> Option<String> {
+    let first = match calls.first()? {
+        Call::Source(source) => source.clone(),
+        Call::Function { name, args } => {
+            format!(
+                "{name}({})",
+                args.iter().map(|it| it.to_string()).collect::<Vec<_>>().join(", ")
+            )
+        }
+    };
+    let times = if calls.len() > 1 { format!(", {} times", calls.len()) } else { String::new() };
+    Some(format!("Calling {first}{times}"))
 }
 
 /// Keeps the first quarter and the last three of `most` bytes, where a failure shows.
-pub(super) fn clip(mut events: Vec<Event>, most: usize) -> Vec<Event> {
+pub(crate) fn clip(mut events: Vec<Event>, most: usize) -> Vec<Event> {
     for event in &mut events {
         let (Event::Output(text) | Event::Input(text) | Event::Note(text)) = event;
         shorten(text, most / 2);
@@ -32,7 +50,7 @@ pub(super) fn clip(mut events: Vec<Event>, most: usize) -> Vec<Event> {
     events
 }
 
-pub(super) fn clip_reason(reason: &mut Reason) {
+pub(crate) fn clip_reason(reason: &mut Reason) {
     shorten(&mut reason.message, 1000);
     for text in [&mut reason.expected, &mut reason.actual, &mut reason.detail].into_iter().flatten()
     {

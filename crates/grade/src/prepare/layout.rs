@@ -43,7 +43,7 @@ pub fn expected_names(assignment: &Assignment) -> Vec<String> {
 }
 
 /// The folder that the work stands in: the top, or a wrapper folder. It ends in `/` or is empty.
-pub(super) fn root(files: &[String], expected: &[String]) -> String {
+pub(crate) fn root(files: &[String], expected: &[String]) -> String {
     if expected.iter().any(|name| files.contains(name)) {
         return String::new();
     }

@@ -13,7 +13,7 @@ pub(super) struct Played {
 }
 
 #[derive(Default)]
-pub(super) struct SharedGames {
+pub(crate) struct SharedGames {
     /// `None` while a test is playing it.
     games: Mutex<HashMap<String, Option<Arc<Played>>>>,
     changed: Condvar,

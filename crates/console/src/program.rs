@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
-use gradeline_results::Event;
-
-use super::call::{Call, Caller, Returned};
-use super::{Console, Host, HostOptions, Start, State, THINK};
 use crate::clock::Seed;
+use crate::console::{Host, HostOptions, Start, THINK};
 use crate::language::Language;
 use crate::process::Status;
 use crate::sandbox::Policy;
+use crate::session::call::{Call, Returned};
+use crate::session::{self, Event, Input, Keys, Phase};
 
 /// A console program, and how to run it.
 #[derive(Debug, Clone)]
@@ -24,20 +23,16 @@ pub struct Program {
 
 /// One run of a [`Program`]. Dropping it kills the program and all that it started.
 pub struct Session {
-    console: Console,
+    run: session::Session,
     think: Duration,
     turn: Turn,
     folder: PathBuf,
-    caller: Option<Caller>,
+    can_call: bool,
 }
 
 /// What a program printed before it waited for input or ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Turn {
-    text: String,
-    state: State,
-    returned: Option<String>,
-}
+pub struct Turn(session::Turn);
 
 /// The program could not be run, went over a limit, or had ended when there was more to type.
 #[derive(Clone, thiserror::Error)]
@@ -134,17 +129,12 @@ impl Program {
             start.words.extend(language.harness(&host.sandbox().support_inside(), file));
         }
         let test_dir = host.test_dir().map_err(Error::from_cause)?;
-        let console = host.start(&test_dir, &start);
-        let mut console = console.map_err(|error| Error(format!("{}: {error}", start.words[0])))?;
-        let first = console.turn().map_err(Error::from_cause)?;
-        let mut session = Session {
-            console,
-            think: self.think,
-            turn: Turn { text: String::new(), state: State::Waiting, returned: None },
-            folder: start.folder.unwrap_or_else(|| test_dir.folder().to_owned()),
-            caller: module.map(|_| Caller::default()),
-        };
-        session.accept(first)?;
+        let run = session::Session::start(&host, &test_dir, &start);
+        let mut run = run.map_err(|error| Error(format!("{}: {error}", start.words[0])))?;
+        let turn = Turn(run.step(Input::Run).map_err(Error::from_cause)?);
+        let folder = start.folder.unwrap_or_else(|| test_dir.folder().to_owned());
+        let session = Session { run, think: self.think, turn, folder, can_call: module.is_some() };
+        session.check_turn()?;
         Ok(session)
     }
 }
@@ -160,52 +150,41 @@ impl Session {
         if line.contains(['\n', '\r']) {
             return Err(Error(format!("send one line at a time, not {line:?}")));
         }
-        self.act(|console| {
-            console.type_line(line);
-            Ok(())
-        })
+        self.type_keys(Keys::Line(line.to_owned()))
     }
 
     /// Presses keys with no Enter after them, and gives the next turn.
     pub fn press(&mut self, keys: &str) -> Result<Turn, Error> {
-        self.act(|console| {
-            console.press(keys);
-            Ok(())
-        })
+        self.type_keys(Keys::Press(keys.to_owned()))
     }
 
     /// Presses Ctrl-C, and gives the next turn.
     pub fn interrupt(&mut self) -> Result<Turn, Error> {
-        self.act(Console::interrupt)
+        self.type_keys(Keys::Interrupt)
     }
 
     /// Gives every read from now on end of input, and runs the program to its end.
     pub fn end_input(&mut self) -> Result<Turn, Error> {
-        self.act(|console| {
-            console.end_input();
-            Ok(())
-        })
+        self.type_keys(Keys::EndOfInput)
     }
 
     /// Lets virtual time pass, and gives what the program printed meanwhile.
     pub fn wait(&mut self, time: Duration) -> Result<Turn, Error> {
-        let turn = self.console.pass(time).map_err(Error::from_cause)?;
-        self.accept(turn)
+        self.step(Input::Wait(time))
     }
 
     /// After [`Program::load`], evaluates a call such as `area(2, 3)`, until it returns or waits
     /// for input.
     pub fn call(&mut self, source: &str) -> Result<Turn, Error> {
-        let Some(caller) = self.caller.as_mut().filter(|caller| caller.is_idle()) else {
+        if !self.can_call || self.run.is_calling() {
             return Err(Error("a call needs a loaded file, and no call under way".to_owned()));
-        };
-        let turn = caller.call(&mut self.console, &[Call::Source(source.to_owned())]);
-        self.accept(turn.map_err(Error::from_cause)?)
+        }
+        self.step(Input::Call(vec![Call::Source(source.to_owned())]))
     }
 
     /// The virtual time since the program's start.
     pub fn elapsed(&self) -> Duration {
-        self.console.now()
+        self.run.elapsed()
     }
 
     /// The program's working folder.
@@ -216,42 +195,35 @@ impl Session {
     /// The screen so far, in the notation of dialogues: each input stands in `<<` and `>>`.
     pub fn transcript(&self) -> String {
         let mut screen = String::new();
-        for event in self.console.transcript() {
+        for event in self.run.trace().events() {
             let _ = match event {
-                Event::Output(text) => write!(screen, "{text}"),
-                Event::Input(line) => writeln!(screen, "<<{line}>>"),
-                Event::Note(_) => Ok(()),
+                Event::Printed(text) => write!(screen, "{text}"),
+                Event::Typed(keys) => writeln!(screen, "<<{}>>", keys.shown()),
+                Event::Called(_) => Ok(()),
             };
         }
         screen
     }
 
-    fn act(
-        &mut self,
-        input: impl FnOnce(&mut Console) -> std::io::Result<()>,
-    ) -> Result<Turn, Error> {
-        let before = self.console.pass(self.think).map_err(Error::from_cause)?;
-        if before.state != State::Waiting {
-            self.accept(before)?;
-            return Err(self.error("The program has ended, so nothing more can be typed."));
+    fn type_keys(&mut self, keys: Keys) -> Result<Turn, Error> {
+        let turn = self.step(Input::Type { keys, think: self.think })?;
+        match turn.0.typed_at {
+            Some(_) => Ok(turn),
+            None => Err(self.error("The program has ended, so nothing more can be typed.")),
         }
-        let after = input(&mut self.console).and_then(|()| self.console.turn());
-        let after = after.map_err(Error::from_cause)?;
-        self.accept(super::Turn { text: before.text + &after.text, ..after })
     }
 
-    fn accept(&mut self, super::Turn { text, state }: super::Turn) -> Result<Turn, Error> {
-        let outcome = self.caller.as_mut().and_then(|caller| caller.outcomes(&self.console)?.pop());
-        self.turn = Turn { text, state, returned: None };
-        match (state, outcome) {
-            (State::Stopped(why), _) => {
-                Err(self.error(&why.explain(self.console.limits()).message))
-            }
+    fn step(&mut self, input: Input) -> Result<Turn, Error> {
+        self.turn = Turn(self.run.step(input).map_err(Error::from_cause)?);
+        self.check_turn().map(|()| self.turn.clone())
+    }
+
+    /// A limit, or an exception in a call, is an error. A crashed program is a turn like any other.
+    fn check_turn(&self) -> Result<(), Error> {
+        match (&self.turn.0.phase, self.turn.0.returned()) {
+            (Phase::Stopped(why, limits), _) => Err(self.error(&why.describe(limits))),
             (_, Some(Returned { trace: Some(trace), .. })) => Err(self.error(trace.trim_end())),
-            (_, outcome) => {
-                self.turn.returned = outcome.map(|it| it.shown);
-                Ok(self.turn.clone())
-            }
+            _ => Ok(()),
         }
     }
 
@@ -265,27 +237,27 @@ impl Session {
 impl Turn {
     /// Plain text: no colour, no echo of what was typed, and `\n` at the end of each line.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
     /// Whether the program is waiting for input.
     pub fn is_waiting(&self) -> bool {
-        self.state == State::Waiting && self.returned.is_none()
+        matches!(self.0.phase, Phase::Waiting | Phase::AtDebugger(_))
     }
 
     /// The program's exit code, if it has exited.
     pub fn exit_code(&self) -> Option<i32> {
-        if let State::Ended(Status::Code(code)) = self.state { Some(code) } else { None }
+        if let Some(Status::Code(code)) = self.0.status() { Some(code) } else { None }
     }
 
     /// The signal that killed the program, if one did.
     pub fn signal(&self) -> Option<i32> {
-        if let State::Ended(Status::Signal(signal)) = self.state { Some(signal) } else { None }
+        if let Some(Status::Signal(signal)) = self.0.status() { Some(signal) } else { None }
     }
 
     /// What a call returned, as Python's `repr` or Ruby's `inspect` shows it.
     pub fn returned(&self) -> Option<&str> {
-        self.returned.as_deref()
+        self.0.returned().filter(|it| it.trace.is_none()).map(|returned| returned.shown.as_str())
     }
 }
 

@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::claim::{Effect, Raised};
-
 /// Where an exception is shown in a text.
-pub(super) struct Traceback {
+pub struct Traceback {
     /// Where it starts: all before was printed.
     pub start: usize,
     /// From the class's name to the end of that line.
@@ -30,7 +28,7 @@ static GROUP: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Traceback {
-    pub(super) fn find(text: &str) -> Option<Self> {
+    pub fn find(text: &str) -> Option<Self> {
         if let Some(group) = GROUP.captures(text) {
             return Some(Self { start: group.get(0)?.start(), last_line: group.get(1)?.range() });
         }
@@ -47,16 +45,13 @@ impl Traceback {
     }
 
     /// Whether `text` has a traceback's heading, which tells it from output that only looks alike.
-    pub(super) fn is_in(text: &str) -> bool {
+    pub fn is_in(text: &str) -> bool {
         HEADING.is_match(text)
     }
 
-    pub(super) fn effect(&self, text: &str) -> Effect {
+    /// The exception's class, and the first line of its message.
+    pub fn exception<'a>(&self, text: &'a str) -> (&'a str, Option<&'a str>) {
         let line = text[self.last_line.clone()].trim_end();
-        let (name, message) =
-            line.split_once(':').map_or((line, None), |(n, m)| (n, Some(m.trim())));
-        let error = Raised { name: name.to_owned(), message: message.map(str::to_owned) };
-        let printed = Some(text[..self.start].to_owned()).filter(|text| !text.trim().is_empty());
-        Effect { printed, value: None, error: Some(error) }
+        line.split_once(':').map_or((line, None), |(class, message)| (class, Some(message.trim())))
     }
 }

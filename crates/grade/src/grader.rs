@@ -1,33 +1,12 @@
-//! Schedules tests, drives dialogues and players, and scores.
-
-mod candidates;
-mod command;
-mod dialogue;
-mod layout;
-mod piped;
-mod play;
-mod prepare;
-mod running;
-mod schedule;
-mod score;
-mod shared;
-mod test;
-mod transcript;
-mod work;
+//! An assignment with everything that its tests need on this machine.
 
 use std::path::PathBuf;
 
-pub use command::with_script;
 use gradeline_console::clock::Seed;
 use gradeline_console::console::{Host, HostOptions};
-use gradeline_console::language;
-use gradeline_console::process;
 use gradeline_console::sandbox::{Policy, files};
-use gradeline_results::{Reason, ReasonKind};
+use gradeline_console::{language, process};
 use gradeline_text::failure::Failure;
-pub use layout::expected_names;
-pub use running::{Phase, Running, Seen};
-pub use work::PreparedSubmission;
 
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Run, Test};
@@ -55,8 +34,8 @@ pub struct Options {
 pub struct Grader {
     pub assignment: Assignment,
     pub host: Host,
-    options: Options,
-    players: player::Pool,
+    pub(crate) options: Options,
+    pub(crate) players: player::Pool,
 }
 
 impl Grader {
@@ -64,9 +43,10 @@ impl Grader {
         check_ids(&assignment, &options.only)?;
         let policy = policy(&assignment, &options);
         let host = match options.is_own_code {
-            true => Host::for_own_code(&policy, options.host_options)?,
-            false => Host::new(&policy, options.host_options)?,
+            true => Host::for_own_code(&policy, options.host_options),
+            false => Host::new(&policy, options.host_options),
         };
+        let host = host.map_err(|error| Failure::Machine(error.to_string()))?;
         if let Some(folder) = &assignment.stand_ins {
             let copy = host.sandbox().support().join(language::STAND_INS);
             process::scratch::create(&copy, 0o755)
@@ -84,7 +64,7 @@ impl Grader {
         self.seed_of(&test.id, round)
     }
 
-    fn seed_of(&self, name: &str, round: u32) -> Seed {
+    pub(crate) fn seed_of(&self, name: &str, round: u32) -> Seed {
         Seed::new(self.options.seed).for_part(name).for_part(&round.to_string())
     }
 
@@ -92,8 +72,14 @@ impl Grader {
         self.options.overrides.students.get(id)
     }
 
-    fn is_reported(&self, test: &Test) -> bool {
-        self.options.only.is_empty() || self.options.only.contains(&test.id)
+    /// What this machine offers, as results record it.
+    pub fn describe_host(&self) -> gradeline_results::Host {
+        let host = &self.host;
+        gradeline_results::Host {
+            sandbox: host.sandbox().level().to_string(),
+            turns: if host.has_exact_turns() { "exact" } else { "quiet-period" }.to_owned(),
+            clock: if host.has_virtual_clock() { "virtual" } else { "real" }.to_owned(),
+        }
     }
 
     /// Whether `--run` leaves this test out.
@@ -134,16 +120,4 @@ fn policy(assignment: &Assignment, options: &Options) -> Policy {
         commands,
         keep_user: false,
     }
-}
-
-/// Why a test did not pass. It is boxed because it travels as an error.
-pub type Verdict<T = ()> = Result<T, Box<Reason>>;
-
-fn because(kind: ReasonKind, message: impl Into<String>) -> Box<Reason> {
-    Box::new(Reason::new(kind, message).with_full_stop())
-}
-
-/// Our fault or the machine's, and never the student's zero.
-fn our_fault(error: impl std::fmt::Display) -> Box<Reason> {
-    because(ReasonKind::GraderError, format!("The test could not be run: {error}"))
 }

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use gradeline_console::language::Cause;
+use gradeline_console::session::{Input, Keys, Phase, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 
-use super::running::call_failure;
-use super::{Phase, Running, Seen, Verdict, because};
+use super::{TestRun, begin, files};
 use crate::assignment::{Exit, Test};
-use crate::dialogue::{Captures, Dialogue, Input, Mismatch, Reply, Step};
+use crate::dialogue::{self, Captures, Dialogue, Mismatch, Reply, Step};
+use crate::outcome::Outcome;
+use crate::reason::{Verdict, because, failure, our_fault};
 
 /// A program that asks more added questions than this in a row does not accept our answers.
 const MAX_REPLIES: usize = 25;
@@ -16,16 +19,32 @@ const MAX_REPLIES: usize = 25;
 /// that would otherwise fail waits this long too.
 const LAST_PAUSE: Duration = Duration::from_secs(60);
 
-pub(super) struct Conversation<'a> {
-    pub running: &'a mut Running,
-    pub test: &'a Test,
-    pub replies: &'a [Reply],
-    pub captures: &'a mut Captures,
+pub(super) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
+    let TestRun { prepared, test, .. } = run;
+    Outcome::of(|outcome| {
+        let (test_dir, mut captures) = (prepared.test_dir(test)?, Captures::default());
+        let (mut session, first) = begin(prepared, test, &test_dir, run.seed())?;
+        let replies = &prepared.replies(test);
+        let verdict =
+            Conversation { session: &mut session, test, replies, captures: &mut captures }
+                .play(dialogue, first);
+        outcome.record(&session);
+        // Its files are judged as they are once it can no longer write.
+        drop(session);
+        verdict.and_then(|()| files::judge_afterwards(run, &test_dir, &mut captures))
+    })
+}
+
+struct Conversation<'a> {
+    session: &'a mut Session,
+    test: &'a Test,
+    replies: &'a [Reply],
+    captures: &'a mut Captures,
 }
 
 /// What is on the screen for one step.
 struct Screen {
-    seen: Seen,
+    turn: Turn,
     /// The lengths of beginnings that were printed before the last input, and may belong there.
     optional: [usize; 2],
     /// The think time before the next input has passed.
@@ -34,42 +53,37 @@ struct Screen {
 
 impl Conversation<'_> {
     /// `first` is the program's first turn.
-    pub(super) fn play(&mut self, dialogue: &Dialogue, first: Seen) -> Verdict {
+    fn play(&mut self, dialogue: &Dialogue, first: Turn) -> Verdict {
         let steps = dialogue.steps();
-        let mut screen = Screen { seen: first, optional: [0; 2], has_thought: false };
+        let mut screen = Screen { turn: first, optional: [0; 2], has_thought: false };
         for (typed, step) in steps.iter().enumerate() {
             self.settle(step, &mut screen)?;
             let before = self.captures.clone();
             let verdict = self.judge(step, &screen).map(|captures| *self.captures = captures);
-            self.check_health(step, &screen.seen, verdict.is_ok(), &before)?;
-            let is_waiting = matches!(screen.seen.phase, Phase::Waiting);
+            self.check_health(step, &screen.turn, verdict.is_ok(), &before)?;
+            let is_waiting = screen.turn.is_waiting();
             let Some(input) = &step.input else {
-                return self.check_end(&screen.seen, verdict, typed);
+                return self.check_end(&screen.turn, verdict, typed);
             };
             if !is_waiting {
-                return Err(exited_early(&screen.seen, typed, steps.len() - 1, verdict.err()));
+                return Err(exited_early(&screen.turn, typed, steps.len() - 1, verdict.err()));
             }
             verdict.map_err(wrong_output)?;
             let think = if screen.has_thought { Duration::ZERO } else { self.test.think };
-            let meanwhile = self.running.pass(think)?;
-            let has_timed_out = !matches!(meanwhile.phase, Phase::Waiting);
-            if has_timed_out && !self.spells_out(&steps[typed + 1..], &meanwhile.text) {
-                self.check_health(step, &meanwhile, false, &before)?;
-                return Err(exited_early(&meanwhile, typed, steps.len() - 1, None));
+            let turn = self.step(Input::Type { keys: keys_of(input, self.captures)?, think })?;
+            // It may have ended during the think time, by a time-out that the dialogue expects.
+            if turn.typed_at.is_none() && !self.spells_out(&steps[typed + 1..], &turn.text) {
+                self.check_health(step, &turn, false, &before)?;
+                return Err(exited_early(&turn, typed, steps.len() - 1, None));
             }
-            let whole = screen.seen.text.clone() + &meanwhile.text;
-            let fits_before = !meanwhile.text.is_empty()
+            let meanwhile = &turn.text[..turn.typed_at.unwrap_or(turn.text.len())];
+            let whole = screen.turn.text.clone() + meanwhile;
+            let fits_before = !meanwhile.is_empty()
                 && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
             // What a time-out prints starts by ending the prompt's line, as Enter would have.
-            let line_end = usize::from(meanwhile.text.starts_with('\n'));
-            let optional = [line_end, if fits_before { meanwhile.text.len() } else { 0 }];
-            let mut seen = meanwhile;
-            if !has_timed_out {
-                self.give(input)?;
-                let after = self.running.turn()?;
-                seen = Seen { text: seen.text + &after.text, ..after };
-            }
-            screen = Screen { seen, optional, has_thought: false };
+            let line_end = usize::from(meanwhile.starts_with('\n'));
+            let optional = [line_end, if fits_before { meanwhile.len() } else { 0 }];
+            screen = Screen { turn, optional, has_thought: false };
         }
         Ok(())
     }
@@ -80,31 +94,28 @@ impl Conversation<'_> {
         let may_wait = step.input.is_some() || matches!(self.test.exit, Exit::Waiting | Exit::Any);
         let mut pauses = [self.test.think, self.test.settle, LAST_PAUSE].into_iter();
         for _ in 0..MAX_REPLIES {
-            if !matches!(screen.seen.phase, Phase::Waiting)
-                || (may_wait && self.judge(step, screen).is_ok())
-            {
+            if !screen.turn.is_waiting() || (may_wait && self.judge(step, screen).is_ok()) {
                 break;
             }
-            let mut text = screen.seen.text.clone();
-            if let Some(answer) = Reply::answer(self.replies, &screen.seen.text) {
+            let mut text = screen.turn.text.clone();
+            if let Some(answer) = Reply::answer(self.replies, &screen.turn.text) {
                 text.truncate(answer.before.len());
                 // With no think time: an added prompt must not use up a game's time.
-                self.running.console.type_line(&answer.line);
-                screen.seen = self.running.turn()?;
+                screen.turn = self.step(Input::line_at_once(answer.line))?;
             } else if step.begins_with(&text, self.test.mode, self.captures)
                 && let Some(pause) = pauses.next()
                 && (pauses.len() > 0 || text.is_empty() || text.ends_with('\n'))
             {
-                screen.seen = match screen.has_thought {
-                    false => self.running.pass(pause)?,
-                    true => self.running.settle(pause)?,
+                screen.turn = match screen.has_thought {
+                    false => self.step(Input::Wait(pause))?,
+                    true => self.step(Input::Settle(pause))?,
                 };
                 screen.has_thought = true;
             } else {
                 break;
             }
             screen.optional = screen.optional.map(|length| length.min(text.len()));
-            screen.seen.text.insert_str(0, &text);
+            screen.turn.text.insert_str(0, &text);
         }
         Ok(())
     }
@@ -115,8 +126,8 @@ impl Conversation<'_> {
             step.judge(text, self.test.mode, &mut captures).map(|()| captures)
         };
         let starts = screen.optional.into_iter().filter(|&start| start > 0);
-        starts.fold(attempt(&screen.seen.text), |verdict, start| {
-            verdict.or_else(|_| attempt(&screen.seen.text[start..]))
+        starts.fold(attempt(&screen.turn.text), |verdict, start| {
+            verdict.or_else(|_| attempt(&screen.turn.text[start..]))
         })
     }
 
@@ -128,22 +139,22 @@ impl Conversation<'_> {
     }
 
     /// A limit or a crash comes before anything else, unless the dialogue spells that crash out.
-    fn check_health(&self, step: &Step, seen: &Seen, matches: bool, before: &Captures) -> Verdict {
-        match &seen.phase {
-            Phase::Failed(reason) if reason.kind == ReasonKind::Crashed && matches => {
-                let error = reason.message.trim_start_matches("The program crashed with ");
-                let class = error.split([':', '.']).next().unwrap_or(error);
-                let without = seen.text.replace(class, "Other");
-                let is_spelled_out =
-                    step.judge(&without, self.test.mode, &mut before.clone()).is_err();
-                if is_spelled_out { Ok(()) } else { Err(reason.clone()) }
+    fn check_health(&self, step: &Step, turn: &Turn, matches: bool, before: &Captures) -> Verdict {
+        if let Phase::Crashed(_, crash) = &turn.phase
+            && let Cause::Exception { class, .. } = &crash.cause
+            && matches
+        {
+            // A dialogue that would match any other exception too does not spell this one out.
+            let other = turn.text.replace(class, "Other");
+            if step.judge(&other, self.test.mode, &mut before.clone()).is_err() {
+                return Ok(());
             }
-            _ => seen.failure().map_or(Ok(()), Err),
         }
+        failure(turn).map_or(Ok(()), Err)
     }
 
-    fn check_end(&mut self, seen: &Seen, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {
-        match (&seen.phase, self.test.exit) {
+    fn check_end(&mut self, turn: &Turn, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {
+        match (&turn.phase, self.test.exit) {
             (Phase::Waiting, Exit::Code(_)) => {
                 let message = format!(
                     "The program asked for {} input; the dialogue has {typed}",
@@ -158,66 +169,54 @@ impl Conversation<'_> {
                 verdict.map_err(wrong_output)?
             }
             (_, Exit::Waiting) => {
-                let message = format!("{}, but should still be asking for input", ending(seen));
+                let message = format!("{}, but should still be asking for input", ending(turn));
                 return Err(with_difference(
                     because(ReasonKind::ExitedEarly, message),
                     verdict.err(),
                 ));
             }
         }
-        let outcome =
-            if let Phase::Returned(outcomes) = &seen.phase { outcomes.first() } else { None };
         if self.test.call.is_some() {
-            self.captures.set("result", &outcome.map(|it| it.value.clone()).unwrap_or_default());
+            self.captures
+                .set("result", &turn.returned().map(|it| it.value.clone()).unwrap_or_default());
         }
-        check_exit(self.test.exit, seen)
+        check_exit(self.test.exit, turn)
     }
 
-    fn give(&mut self, input: &Input) -> Verdict {
-        match input {
-            Input::Line(template) => {
-                let line = template
-                    .render(self.captures)
-                    .map_err(|why| because(ReasonKind::WrongOutput, why))?;
-                self.running.console.type_line(&line.replace(['\n', '\r'], " "));
-            }
-            Input::Interrupt => self.running.interrupt()?,
-            Input::End => self.running.console.end_input(),
-        }
-        Ok(())
+    fn step(&mut self, input: Input) -> Verdict<Turn> {
+        self.session.step(input).map_err(our_fault)
     }
 }
 
-impl Running {
-    /// Adds to a turn that `step` does not match whatever grading would answer or wait for.
-    pub(crate) fn catch_up(
-        &mut self,
-        test: &Test,
-        step: &Step,
-        seen: &mut Seen,
-        captures: &mut Captures,
-    ) -> Verdict {
-        let mut screen = Screen { seen: seen.clone(), optional: [0; 2], has_thought: false };
-        Conversation { running: self, test, replies: &test.replies, captures }
-            .settle(step, &mut screen)?;
-        *seen = screen.seen;
-        Ok(())
-    }
-}
-
-impl Seen {
-    /// The limit or crash, of the program or of a call, that ended this turn.
-    pub fn failure(&self) -> Option<Box<Reason>> {
-        match &self.phase {
-            Phase::Failed(reason) => Some(reason.clone()),
-            Phase::Returned(outcomes) => outcomes.iter().find_map(call_failure),
-            Phase::Waiting | Phase::Exited => None,
+/// What a dialogue's input types, given what was captured so far.
+pub(crate) fn keys_of(input: &dialogue::Input, captures: &Captures) -> Verdict<Keys> {
+    Ok(match input {
+        dialogue::Input::Line(template) => {
+            let line =
+                template.render(captures).map_err(|why| because(ReasonKind::WrongOutput, why))?;
+            Keys::Line(line.replace(['\n', '\r'], " "))
         }
-    }
+        dialogue::Input::Interrupt => Keys::Interrupt,
+        dialogue::Input::End => Keys::EndOfInput,
+    })
 }
 
-pub(super) fn check_exit(wanted: Exit, seen: &Seen) -> Verdict {
-    match (wanted, seen.exit_code.unwrap_or(0)) {
+/// Adds to a turn that `step` does not match whatever grading would answer or wait for.
+pub(crate) fn catch_up(
+    session: &mut Session,
+    test: &Test,
+    step: &Step,
+    turn: &mut Turn,
+    captures: &mut Captures,
+) -> Verdict {
+    let mut screen = Screen { turn: turn.clone(), optional: [0; 2], has_thought: false };
+    Conversation { session, test, replies: &test.replies, captures }.settle(step, &mut screen)?;
+    *turn = screen.turn;
+    Ok(())
+}
+
+pub(super) fn check_exit(wanted: Exit, turn: &Turn) -> Verdict {
+    match (wanted, turn.exit_code().unwrap_or(0)) {
         (Exit::Code(wanted), code) if i64::from(wanted) != i64::from(code) => Err(because(
             ReasonKind::ExitCode,
             format!("The program ended with exit code {code}, but should end with {wanted}"),
@@ -236,21 +235,21 @@ fn with_difference(mut reason: Box<Reason>, mismatch: Option<Mismatch>) -> Box<R
 }
 
 fn exited_early(
-    seen: &Seen,
+    turn: &Turn,
     typed: usize,
     inputs: usize,
     mismatch: Option<Mismatch>,
 ) -> Box<Reason> {
     let message = format!(
         "{} before it asked for {} input; the dialogue has {inputs}",
-        ending(seen),
+        ending(turn),
         ordinal(typed + 1)
     );
     with_difference(because(ReasonKind::ExitedEarly, message), mismatch)
 }
 
-fn ending(seen: &Seen) -> String {
-    match (&seen.phase, seen.exit_code) {
+fn ending(turn: &Turn) -> String {
+    match (&turn.phase, turn.exit_code()) {
         (Phase::Returned(_), _) => "The function returned".to_owned(),
         (_, None | Some(0)) => "The program ended".to_owned(),
         (_, Some(code)) => format!("The program ended with exit code {code}"),

@@ -6,7 +6,7 @@ const SHELL_CHARACTERS: &[char] =
     &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '[', '~', '#', '\n', '{', '!'];
 const SHELL_WORDS: [&str; 8] = ["exec", "cd", ".", "command", "eval", "exit", "read", ":"];
 
-pub(super) fn words(run: &Run, args: &[String]) -> Vec<String> {
+pub(crate) fn words(run: &Run, args: &[String]) -> Vec<String> {
     let plain = run.words();
     let needs_shell = |line: &str| {
         let is_special =
@@ -45,7 +45,7 @@ pub fn with_script(run: &Run, old: &str, new: &str) -> Run {
 }
 
 /// As a person would type it.
-pub(super) fn shown(words: &[String]) -> String {
+pub(crate) fn shown(words: &[String]) -> String {
     match words {
         [shell, _, line, _, args @ ..] if shell == "/bin/sh" => {
             line.replace("\"$@\"", &shown(args))

@@ -1,49 +1,58 @@
 //! One submission, built and with its start found: makes a fresh copy for each test, and starts
 //! programs in it.
 
+mod candidates;
+pub(crate) mod command;
+pub(crate) mod layout;
+mod steps;
+
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use candidates::EntryPoint;
+pub use command::with_script;
 use gradeline_console::clock::Seed;
 use gradeline_console::console::Start;
 use gradeline_console::language::{self, Language};
 use gradeline_console::process::LaunchError;
 use gradeline_console::sandbox::{TestDir, files};
+use gradeline_console::session::{Input, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
+pub use layout::expected_names;
 
-use super::candidates::Way;
-use super::running::{file_missing, program_missing};
-use super::shared::SharedGames;
-use super::{Grader, Running, Verdict, because, command, layout, our_fault};
+use crate::Grader;
 use crate::assignment::{Content, LaidFile, Run, Test};
+use crate::dialogue::Reply;
+use crate::drivers::SharedGames;
+use crate::reason::{Verdict, because, file_missing, our_fault, program_missing};
 use crate::submission::Submission;
 
 pub struct PreparedSubmission<'a> {
-    pub(super) grader: &'a Grader,
-    pub(super) submission: &'a Submission,
+    pub(crate) grader: &'a Grader,
+    pub(crate) submission: &'a Submission,
     /// The student's files, as handed in.
-    pub(super) files: Vec<String>,
+    pub(crate) files: Vec<String>,
     /// The working folder within the submission. It ends in `/` or is empty.
-    pub(super) folder: String,
+    folder: String,
     /// The script that `run` names, and the one that stands in for it.
-    pub(super) found: Option<(String, Way)>,
+    found: Option<(String, EntryPoint)>,
     /// Files that are copied to the name that the assignment expects: from, to.
-    pub(super) renamed: Vec<(String, String)>,
-    pub(super) built: Option<TestDir>,
+    renamed: Vec<(String, String)>,
+    built: Option<TestDir>,
     /// Why no program can be started.
-    pub(super) obstacle: Option<Box<Reason>>,
+    obstacle: Option<Box<Reason>>,
     /// Sentences on how it starts otherwise than the assignment says.
-    pub(super) deviations: Vec<String>,
-    pub(super) starts: AtomicU32,
-    pub(super) shared: SharedGames,
+    pub(crate) deviations: Vec<String>,
+    starts: AtomicU32,
+    pub(crate) shared: SharedGames,
 }
 
 impl<'a> PreparedSubmission<'a> {
     pub fn prepare(grader: &'a Grader, submission: &'a Submission) -> Self {
-        let mut work = Self {
+        let mut prepared = Self {
             grader,
             submission,
             files: submission.folder.as_deref().map(files::list).unwrap_or_default(),
@@ -56,8 +65,8 @@ impl<'a> PreparedSubmission<'a> {
             starts: AtomicU32::new(0),
             shared: SharedGames::default(),
         };
-        work.obstacle = work.get_ready().err();
-        work
+        prepared.obstacle = steps::get_ready(&mut prepared).err();
+        prepared
     }
 
     /// A fresh copy of the submission, with the test's files laid over it.
@@ -70,7 +79,7 @@ impl<'a> PreparedSubmission<'a> {
         Ok(test_dir)
     }
 
-    pub(super) fn test_dir_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<TestDir> {
+    fn test_dir_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<TestDir> {
         let (test_dir, source) = (self.grader.host.test_dir().map_err(our_fault)?, self.source()?);
         test_dir.fill(source).map_err(|error| match error.kind() {
             io::ErrorKind::PermissionDenied
@@ -161,42 +170,56 @@ impl<'a> PreparedSubmission<'a> {
         Ok(self.settings(test, [words, test.args.clone()].concat(), seed))
     }
 
-    pub fn start(&self, test_dir: &TestDir, start: Start) -> Verdict<Running> {
-        self.launch(test_dir, self.working_folder(), start)
+    /// Starts a program, and runs it until it first waits for input or ends.
+    pub(crate) fn start(&self, test_dir: &TestDir, start: Start) -> Verdict<(Session, Turn)> {
+        let mut session = self.launch(test_dir, self.working_folder(), start)?;
+        let first = session.step(Input::Run).map_err(our_fault)?;
+        Ok((session, first))
     }
 
-    pub(super) fn launch(
-        &self,
-        test_dir: &TestDir,
-        folder: &str,
-        start: Start,
-    ) -> Verdict<Running> {
+    /// How many times the student's program has been started.
+    pub(crate) fn starts(&self) -> u32 {
+        self.starts.load(Ordering::Relaxed)
+    }
+
+    /// The rules for added prompts that a person gave for this student.
+    pub(crate) fn own_replies(&self) -> &[Reply] {
+        self.grader.override_for(&self.submission.id).map_or(&[], |student| &student.replies)
+    }
+
+    /// The student's own rules, then the test's. A call has none.
+    pub(crate) fn replies(&self, test: &Test) -> Vec<Reply> {
+        let all = self.own_replies().iter().chain(&test.replies);
+        all.filter(|_| test.call.is_none()).cloned().collect()
+    }
+
+    fn launch(&self, test_dir: &TestDir, folder: &str, start: Start) -> Verdict<Session> {
         self.starts.fetch_add(1, Ordering::Relaxed);
         self.start_uncounted(test_dir, folder, start)
     }
 
-    pub(super) fn start_uncounted(
+    fn start_uncounted(
         &self,
         test_dir: &TestDir,
         folder: &str,
         mut start: Start,
-    ) -> Verdict<Running> {
+    ) -> Verdict<Session> {
         start.folder = Some(test_dir.folder_inside().join(folder).components().collect());
         if self.grader.assignment.stand_ins.is_some() {
             start.variables = language::stand_in_variables(&test_dir.sandbox().support_inside());
         }
         let name = start.words[0].clone();
-        let mut launched = self.grader.host.start(test_dir, &start);
+        let mut launched = Session::start(&self.grader.host, test_dir, &start);
         // Zips and course sites drop the bit that makes a file executable.
         if matches!(&launched, Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::PermissionDenied)
             && let path = Path::new(folder).join(&name)
             && let Ok(bytes) = files::read(test_dir.folder(), &path, u64::from(u32::MAX))
             && test_dir.write(&path, bytes.as_slice(), 0o755).is_ok()
         {
-            launched = self.grader.host.start(test_dir, &start);
+            launched = Session::start(&self.grader.host, test_dir, &start);
         }
         match launched {
-            Ok(console) => Ok(Running::new(console, start.words)),
+            Ok(session) => Ok(session),
             Err(LaunchError::Program(error)) if error.kind() == io::ErrorKind::NotFound => {
                 Err(program_missing(&name))
             }
@@ -207,12 +230,12 @@ impl<'a> PreparedSubmission<'a> {
         }
     }
 
-    pub(super) fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
+    fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
         Start { limits: test.limits, settle: test.settle, seed: Some(seed), ..Start::new(words) }
     }
 
     /// The student's file that holds what the assignment expects in `name`.
-    pub(super) fn entry(&self, name: &str) -> Option<String> {
+    pub(crate) fn entry(&self, name: &str) -> Option<String> {
         let own = Some(self.path(name)).filter(|path| self.files.contains(path));
         let started = self.found.iter().filter(|(script, _)| script == name);
         own.or_else(|| layout::meant(&self.files, name).cloned())
@@ -220,7 +243,7 @@ impl<'a> PreparedSubmission<'a> {
     }
 
     /// Where a file that a test names is, within its cell.
-    pub(super) fn place(&self, name: &str) -> PathBuf {
+    pub(crate) fn place(&self, name: &str) -> PathBuf {
         Path::new(self.working_folder()).join(name)
     }
 
@@ -229,22 +252,22 @@ impl<'a> PreparedSubmission<'a> {
         if self.given_run().is_some() { "" } else { &self.folder }
     }
 
-    pub(super) fn given_run(&self) -> Option<&Run> {
+    fn given_run(&self) -> Option<&Run> {
         let student = self.grader.override_for(&self.submission.id).and_then(|it| it.run.as_ref());
         student.or(self.grader.options.run.as_ref())
     }
 
-    pub(super) fn source(&self) -> Verdict<&Path> {
+    fn source(&self) -> Verdict<&Path> {
         let damaged = |why: &String| because(ReasonKind::DamagedSubmission, why);
         let handed_in = self.submission.folder.as_deref().map_err(damaged)?;
         Ok(self.built.as_ref().map_or(handed_in, TestDir::folder))
     }
 
-    pub(super) fn path(&self, name: &str) -> String {
+    fn path(&self, name: &str) -> String {
         format!("{}{}", self.folder, name.trim_start_matches("./"))
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    fn has(&self, name: &str) -> bool {
         let path = self.path(name);
         self.renamed.iter().any(|(_, to)| *to == path)
             || self.source().is_ok_and(|source| source.join(&path).symlink_metadata().is_ok())
@@ -252,7 +275,7 @@ impl<'a> PreparedSubmission<'a> {
 }
 
 /// The assignment's command, changed to start the program in another way.
-pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
+fn run_by(run: &Run, script: &str, way: &EntryPoint) -> Run {
     let is_argument = run.words().iter().skip(1).any(|word| word.ends_with(script));
     if way.script == script {
         return run.clone();
@@ -267,7 +290,7 @@ pub(super) fn run_by(run: &Run, script: &str, way: &Way) -> Run {
     }
 }
 
-pub(super) fn runs_a_module(test: &Test) -> bool {
+fn runs_a_module(test: &Test) -> bool {
     test.run
         .as_ref()
         .is_some_and(|run| run.script().is_none() && run.words().contains(&"-m".into()))

@@ -1,0 +1,92 @@
+//! Why a program crashed, as read from what its runtime printed.
+
+use regex::Captures;
+
+use crate::sandbox::FOLDER;
+
+const MAX_ERROR_CHARACTERS: usize = 200;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Crash {
+    pub cause: Cause,
+    /// The end of the runtime's report.
+    pub report: Option<String>,
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cause {
+    /// Nothing caught it. `shown` is such as `ValueError: invalid literal`.
+    Exception {
+        class: String,
+        shown: String,
+    },
+    /// Something that is no exception was thrown, and nothing caught it.
+    Thrown,
+    /// Rust's, with its message.
+    Panic(String),
+    Signal(i32),
+    OutOfMemory,
+    /// With the runtime's words.
+    Syntax(String),
+    /// A library that is not installed. `kind` is the language's word for one, such as `gem`.
+    MissingLibrary {
+        kind: &'static str,
+        name: String,
+    },
+    /// A file of the program's own that it loads.
+    MissingFile(String),
+    MissingMainClass(String),
+    /// A shell did not find a program that the command names.
+    MissingCommand(String),
+    /// The program uses a `feature` that came with `version` of `language`.
+    TooOld {
+        language: &'static str,
+        version: &'static str,
+        feature: &'static str,
+    },
+}
+
+/// A line of the student's code.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    /// Relative to the submission.
+    pub file: String,
+    pub line: Option<u32>,
+}
+
+/// A program has stopped at a debugger's prompt.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Debugger {
+    /// What starts that debugger, such as `breakpoint()`.
+    pub call: &'static str,
+    pub place: Option<Place>,
+}
+
+impl Crash {
+    /// `frame` has the groups `file` and `line`.
+    pub(super) fn new(cause: Cause, report: &str, frame: Option<Captures>) -> Self {
+        Self { cause, report: Some(report.to_owned()), place: frame.map(Place::of) }
+    }
+}
+
+impl Cause {
+    /// From the line that names an exception, such as `ValueError: invalid literal`.
+    pub(super) fn exception(line: &str) -> Self {
+        let shown = shortened(line);
+        let class = shown.split_once(": ").map_or(shown.as_str(), |(class, _)| class);
+        Self::Exception { class: class.trim_end_matches(':').to_owned(), shown }
+    }
+}
+
+impl Place {
+    /// From the groups `file` and `line`.
+    pub(super) fn of(frame: Captures) -> Self {
+        let file = frame["file"].trim_start_matches(FOLDER).trim_start_matches('/');
+        Self { file: file.trim_start_matches("./").to_owned(), line: frame["line"].parse().ok() }
+    }
+}
+
+pub(super) fn shortened(error: &str) -> String {
+    error.trim().chars().take(MAX_ERROR_CHARACTERS).collect()
+}

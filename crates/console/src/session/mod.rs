@@ -1,0 +1,166 @@
+//! One run of a program, a step at a time. The library, dialogues, players, `record` and `replay`
+//! all drive a [`Session`], so they all see the same turns and leave the same trace.
+
+pub mod call;
+mod trace;
+mod turn;
+
+use std::io;
+use std::time::Duration;
+
+use call::{Call, Caller};
+pub use trace::{Event, Trace};
+pub use turn::{Phase, Turn};
+
+use crate::console::{Console, Host, Output, Start, State, Stdin};
+use crate::language;
+use crate::process::{LaunchError, Status};
+use crate::sandbox::TestDir;
+
+/// What to do with a program next.
+#[derive(Debug, Clone)]
+pub enum Input {
+    /// Nothing: the program runs until it waits for input or ends. Every session starts so.
+    Run,
+    /// Lets `think` pass, and then types, unless the program has stopped waiting by then.
+    Type { keys: Keys, think: Duration },
+    /// Lets time pass.
+    Wait(Duration),
+    /// Gives a waiting program time to say more, in which its read does not time out.
+    Settle(Duration),
+    /// Runs calls in a program that a language's harness has loaded.
+    Call(Vec<Call>),
+}
+
+/// What a person types at one prompt.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Keys {
+    /// This text, then Enter.
+    Line(String),
+    /// These keys, with no Enter after them.
+    #[serde(rename = "keys")]
+    Press(String),
+    /// Ctrl-C.
+    Interrupt,
+    /// Ctrl-D, for this read and every later one.
+    EndOfInput,
+}
+
+impl Input {
+    /// A line that is typed with no time passing first.
+    pub fn line_at_once(line: impl Into<String>) -> Self {
+        Self::Type { keys: Keys::Line(line.into()), think: Duration::ZERO }
+    }
+}
+
+/// One run of a program. Dropping it kills the program.
+pub struct Session {
+    console: Console,
+    caller: Caller,
+    /// The command that started it.
+    words: Vec<String>,
+    was_interrupted: bool,
+    trace: Trace,
+}
+
+impl Session {
+    pub fn start(host: &Host, test_dir: &TestDir, start: &Start) -> Result<Self, LaunchError> {
+        let mut trace = Trace::default();
+        if let Stdin::Piped(bytes) = &start.stdin {
+            for line in String::from_utf8_lossy(bytes).lines() {
+                trace.push(Event::Typed(Keys::Line(line.to_owned())));
+            }
+        }
+        tracing::debug!(command = ?start.words, "starting");
+        Ok(Self {
+            console: host.start(test_dir, start)?,
+            caller: Caller::default(),
+            words: start.words.clone(),
+            was_interrupted: false,
+            trace,
+        })
+    }
+
+    /// Gives the program `input`, and returns what it printed until it next waited or ended.
+    pub fn step(&mut self, input: Input) -> io::Result<Turn> {
+        let output = match input {
+            Input::Run => self.console.run_turn(),
+            Input::Wait(time) => self.console.pass(time),
+            Input::Settle(time) => self.console.settle(time),
+            Input::Type { keys, think } => return self.think_and_type(keys, think),
+            Input::Call(calls) => {
+                let output = self.caller.call(&mut self.console, &calls);
+                self.trace.push(Event::Called(calls));
+                output
+            }
+        };
+        Ok(self.turn_of(output?))
+    }
+
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    /// The time that has passed for the program.
+    pub fn elapsed(&self) -> Duration {
+        self.console.now()
+    }
+
+    /// Whether time was to pass for a program that can't be given the virtual clock.
+    pub fn ignores_clock(&self) -> bool {
+        self.console.ignores_clock()
+    }
+
+    /// Whether a call has yet to return.
+    pub fn is_calling(&self) -> bool {
+        self.caller.is_calling()
+    }
+
+    fn think_and_type(&mut self, keys: Keys, think: Duration) -> io::Result<Turn> {
+        let meanwhile = self.step(Input::Wait(think))?;
+        if !meanwhile.is_waiting() {
+            return Ok(meanwhile);
+        }
+        match &keys {
+            Keys::Line(line) => self.console.type_line(line),
+            Keys::Press(keys) => self.console.press(keys),
+            Keys::Interrupt => {
+                self.was_interrupted = true;
+                self.console.interrupt()?;
+            }
+            Keys::EndOfInput => self.console.end_input(),
+        }
+        tracing::debug!(?keys, "typed");
+        self.trace.push(Event::Typed(keys));
+        let after = self.step(Input::Run)?;
+        Ok(Turn {
+            typed_at: Some(meanwhile.text.len()),
+            text: meanwhile.text + &after.text,
+            ..after
+        })
+    }
+
+    fn turn_of(&mut self, Output { text, state }: Output) -> Turn {
+        let errors = self.console.take_errors();
+        self.trace.push(Event::Printed(format!("{text}{errors}")));
+        let phase = match state {
+            State::Stopped(why) => Phase::Stopped(why, *self.console.limits()),
+            State::Waiting => match self.caller.results(&self.console) {
+                Some(results) => Phase::Returned(results),
+                None => language::debugger(&text).map_or(Phase::Waiting, Phase::AtDebugger),
+            },
+            // Dying of Ctrl-C is what that key is for.
+            State::Ended(status @ Status::Signal(libc::SIGINT)) if self.was_interrupted => {
+                Phase::Exited(status)
+            }
+            State::Ended(status) => {
+                let output = if errors.is_empty() { &text } else { &errors };
+                let crash = language::command_not_found(output, status, &self.words)
+                    .or_else(|| language::crash(output, status));
+                crash.map_or(Phase::Exited(status), |it| Phase::Crashed(status, Box::new(it)))
+            }
+        };
+        Turn { text, errors, phase, typed_at: None }
+    }
+}

@@ -1,0 +1,58 @@
+//! `player`: runs an instructor's Python function in a helper process, and answers its requests.
+
+mod game;
+mod service;
+mod shared;
+
+use std::path::Path;
+
+use gradeline_results::{Reason, ReasonKind};
+use serde_json::json;
+use service::Service;
+pub(crate) use shared::SharedGames;
+
+use super::{TestRun, files};
+use crate::dialogue::Captures;
+use crate::outcome::Outcome;
+use crate::player::{Request, Task};
+use crate::reason::{Verdict, because, our_fault};
+
+/// `None` when the player needs the source of a program that was given with `--run`.
+pub(super) fn run(run: TestRun, file: &Path, function: &str) -> Option<Outcome> {
+    play(run, file, function).unwrap_or_else(|reason| Some(Outcome::failed(reason)))
+}
+
+fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
+    let (grader, test_dir) = (run.prepared.grader, run.prepared.test_dir(run.test)?);
+    let mut service = Service::new(run, test_dir.clone());
+    let broken = |error| {
+        because(ReasonKind::PlayerError, format!("The player {function} broke off: {error}"))
+    };
+    let mut helper = grader.players.take().map_err(our_fault)?;
+    let (think, can_call) = (run.test.think.as_secs_f64(), grader.options.run.is_none());
+    let task = Task { file, function, seed: run.seed().value(), think, can_call };
+    helper.send(&task).map_err(broken)?;
+    loop {
+        match helper.receive().map_err(broken)? {
+            Request::Done { reason, screen, credit, notes, is_left_out } => {
+                grader.players.give_back(helper);
+                let mut outcome =
+                    Outcome { notes, credit: credit.clamp(0.0, 1.0), ..service.finish() };
+                outcome.transcript = screen.unwrap_or(outcome.transcript);
+                let written = || files::judge_afterwards(run, &test_dir, &mut Captures::default());
+                outcome.reason = reason.or_else(|| written().err());
+                return Ok((!is_left_out).then_some(outcome));
+            }
+            request => match service.answer(request) {
+                Ok(value) => helper.send(&json!({"ok": value})).map_err(broken)?,
+                // No player may catch our own fault and make a grade of it.
+                Err(reason) if reason.kind.is_error() => return Err(reason),
+                Err(reason) => helper.send(&json!({"failure": reason})).map_err(broken)?,
+            },
+        }
+    }
+}
+
+fn players_fault(what: impl std::fmt::Display) -> Box<Reason> {
+    because(ReasonKind::PlayerError, format!("The player has a bug: {what}"))
+}

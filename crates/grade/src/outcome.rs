@@ -1,0 +1,123 @@
+//! What a driver found, and the result that it earns before any person has decided anything.
+
+use gradeline_console::session::Session;
+use gradeline_results::{Event, Reason, ReasonKind, Status, TestResult, Visibility};
+
+use crate::assignment::{Action, Test};
+use crate::reason::{Verdict, because};
+use crate::score::rounded;
+use crate::transcript;
+
+/// The verdict on a test, or on one of its cases, with what led to it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outcome {
+    /// `None` when it is about the whole test.
+    pub case: Option<Case>,
+    /// Why it did not pass.
+    pub reason: Option<Box<Reason>>,
+    /// The share of the points that a failure still earns.
+    pub credit: f64,
+    pub transcript: Vec<Event>,
+    /// For the instructor.
+    pub notes: Vec<String>,
+    /// Time was to pass for a program that can't be given the virtual clock.
+    pub ignores_clock: bool,
+}
+
+/// One of a test's several results.
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    /// The result's id is `TEST_ID/id`.
+    pub id: String,
+    pub name: String,
+    pub points: f64,
+    pub visibility: Visibility,
+}
+
+impl Outcome {
+    /// Runs `judge`, which records what it sees, and adds its verdict.
+    pub(crate) fn of(judge: impl FnOnce(&mut Self) -> Verdict) -> Self {
+        let mut outcome = Self::default();
+        outcome.reason = judge(&mut outcome).err();
+        outcome
+    }
+
+    pub(crate) fn failed(reason: Box<Reason>) -> Self {
+        Self { reason: Some(reason), ..Self::default() }
+    }
+
+    /// Adds what happened in a session.
+    pub(crate) fn record(&mut self, session: &Session) {
+        self.transcript.extend(transcript::of(session.trace()));
+        self.ignores_clock |= session.ignores_clock();
+    }
+
+    /// The share of the points that it earns.
+    pub(crate) fn share(&self) -> f64 {
+        if self.reason.is_none() { 1.0 } else { self.credit }
+    }
+
+    /// With the transcript cut to a size that can be stored.
+    pub(crate) fn into_result(self, test: &Test) -> TestResult {
+        let mut result = self.into_whole_result(test);
+        let most_bytes = match (&test.action, result.reason.as_ref().map(|reason| reason.kind)) {
+            (_, Some(ReasonKind::OutputLimit | ReasonKind::TimeLimit)) => 16 << 10,
+            (Action::Player { .. }, None) => 8 << 10,
+            (Action::Player { .. }, _) => 32 << 10,
+            _ => 256 << 10,
+        };
+        result.transcript = transcript::clip(result.transcript, most_bytes);
+        result
+    }
+
+    pub(crate) fn into_whole_result(mut self, test: &Test) -> TestResult {
+        if self.ignores_clock {
+            self.doubt_timing();
+        }
+        self.reason.iter_mut().for_each(|reason| transcript::clip_reason(reason));
+        let (status, share) = match self.reason.as_ref().map(|reason| reason.kind) {
+            None => (Status::Passed, 1.0),
+            Some(kind) if kind.is_error() => (Status::Error, 0.0),
+            Some(kind) if kind == ReasonKind::Needs || kind.is_unobserved() => {
+                (Status::Blocked, 0.0)
+            }
+            Some(_) => (Status::Failed, self.credit),
+        };
+        let (id, name, points, visibility) = match self.case {
+            Some(case) => {
+                (format!("{}/{}", test.id, case.id), case.name, case.points, case.visibility)
+            }
+            None => (test.id.clone(), test.name.clone(), test.points, test.visibility),
+        };
+        TestResult {
+            id,
+            name,
+            tags: test.tags.clone(),
+            status,
+            score: rounded(points * share),
+            max_score: points,
+            extra_credit: test.extra_credit,
+            visibility,
+            hint: test.hint.clone().filter(|_| status == Status::Failed),
+            reason: self.reason.map(|reason| *reason),
+            notes: self.notes,
+            transcript: self.transcript,
+            ..TestResult::default()
+        }
+    }
+
+    /// What a program without our clock says about time proves little, so a person has to look.
+    fn doubt_timing(&mut self) {
+        use ReasonKind::*;
+        let why = "the program is statically linked, so it does not see the grader's clock";
+        self.notes.push(format!("Timing is not exact: {why}."));
+        if let Some(failure) = &mut self.reason
+            && matches!(failure.kind, WrongOutput | Assertion | UnexpectedInput | ExitedEarly)
+        {
+            **failure = Reason {
+                detail: Some(failure.message.clone()),
+                ..*because(NotObserved, format!("This test depends on time, and {why}"))
+            };
+        }
+    }
+}

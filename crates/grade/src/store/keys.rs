@@ -1,0 +1,68 @@
+//! Decides what a submission's test results depend on, and so when they can be used again. Scores,
+//! comments, the rubric and the late rule are applied afterwards, and are no part of it.
+
+use std::path::Path;
+
+use super::{Fingerprint, Key};
+use crate::Grader;
+use crate::assignment::{Action, Assignment, Content, Rubric};
+use crate::submission::{self, Submission};
+
+/// Makes the key of each submission of one grading.
+pub(crate) struct Keys<'a> {
+    grader: &'a Grader,
+    /// What all submissions share.
+    common: Fingerprint,
+}
+
+impl<'a> Keys<'a> {
+    pub(crate) fn new(grader: &'a Grader) -> Self {
+        let (assignment, options) = (&grader.assignment, &grader.options);
+        let mut common = Fingerprint::default();
+        let host = grader.describe_host();
+        common.add(format!("{:?}", (options.seed, &options.run, &options.only, host)));
+        common.add_identity(&std::env::current_exe().unwrap_or_default());
+        for program in grader.host.sandbox().toolchain().named() {
+            common.add_identity(program);
+        }
+        // What was read, not the folder, which may also hold the class and the results.
+        let read = Assignment { late: None, rubric: Rubric::default(), ..assignment.clone() };
+        common.add(format!("{read:?}").replace(&*assignment.folder.to_string_lossy(), ""));
+        let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
+        let copied = laid.filter_map(|file| {
+            if let Content::From(path) = &file.content { Some(path) } else { None }
+        });
+        for path in copied.chain(&assignment.stand_ins) {
+            common.add_content(path, &|_| false);
+        }
+        // A player may import or read anything beside it.
+        if assignment.tests.iter().any(|test| matches!(test.action, Action::Player { .. })) {
+            let others: Vec<_> =
+                options.private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+            common.add_content(&assignment.folder, &|path| {
+                is_litter(path)
+                    || *path == assignment.path
+                    || others.iter().any(|it| it == path)
+                    || submission::is_results(path)
+            });
+        }
+        Self { grader, common }
+    }
+
+    pub(crate) fn of(&self, Submission { id, folder, .. }: &Submission) -> Key {
+        let decided = self.grader.override_for(id).cloned().unwrap_or_default();
+        let mut fingerprint = self.common.clone();
+        fingerprint.add(format!("{:?}", (id, folder.as_ref().err(), decided.run, decided.replies)));
+        if let Ok(folder) = folder {
+            fingerprint.add_content(folder, &|path| {
+                path.ends_with(".git") || submission::is_results(path)
+            });
+        }
+        fingerprint.key()
+    }
+}
+
+fn is_litter(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|it| it == "__pycache__" || it.as_encoded_bytes().starts_with(b"."))
+}
