@@ -41,7 +41,7 @@ fn only_what_an_edit_can_change_is_graded_again() {
     expect(&desk, options, 1, "a=10 b=10");
     assert!(desk.read("out/feedback/b.txt").contains("Score: 10/10"));
     desk.write("rulings.yaml", "students: {a: {score: 3}}");
-    expect(&desk, options, 1, "a=3 b=10");
+    expect(&desk, options, 2, "a=3 b=10");
     desk.write("lab/assignment.yaml", ASSIGNMENT.replace("points: 6", "points: 7"));
     expect(&desk, options, 0, "a=3 b=11");
     expect(&desk, &format!("{options} --seed 2"), 0, "a=3 b=11");

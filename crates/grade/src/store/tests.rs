@@ -25,6 +25,7 @@ fn a_journal_torn_at_any_byte_keeps_its_whole_lines_and_takes_new_ones() {
     let first_end = store.length as usize;
     store.record(key("b"), &result("b", Status::Failed)).unwrap();
     let whole = fs::read(&store.path).unwrap();
+    drop(store);
     for length in 0..whole.len() {
         fs::write(folder.path().join(JOURNAL), &whole[..length]).unwrap();
         open(folder.path()).unwrap().record(key("c"), &result("c", Status::Passed)).unwrap();
@@ -85,6 +86,7 @@ proptest! {
         let mut store = open(folder.path()).unwrap();
         store.record(key("a"), &result("a", Status::Passed)).unwrap();
         store.journal.write_all(&rubbish).unwrap();
+        drop(store);
         prop_assert!(open(folder.path()).unwrap().reuse("a", &key("a")).is_some());
     }
 }
