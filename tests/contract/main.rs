@@ -20,6 +20,11 @@ fn matching() {
 }
 
 #[test]
+fn tolerance_and_order() {
+    check("tolerance-and-order");
+}
+
+#[test]
 fn keys() {
     check("keys");
 }

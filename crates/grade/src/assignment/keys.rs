@@ -69,6 +69,8 @@ const SETTINGS: &[Key] = &[
     key("entry", Text, "The file that `call` and `source` look in. Default: the script in `run`."),
     key("limits", Fields(LIMITS), "How much one run of the program may use."),
     key("match", Choice(&["exact", "loose"]), "`loose` also forgives case, spacing, line breaks and punctuation."),
+    key("tolerance", Number, "Numbers may differ by this much, and have any number of decimals."),
+    key("order", Choice(&["written", "any"]), "`any` lets the lines of each turn come in any order."),
     key("exit", Either(&[Count, Choice(&["any", "waiting"])]), "How the program must end. Default: 0."),
     key("think", Text, "Virtual time that passes before each typed line. Default: 1ms."),
     key("settle", Text, "Virtual time that a waiting program gets to finish printing. Default: 3s."),

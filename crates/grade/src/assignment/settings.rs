@@ -7,7 +7,7 @@ use gradeline_text::yaml::{Fields, Node, Reader, Value};
 
 use super::quantity::{self, GivenLimits};
 use super::{Exit, LaidFile, Run, files, keys};
-use crate::dialogue::{MatchMode, Reply, Template};
+use crate::dialogue::{MatchMode, Order, Reply, Template};
 
 #[derive(Debug, Clone)]
 pub(super) struct Settings {
@@ -17,6 +17,8 @@ pub(super) struct Settings {
     pub is_in_doubt: bool,
     pub limits: GivenLimits,
     pub mode: MatchMode,
+    pub tolerance: Option<f64>,
+    pub order: Order,
     pub exit: Exit,
     pub think: Duration,
     pub settle: Duration,
@@ -32,6 +34,8 @@ impl Default for Settings {
             is_in_doubt: false,
             limits: GivenLimits::default(),
             mode: MatchMode::Exact,
+            tolerance: None,
+            order: Order::Written,
             exit: Exit::Code(0),
             think: Duration::from_millis(1),
             settle: Duration::from_secs(3),
@@ -42,6 +46,7 @@ impl Default for Settings {
 }
 
 const MODES: [(&str, MatchMode); 2] = [("exact", MatchMode::Exact), ("loose", MatchMode::Loose)];
+const ORDERS: [(&str, Order); 2] = [("written", Order::Written), ("any", Order::Any)];
 
 impl Settings {
     /// These settings with those of `fields` on top.
@@ -71,6 +76,10 @@ impl Settings {
         new.think = duration("think").unwrap_or(self.think);
         new.settle = duration("settle").unwrap_or(self.settle);
         new.mode = fields.get("match").and_then(|n| reader.choice(n, &MODES)).unwrap_or(self.mode);
+        new.tolerance =
+            fields.get("tolerance").and_then(|n| tolerance(reader, n)).or(self.tolerance);
+        new.order =
+            fields.get("order").and_then(|n| reader.choice(n, &ORDERS)).unwrap_or(self.order);
         new.exit = fields.get("exit").and_then(|node| exit(reader, node)).unwrap_or(self.exit);
         new
     }
@@ -110,6 +119,12 @@ pub(super) fn replies(reader: &mut Reader, node: &Node) -> Vec<Reply> {
         Some(Reply { when, send: reader.parsed(send?, |text| Template::parse(text, &names))? })
     };
     node.items().iter().filter_map(reply).collect()
+}
+
+fn tolerance(reader: &mut Reader, node: &Node) -> Option<f64> {
+    reader.scalar(node, "the most that a number may be off by, such as 0.01", |text| {
+        text.parse().ok().filter(|most: &f64| most.is_finite() && *most >= 0.0)
+    })
 }
 
 fn exit(reader: &mut Reader, node: &Node) -> Option<Exit> {

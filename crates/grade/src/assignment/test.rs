@@ -9,7 +9,7 @@ use gradeline_text::yaml::{Fields, Node, Problem, Reader};
 
 use super::settings::Settings;
 use super::{Created, LaidFile, Run, action, files, keys, quantity};
-use crate::dialogue::{Dialogue, Expression, MatchMode, Names, Pattern, Reply};
+use crate::dialogue::{Dialogue, Expression, MatchMode, Matching, Names, Order, Pattern, Reply};
 use crate::source_check::SourceCheck;
 
 const MAX_REPEAT: u32 = 10_000;
@@ -45,11 +45,21 @@ pub struct Test {
 
     pub action: Action,
     pub mode: MatchMode,
+    /// By how much a number may differ from the expected one.
+    pub tolerance: Option<f64>,
+    pub order: Order,
     pub exit: Exit,
     /// Judged after the output, in order.
     pub creates: Vec<Created>,
     /// Judged last. Beside a `call` they may read `result`.
     pub asserts: Vec<Expression>,
+}
+
+impl Test {
+    /// What its comparisons of text forgive.
+    pub fn matching(&self) -> Matching {
+        Matching { mode: self.mode, tolerance: self.tolerance, order: self.order }
+    }
 }
 
 /// What a test does with the submission.
@@ -144,6 +154,8 @@ pub(super) fn read(
         replies: if call.is_some() { Vec::new() } else { settings.replies },
         call,
         mode: settings.mode,
+        tolerance: settings.tolerance,
+        order: settings.order,
         exit: match (&action, settings.exit) {
             (Action::Piped { .. }, Exit::Waiting) => Exit::Code(0),
             (_, exit) => exit,

@@ -74,9 +74,9 @@ fn refresh_text(
     test: &Test,
     (names, captures): (&mut Names, &mut Captures),
 ) -> Verdict {
-    if pattern.judge(printed, "", test.mode, captures).is_err() {
+    if pattern.judge(printed, "", test.matching(), captures).is_err() {
         let Edit { range, text } =
-            pattern.refresh(source, printed, test.mode, captures).map_err(unfit)?;
+            pattern.refresh(source, printed, test.matching(), captures).map_err(unfit)?;
         source.replace_range(range, &text);
     }
     *pattern = Pattern::parse(source, names).map_err(unreadable)?;
@@ -96,8 +96,8 @@ fn refresh_dialogue(
         if step.input.is_some() && !turn.is_waiting() {
             return Ok(());
         }
-        if step.judge(&turn.text, test.mode, captures).is_err() {
-            edits.push(step.refresh(source, &turn.text, test.mode, captures).map_err(unfit)?);
+        if step.judge(&turn.text, test.matching(), captures).is_err() {
+            edits.push(step.refresh(source, &turn.text, test.matching(), captures).map_err(unfit)?);
         }
         Ok(())
     })?;

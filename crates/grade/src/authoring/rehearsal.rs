@@ -32,7 +32,7 @@ impl Rehearsal<'_> {
         let (mut session, mut turn) = drivers::begin(self.model, self.test, self.test_dir, seed)?;
         let mut turns = Vec::new();
         for step in dialogue.steps() {
-            if step.judge(&turn.text, self.test.mode, self.captures).is_err() {
+            if step.judge(&turn.text, self.test.matching(), self.captures).is_err() {
                 misfit(&mut session, step, &mut turn, self.captures)?;
             }
             let input = step.input.as_ref().filter(|_| turn.is_waiting());

@@ -7,7 +7,7 @@ use super::matcher::{self, Goal};
 use super::mismatch::shortened;
 use super::pattern::{Ending, Line, Piece, TRAILING, join};
 use super::placeholder::{Placeholder, number_length};
-use super::{Captures, MatchMode, Pattern};
+use super::{Captures, MatchMode, Matching, Pattern};
 
 /// How many lines too many are looked past for the one that is wanted.
 const LOOK_AHEAD: usize = 10;
@@ -41,11 +41,11 @@ pub(super) fn unplaced<'a>(pairs: &'a [Pair<'a>]) -> Option<&'a Pair<'a>> {
 pub(super) fn align<'a>(
     pattern: &'a Pattern,
     text: &str,
-    mode: MatchMode,
+    matching: Matching,
     captures: &mut Captures,
 ) -> Vec<Pair<'a>> {
     let actual: Vec<&str> = text.split('\n').collect();
-    let mut aligner = Aligner { actual: &actual, mode, captures, budget: BUDGET };
+    let mut aligner = Aligner { actual: &actual, matching, captures, budget: BUDGET };
     let mut next = 0;
     let pair = |(index, line): (usize, &'a Line)| {
         let later = &pattern.lines[index + 1..];
@@ -65,23 +65,35 @@ pub(super) fn align<'a>(
 
 struct Aligner<'a> {
     actual: &'a [&'a str],
-    mode: MatchMode,
+    matching: Matching,
     captures: &'a mut Captures,
     budget: usize,
 }
 
-fn fit(line: &Line, text: &str, mode: MatchMode, all: &mut Captures) -> Option<Vec<Range<usize>>> {
-    matcher::matches(&join(std::slice::from_ref(line)), text, Goal::Whole(Ending::Final), mode, all)
+pub(super) fn fit(
+    line: &Line,
+    text: &str,
+    matching: Matching,
+    all: &mut Captures,
+) -> Option<Vec<Range<usize>>> {
+    matcher::matches(
+        &join(std::slice::from_ref(line)),
+        text,
+        Goal::Whole(Ending::Final),
+        matching,
+        all,
+    )
 }
 
 impl Aligner<'_> {
     /// The first of some lines of the text that `line` matches, exactly or else loosely.
     fn find(&mut self, line: &Line, among: Range<usize>) -> Option<usize> {
         [MatchMode::Exact, MatchMode::Loose].into_iter().find_map(|mode| {
+            let matching = self.matching.with_mode(mode);
             (among.start..among.end.min(self.actual.len())).find(|index| {
                 let text = self.actual[*index];
                 self.budget = self.budget.saturating_sub(COST_OF_A_TRY + text.len());
-                self.budget > 0 && fit(line, text, mode, &mut self.captures.clone()).is_some()
+                self.budget > 0 && fit(line, text, matching, &mut self.captures.clone()).is_some()
             })
         })
     }
@@ -149,13 +161,13 @@ impl Aligner<'_> {
             shown: String::new(),
             fault: None,
         };
-        let found = fit(line, text, self.mode, self.captures);
+        let found = fit(line, text, self.matching, self.captures);
         if let Some(found) = found.filter(|_| !pair.partners.is_empty()) {
             let fills = found.into_iter().map(Some).collect();
             return Pair { is_right: true, fills, shown: text.to_owned(), ..pair };
         }
-        let mut near =
-            fit(line, text, MatchMode::Loose, &mut self.captures.clone()).map(Vec::into_iter);
+        let loosely = self.matching.with_mode(MatchMode::Loose);
+        let mut near = fit(line, text, loosely, &mut self.captures.clone()).map(Vec::into_iter);
         let pieces = join(std::slice::from_ref(line));
         let mut at = 0;
         for (index, piece) in pieces.iter().enumerate() {
@@ -204,7 +216,7 @@ impl Aligner<'_> {
         const REACH: usize = 500;
         let rest = &text[at..];
         let mut starts = rest.char_indices().take(REACH).map(|(offset, _)| at + offset);
-        if let Some(regex) = capture.regex(self.mode) {
+        if let Some(regex) = capture.regex(self.matching.mode) {
             let found = |start| regex.start.find(&text[start..]).filter(|found| !found.is_empty());
             return starts.find_map(|start| Some(start..start + found(start)?.end()));
         }

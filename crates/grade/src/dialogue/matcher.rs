@@ -11,12 +11,13 @@ use std::rc::Rc;
 use super::loose::{self, Mark};
 use super::pattern::{Ending, Piece, TRAILING};
 use super::placeholder::{Anchored, Placeholder};
-use super::{Captures, MatchMode, Template};
+use super::{Captures, MatchMode, Matching, Template, number};
 
 /// The budget counts bytes compared, roughly.
 const BUDGET: usize = 20_000_000;
 const BUDGET_A_BYTE: usize = 64;
 const COST_OF_A_VALUE: usize = 200;
+const COST_OF_A_NUMBER: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -30,13 +31,22 @@ pub(super) fn matches(
     pieces: &[Piece],
     text: &str,
     goal: Goal,
-    mode: MatchMode,
+    matching: Matching,
     captures: &mut Captures,
 ) -> Option<Vec<Range<usize>>> {
     // The exact reading comes first: its captures are the ones that the author meant.
-    let attempt = |mode| Search::new(pieces, text, goal, mode, captures).run();
-    let (found, all) = attempt(MatchMode::Exact)
-        .or_else(|| (mode == MatchMode::Loose).then(|| attempt(mode)).flatten())?;
+    let Matching { mode, tolerance, .. } = matching;
+    let mut readings = vec![
+        (MatchMode::Exact, None),
+        (MatchMode::Exact, tolerance),
+        (mode, None),
+        (mode, tolerance),
+    ];
+    readings.truncate(if mode == MatchMode::Loose { 4 } else { 2 });
+    readings.dedup();
+    let (found, all) = readings.into_iter().find_map(|(mode, tolerance)| {
+        Search { tolerance, ..Search::new(pieces, text, goal, mode, captures) }.run()
+    })?;
     *captures = all;
     Some(found)
 }
@@ -46,6 +56,8 @@ struct Literal {
     text: String,
     /// For loose matching. `true` on a mark that counts only beside some captured texts.
     marks: Vec<(Mark, bool)>,
+    /// Where its numbers start, if there is a tolerance.
+    numbers: Vec<usize>,
 }
 
 struct Search<'a> {
@@ -53,6 +65,7 @@ struct Search<'a> {
     text: &'a str,
     goal: Goal,
     mode: MatchMode,
+    tolerance: Option<f64>,
     earlier: &'a Captures,
     /// Of the text, for loose matching.
     marks: Vec<Mark>,
@@ -86,6 +99,7 @@ impl<'a> Search<'a> {
             marks: if mode == MatchMode::Loose { loose::marks(text) } else { Vec::new() },
             independent_from: dependent.iter().rposition(|reads| *reads).map_or(0, |at| at + 1),
             budget: BUDGET + BUDGET_A_BYTE * text.len(),
+            tolerance: None,
             found: Vec::new(),
             literals: HashMap::new(),
             tried: HashMap::new(),
@@ -151,7 +165,7 @@ impl<'a> Search<'a> {
                 let end = if self.is_loose() {
                     self.loosely(&literal, at)
                 } else {
-                    self.exactly(&literal.text, at)
+                    self.exactly(&literal, at)
                 };
                 self.from(index + 1, end?)
             }
@@ -181,7 +195,9 @@ impl<'a> Search<'a> {
         self.spend(self.found.iter().map(|(_, range)| COST_OF_A_VALUE + range.len()).sum())?;
         let literal = template.render(&self.captures()).ok().map(|text| {
             let marks = if self.is_loose() { self.marks_in_place(index, &text) } else { vec![] };
-            Rc::new(Literal { text, marks })
+            let numbers = self.tolerance.map(|_| number::find_all(&text)).unwrap_or_default();
+            let numbers = numbers.into_iter().map(|number| number.start).collect();
+            Rc::new(Literal { text, marks, numbers })
         });
         self.spend(literal.as_ref().map_or(0, |literal| literal.text.len()))?;
         self.literals.insert(index, literal.clone());
@@ -198,17 +214,40 @@ impl<'a> Search<'a> {
             };
             let before = stand_in(index.checked_sub(1).map(|at| &self.pieces[at]));
             let padded = format!("{before}{text}{}", stand_in(self.pieces.get(index + 1)));
-            loose::marks(&padded).into_iter().filter(|mark| (2..2 + text.len()).contains(&mark.at))
+            let marks = loose::marks(&padded).into_iter();
+            let own = marks.filter(|mark| (2..2 + text.len()).contains(&mark.at));
+            own.map(|mark| Mark { at: mark.at - 2, end: mark.end - 2, ..mark })
         };
         let certain: HashSet<usize> = beside("aa").map(|mark| mark.at).collect();
         beside("00").map(|mark| (mark, !certain.contains(&mark.at))).collect()
     }
 
+    /// If a number starts at `from` in the literal, and one near enough at `at` in the text: where
+    /// each of them ends.
+    fn near_number(&mut self, literal: &Literal, from: usize, at: usize) -> Option<(usize, usize)> {
+        literal.numbers.binary_search(&from).ok()?;
+        if self.text[at..].starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && loose::is_inside_token(self.text, at)
+        {
+            return None;
+        }
+        self.spend(COST_OF_A_NUMBER)?;
+        let (wanted, got) = number::near(&literal.text[from..], &self.text[at..], self.tolerance?)?;
+        self.spend(got)?;
+        Some((from + wanted, at + got))
+    }
+
     /// Where the literal ends in the text.
-    fn exactly(&mut self, literal: &str, start: usize) -> Option<usize> {
-        let mut at = start;
-        for character in literal.chars() {
+    fn exactly(&mut self, literal: &Literal, start: usize) -> Option<usize> {
+        let (mut at, mut matched) = (start, 0);
+        for (from, character) in literal.text.char_indices() {
             self.spend(1)?;
+            if from >= matched {
+                (matched, at) = self.near_number(literal, from, at).unwrap_or((matched, at));
+            }
+            if from < matched {
+                continue;
+            }
             let rest = &self.text[at..];
             let forgiven = match (rest.chars().next(), self.goal) {
                 (Some(next), _) if next == character => {
@@ -227,9 +266,18 @@ impl<'a> Search<'a> {
 
     fn loosely(&mut self, literal: &Literal, start: usize) -> Option<usize> {
         let (first, mut at) = (self.mark_at(start), start);
-        let mut next = first;
+        let (mut next, mut matched) = (first, 0);
         for (wanted, optional) in &literal.marks {
             self.spend(1)?;
+            if wanted.at >= matched
+                && let Some(mark) = self.marks.get(next)
+                && let Some(ends) = self.near_number(literal, wanted.at, mark.at)
+            {
+                (matched, at, next) = (ends.0, ends.1, self.mark_at(ends.1));
+            }
+            if wanted.at < matched {
+                continue;
+            }
             // What came before the first mark was another piece's to judge.
             let fits = |mark: &Mark| {
                 mark.same(wanted) || (next == first && mark.character == wanted.character)

@@ -4,11 +4,14 @@
 //! what was typed, starting on the line after the typed one.
 
 mod align;
+mod any_order;
 mod calc;
 mod expression;
 mod loose;
 mod matcher;
+mod matching;
 mod mismatch;
+mod number;
 mod pattern;
 mod placeholder;
 mod refresh;
@@ -20,9 +23,11 @@ pub mod write;
 pub(crate) use calc::calc;
 pub use expression::{Captures, Expression, Names};
 use gradeline_text::yaml::Problem;
+pub use matching::{MatchMode, Matching, Order};
 pub use mismatch::Mismatch;
+pub use number::is_within;
 use pattern::Ending;
-pub use pattern::{MatchMode, Pattern};
+pub use pattern::Pattern;
 pub use refresh::Edit;
 pub use reply::Reply;
 pub use template::Template;
@@ -78,24 +83,33 @@ impl Step {
     pub fn judge(
         &self,
         turn: &str,
-        mode: MatchMode,
+        matching: impl Into<Matching>,
         captures: &mut Captures,
     ) -> Result<(), Mismatch> {
+        let matching = matching.into();
         let subject = match self.index {
             0 => "the output".to_owned(),
             index => format!("the output after input {index}"),
         };
-        let verdict = self.expected.judge(turn, &subject, mode, captures);
+        let verdict = self.expected.judge(turn, &subject, matching, captures);
         match self.past_key_line(turn) {
-            Some(rest) if verdict.is_err() => self.expected.judge(rest, &subject, mode, captures),
+            Some(rest) if verdict.is_err() => {
+                self.expected.judge(rest, &subject, matching, captures)
+            }
             _ => verdict,
         }
     }
 
     /// Whether nothing in `turn` is wrong, though it may stop short of what is expected.
-    pub fn begins_with(&self, turn: &str, mode: MatchMode, captures: &Captures) -> bool {
+    pub fn begins_with(
+        &self,
+        turn: &str,
+        matching: impl Into<Matching>,
+        captures: &Captures,
+    ) -> bool {
+        let matching = matching.into();
         let mut readings = [Some(turn), self.past_key_line(turn)].into_iter().flatten();
-        readings.any(|text| self.expected.begins_with(text, mode, captures))
+        readings.any(|text| self.expected.begins_with(text, matching, captures))
     }
 
     /// The change to the dialogue's `source` that makes this step expect `turn`.
@@ -103,10 +117,10 @@ impl Step {
         &self,
         source: &str,
         turn: &str,
-        mode: MatchMode,
+        matching: impl Into<Matching>,
         captures: &mut Captures,
     ) -> Result<Edit, String> {
-        self.expected.refresh(source, self.past_key_line(turn).unwrap_or(turn), mode, captures)
+        self.expected.refresh(source, self.past_key_line(turn).unwrap_or(turn), matching, captures)
     }
 
     fn past_key_line<'a>(&self, turn: &'a str) -> Option<&'a str> {

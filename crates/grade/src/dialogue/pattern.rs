@@ -4,21 +4,13 @@ use std::ops::Range;
 
 use gradeline_text::yaml::Problem;
 
+use super::align::Pair;
+use super::any_order::Pairing;
 use super::matcher::{self, Goal};
 use super::mismatch::Mismatch;
 use super::placeholder::Placeholder;
 use super::template::Part;
-use super::{Captures, Names, Template, align, syntax};
-
-/// How much a comparison forgives.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum MatchMode {
-    /// CRLF, spaces at the end of a line, and blank lines at the very end.
-    #[default]
-    Exact,
-    /// Also case, spacing, line breaks and punctuation.
-    Loose,
-}
+use super::{Captures, Matching, Names, Order, Template, align, number, syntax};
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
@@ -61,6 +53,16 @@ impl Line {
         self.pieces.iter().filter(|(piece, _)| !matches!(piece, Piece::Fixed(_))).count()
     }
 
+    /// As a student should read it, with a description in place of each placeholder.
+    pub(super) fn shown(&self, captures: &Captures) -> String {
+        let shown = |(piece, _): &(Piece, _)| match piece {
+            Piece::Fixed(template) => template.render(captures).unwrap_or_else(|_| "<?>".into()),
+            Piece::Capture(placeholder) => placeholder.description(),
+            Piece::AnyLines => "...".to_owned(),
+        };
+        self.pieces.iter().map(shown).collect::<String>().trim_end_matches(TRAILING).to_owned()
+    }
+
     pub(super) fn is_blank(&self) -> bool {
         let is_space = |part: &Part| matches!(part, Part::Text(text) if text.trim().is_empty());
         let is_blank =
@@ -94,24 +96,41 @@ impl Pattern {
         &self,
         text: &str,
         subject: &str,
-        mode: MatchMode,
+        matching: impl Into<Matching>,
         captures: &mut Captures,
     ) -> Result<(), Mismatch> {
-        let text = self.tidy(text);
-        if matcher::matches(&self.pieces, &text, Goal::Whole(self.ending), mode, captures).is_some()
-        {
+        let (text, matching, goal) = (self.tidy(text), matching.into(), Goal::Whole(self.ending));
+        if matcher::matches(&self.pieces, &text, goal, matching, captures).is_some() {
             return Ok(());
         }
-        let aligned = align::align(self, &text, mode, &mut captures.clone());
-        Err(Mismatch::new(subject, &aligned, text, mode))
+        if matching.order == Order::Any {
+            *captures = Pairing::find(self, &text, matching, captures).verdict(subject)?;
+            return Ok(());
+        }
+        let aligned = align::align(self, &text, matching, &mut captures.clone());
+        let mut mismatch = Mismatch::new(subject, &aligned, text, matching.mode);
+        let has_number = |pair: &Pair| !pair.is_right && !number::find_all(&pair.shown).is_empty();
+        if let Some(tolerance) = matching.tolerance.filter(|_| aligned.iter().any(has_number)) {
+            mismatch.message += &format!(" A number may differ by {tolerance} at most.");
+        }
+        Err(mismatch)
     }
 
     /// Whether nothing in `text` is wrong, though it may stop short of what is expected.
-    pub fn begins_with(&self, text: &str, mode: MatchMode, captures: &Captures) -> bool {
+    pub fn begins_with(
+        &self,
+        text: &str,
+        matching: impl Into<Matching>,
+        captures: &Captures,
+    ) -> bool {
+        let matching = matching.into();
         let fits = |text: &str, goal| {
-            matcher::matches(&self.pieces, text, goal, mode, &mut captures.clone()).is_some()
+            matcher::matches(&self.pieces, text, goal, matching, &mut captures.clone()).is_some()
         };
-        fits(&trim_lines(text), Goal::Beginning) || fits(&self.tidy(text), Goal::Whole(self.ending))
+        fits(&trim_lines(text), Goal::Beginning)
+            || fits(&self.tidy(text), Goal::Whole(self.ending))
+            || (matching.order == Order::Any
+                && Pairing::find(self, &self.tidy(text), matching, captures).has_nothing_extra())
     }
 
     /// The text without what every mode forgives.

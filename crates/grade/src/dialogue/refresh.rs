@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::align::{Pair, align, unplaced};
 use super::pattern::{Ending, Piece};
 use super::template::Part;
-use super::{Captures, MatchMode, Pattern, loose, write};
+use super::{Captures, Matching, Pattern, loose, write};
 
 /// New text for some bytes of a pattern's source.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,12 +21,12 @@ impl Pattern {
         &self,
         source: &str,
         printed: &str,
-        mode: MatchMode,
+        matching: impl Into<Matching>,
         captures: &mut Captures,
     ) -> Result<Edit, String> {
         let tidy = self.tidy(printed);
         let mut actual: Vec<&str> = tidy.split('\n').collect();
-        let pairs = align(self, &tidy, mode, captures);
+        let pairs = align(self, &tidy, matching.into(), captures);
         let unfit = |pair: &Pair| {
             format!(
                 "the model prints nothing that fits `{}`",

@@ -79,7 +79,7 @@ impl Conversation<'_> {
             let meanwhile = &turn.text[..turn.typed_at.unwrap_or(turn.text.len())];
             let whole = screen.turn.text.clone() + meanwhile;
             let fits_before = !meanwhile.is_empty()
-                && step.judge(&whole, self.test.mode, &mut before.clone()).is_ok();
+                && step.judge(&whole, self.test.matching(), &mut before.clone()).is_ok();
             // What a time-out prints starts by ending the prompt's line, as Enter would have.
             let line_end = usize::from(meanwhile.starts_with('\n'));
             let optional = [line_end, if fits_before { meanwhile.len() } else { 0 }];
@@ -102,7 +102,7 @@ impl Conversation<'_> {
                 text.truncate(answer.before.len());
                 // With no think time: an added prompt must not use up a game's time.
                 screen.turn = self.step(Input::line_at_once(answer.line))?;
-            } else if step.begins_with(&text, self.test.mode, self.captures)
+            } else if step.begins_with(&text, self.test.matching(), self.captures)
                 && let Some(pause) = pauses.next()
                 && (pauses.len() > 0 || text.is_empty() || text.ends_with('\n'))
             {
@@ -123,7 +123,7 @@ impl Conversation<'_> {
     fn judge(&self, step: &Step, screen: &Screen) -> Result<Captures, Mismatch> {
         let attempt = |text: &str| {
             let mut captures = self.captures.clone();
-            step.judge(text, self.test.mode, &mut captures).map(|()| captures)
+            step.judge(text, self.test.matching(), &mut captures).map(|()| captures)
         };
         let starts = screen.optional.into_iter().filter(|&start| start > 0);
         starts.fold(attempt(&screen.turn.text), |verdict, start| {
@@ -134,7 +134,8 @@ impl Conversation<'_> {
     /// Whether `text` is what the rest of the dialogue expects, word for word.
     fn spells_out(&self, rest: &[Step], text: &str) -> bool {
         let [last] = rest else { return false };
-        let fits = |text| last.judge(text, self.test.mode, &mut self.captures.clone()).is_ok();
+        let fits =
+            |text| last.judge(text, self.test.matching(), &mut self.captures.clone()).is_ok();
         !fits("") && (fits(text) || text.strip_prefix('\n').is_some_and(fits))
     }
 
@@ -146,7 +147,7 @@ impl Conversation<'_> {
         {
             // A dialogue that would match any other exception too does not spell this one out.
             let other = turn.text.replace(class, "Other");
-            if step.judge(&other, self.test.mode, &mut before.clone()).is_err() {
+            if step.judge(&other, self.test.matching(), &mut before.clone()).is_err() {
                 return Ok(());
             }
         }

@@ -23,7 +23,7 @@ pub(super) fn judge_afterwards(
     for Created { name, expected } in &run.test.creates {
         let text = created_text(run.prepared, test_dir, name)?;
         if let Some(expected) = expected {
-            expected.judge(&text, name, run.test.mode, captures).map_err(wrong_output)?;
+            expected.judge(&text, name, run.test.matching(), captures).map_err(wrong_output)?;
         }
     }
     let mut asserts = run.test.asserts.iter();

@@ -25,7 +25,9 @@ pub(super) fn run(run: TestRun, stdin: &str, expected: Option<&Pattern>) -> Outc
                 true => "the output",
                 false => "the output, not counting standard error,",
             };
-            expected.judge(&turn.text, subject, test.mode, &mut captures).map_err(wrong_output)?;
+            expected
+                .judge(&turn.text, subject, test.matching(), &mut captures)
+                .map_err(wrong_output)?;
         }
         check_exit(test.exit, &turn)?;
         files::judge_afterwards(run, &test_dir, &mut captures)

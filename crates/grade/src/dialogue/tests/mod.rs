@@ -2,6 +2,7 @@ mod expressions;
 mod matching;
 mod messages;
 mod notation;
+mod tolerance_and_order;
 
 use MatchMode::{Exact, Loose};
 
@@ -12,7 +13,7 @@ fn dialogue(source: &str) -> Dialogue {
 }
 
 /// Judges the first turn.
-fn judge(source: &str, turn: &str, mode: MatchMode) -> Result<Captures, Mismatch> {
+fn judge(source: &str, turn: &str, mode: impl Into<Matching>) -> Result<Captures, Mismatch> {
     let mut captures = Captures::default();
     dialogue(source).steps()[0].judge(turn, mode, &mut captures).map(|()| captures)
 }
