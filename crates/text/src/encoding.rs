@@ -1,6 +1,7 @@
 //! Reads text however it was saved, and writes it back the same way.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// How a file was saved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,26 +10,38 @@ pub struct Encoding {
     has_bom: bool,
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as cp1252.
-/// Line ends are left as they are.
+/// Decodes a file, whatever it was saved as. Line ends are left as they are.
 pub fn decode(bytes: &[u8]) -> (String, Encoding) {
-    let (charset, bom_length) =
-        encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess_charset(bytes), 0));
-    let (text, _) = charset.decode_without_bom_handling(&bytes[bom_length..]);
-    let has_bom = bom_length > 0;
+    let (text, charset, _) = unmarked_charset(bytes).decode(bytes);
+    let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
     (text.into_owned(), Encoding { charset, has_bom })
 }
 
-fn guess_charset(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+/// What the bytes are in, unless a byte order mark says otherwise.
+fn unmarked_charset(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     match bytes {
+        // chardetng never answers UTF-16, which YAML and JSON tell by where the zeros are.
         [1..=255, 0, _, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A Western European domain makes it Windows-1252 where there is little to go on.
+            detector.guess(Some(b"fr"), Utf8Detection::Allow)
+        }
     }
 }
 
 impl Encoding {
+    /// One line for the author of the file `name`, unless it is UTF-8. A single stray byte is
+    /// enough to make every other accent in a UTF-8 file read as two characters.
+    pub fn warning(self, name: &str) -> Option<String> {
+        let charset = self.charset.name();
+        (self.charset != UTF_8).then(|| {
+            format!("{name} is not UTF-8, and was read as {charset}; save it as UTF-8 to be sure")
+        })
+    }
+
     /// The bytes of `text` in this encoding, or `None` if it can't hold some character.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let text = format!("{}{text}", if self.has_bom { "\u{feff}" } else { "" });
@@ -62,6 +75,26 @@ mod tests {
             assert_eq!(text, "né\r\n");
             assert_eq!(encoding.encode(&text).unwrap(), bytes);
         }
+    }
+
+    #[test]
+    fn one_odd_byte_in_a_short_text_is_windows_1252() {
+        for odd in 0xa0..=0xff {
+            for (before, after) in [("", ""), ("a", ""), ("", "b\n"), ("x: 20 ", "C\n")] {
+                let bytes = [before.as_bytes(), &[odd], after.as_bytes()].concat();
+                assert_eq!(decode(&bytes).0, format!("{before}{}{after}", char::from(odd)));
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_file_that_is_not_utf_8_earns_a_warning() {
+        let warning = |bytes| decode(bytes).1.warning("a.yaml");
+        for bytes in [&b""[..], b"plain", "20 °C".as_bytes(), b"\xef\xbb\xbfa"] {
+            assert_eq!(warning(bytes), None);
+        }
+        assert!(warning(b"20 \xc2\xb0C # caf\xe9").unwrap().contains("as windows-1252"));
+        assert!(warning(b"\xff\xfea\0").unwrap().contains("as UTF-16LE"));
     }
 
     #[test]
