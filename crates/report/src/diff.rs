@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gradeline_text::printable;
+use gradeline_text::{is_invisible, printable};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -104,8 +104,6 @@ impl Side {
 
 /// White space gets a symbol only where it is the whole difference.
 fn show(character: char, differs: bool, is_blank: bool) -> String {
-    let is_invisible = character.is_whitespace()
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
     match character {
         ' ' if is_blank => "·".into(),
         '\n' if is_blank => "⏎".into(),
@@ -113,7 +111,7 @@ fn show(character: char, differs: bool, is_blank: bool) -> String {
         ' ' => " ".into(),
         '\n' => String::new(),
         '\t' => "    ".into(),
-        _ if differs && is_invisible => character.escape_default().collect(),
+        _ if differs && is_invisible(character) => character.escape_default().collect(),
         _ => printable(&character.to_string()).into_owned(),
     }
 }

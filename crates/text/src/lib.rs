@@ -6,7 +6,8 @@ pub mod ci_log;
 mod encoding;
 pub mod failure;
 mod printable;
+pub mod tree;
 pub mod yaml;
 
 pub use encoding::{Encoding, decode};
-pub use printable::printable;
+pub use printable::{is_invisible, printable};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use gradeline_text::is_invisible;
+
 use super::align::{Pair, unplaced};
 use super::{MatchMode, loose};
 
@@ -124,16 +126,8 @@ fn first_difference(expected: &str, actual: &str, mode: MatchMode) -> (usize, us
 fn cause(wanted: &str, got: &str) -> Option<String> {
     let agree =
         |keep: &dyn Fn(&char) -> bool| wanted.chars().filter(keep).eq(got.chars().filter(keep));
-    let is_invisible = |c: &char| {
-        (c.is_whitespace() && *c != ' ')
-            || c.is_control()
-            || matches!(
-                c,
-                '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
-            )
-    };
-    if agree(&|c| *c != ' ' && !is_invisible(c)) {
-        let stray = got.chars().filter(is_invisible).find(|c| !wanted.contains(*c));
+    if agree(&|c| *c != ' ' && !is_invisible(*c)) {
+        let stray = got.chars().find(|c| is_invisible(*c) && !wanted.contains(*c));
         return Some(match stray {
             Some('\t') => "it has a tab character".to_owned(),
             Some(other) => format!("it has the invisible character U+{:04X}", u32::from(other)),

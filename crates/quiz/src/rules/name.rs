@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use gradeline_text::is_invisible;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,11 +12,6 @@ use crate::refusal::Refusal;
 /// Characters that act on the text around them.
 static UNRULY: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Bidi_Control}]").expect("a fixed pattern"));
-
-/// Characters that show nothing, with which one name could pass for another.
-static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[\s\p{Default_Ignorable_Code_Point}\u{2800}]").expect("a fixed pattern")
-});
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Name {
@@ -27,7 +23,9 @@ impl Name {
     pub(super) fn parse(typed: &str) -> Result<Self, Refusal> {
         let tamed: String = UNRULY.replace_all(typed, " ").nfc().collect();
         let shown = tamed.split_whitespace().collect::<Vec<_>>().join(" ");
-        let folded = UNSEEN.replace_all(&shown.nfkc().collect::<String>(), "").to_lowercase();
+        // With characters that show nothing, one name could pass for another.
+        let seen = shown.nfkc().filter(|letter| *letter != ' ' && !is_invisible(*letter));
+        let folded = seen.collect::<String>().to_lowercase();
         if folded.is_empty() || shown.chars().count() > limits::NAME_CHARACTERS {
             return Err(Refusal::BadName);
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{MAX_BYTES, Node, too_large, tree};
+use super::{MAX_BYTES, Node, parse, too_large};
 use crate::failure::Failure;
 use crate::{Encoding, decode};
 
@@ -73,7 +73,7 @@ impl Document {
             return Err(Failure::Input(format!("{name}: {}", too_large())));
         }
         let (text, encoding) = decode(bytes);
-        match tree::parse(&text) {
+        match parse::single(&text) {
             Ok(root) => Ok(Self { name: name.to_owned(), text, encoding, root }),
             Err(problem) => Err(render(name, &text, vec![problem])),
         }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::{Document, Node, Style, Value, tree};
+use super::{Document, Node, Style, Value, parse};
 
 static BLOCK_HEADER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"([|>][-+1-9]*)[ \t]*(?:#.*)?$").expect("it is valid"));
@@ -24,6 +24,7 @@ impl Document {
             Style::Quoted => vec![in_place(&quoted(new))],
             Style::Literal => self.blocks(node, old, new, old.lines().collect())?,
             Style::Folded => self.blocks(node, old, new, Vec::new())?,
+            Style::Null | Style::Unreadable => return None,
         };
         texts.into_iter().find_map(|text| self.reading_as(text, &wanted))
     }
@@ -37,7 +38,7 @@ impl Document {
         let added_end = if text.ends_with('\n') { 0 } else { end.len() };
         text += &end[..added_end];
         let Some(index) = entries.iter().position(|(name, _)| name.text() == Some(key)) else {
-            let root = tree::parse(&(text.clone() + key + ":" + end)).ok()?;
+            let root = parse::single(&(text.clone() + key + ":" + end)).ok()?;
             return self.holding(text + key + ":" + end, root).with_item(key, item);
         };
         let next = entries.get(index + 1).map(|(name, _)| line_start(&text, name.span.start));
@@ -66,7 +67,7 @@ impl Document {
             let emptied = rest.replacen(" []", "", 1);
             text = splice(&text, name.span.end..start, &emptied);
         }
-        list.value = Value::List([list.items(), tree::parse(item).ok()?.items()].concat());
+        list.value = Value::List([list.items(), parse::single(item).ok()?.items()].concat());
         self.reading_as(text, &wanted)
     }
 
@@ -113,7 +114,7 @@ impl Document {
     }
 
     fn reading_as(&self, text: String, wanted: &Node) -> Option<Self> {
-        let root = tree::parse(&text).ok().filter(|root| is_same(root, wanted))?;
+        let root = parse::single(&text).ok().filter(|root| is_same(root, wanted))?;
         Some(self.holding(text, root))
     }
 

@@ -3,15 +3,16 @@
 
 mod document;
 mod edit;
-mod node;
+mod parse;
 mod reader;
-mod tree;
 
 pub use document::{Document, Problem};
 pub use edit::{is_plain, quoted};
-pub use node::{Node, Style, Value};
+pub use parse::{Limits, Stop, documents};
 pub use reader::{Fields, Reader};
 use serde::de::DeserializeOwned;
+
+pub use crate::tree::{Node, Style, Value};
 
 /// The most that a YAML text may hold, with its aliases written out.
 const MAX_BYTES: usize = 16 << 20;

@@ -1,10 +1,12 @@
 //! Makes a snippet of one entry of a bank.
 
+use gradeline_text::tree::Style;
+
 use super::keys::{Key, Keys, Rank};
-use super::slot::Slot;
+use super::slot::{Slot, Spelling};
 use super::source::{Format, Source};
 use super::tree::{Node, Value};
-use super::{javascript, table};
+use super::{json, table};
 
 /// One "what does this print?" question. Its texts have `\n` for line ends.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -50,8 +52,14 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(node: &Node, position: usize, source: &Source, keys: &Keys) -> Self {
-        let known = node.fields().iter().filter_map(|(name, node)| {
+    pub(super) fn new(
+        node: &Node,
+        position: usize,
+        spelling: Spelling,
+        source: &Source,
+        keys: &Keys,
+    ) -> Self {
+        let known = node.fields().filter_map(|(name, node)| {
             keys.meaning(name).map(|(key, rank)| Field { key, rank, node })
         });
         let fields = Fields { known: known.collect(), source };
@@ -61,9 +69,9 @@ impl Entry {
         let line = source.line(node.span.start);
         // `skip` may also hold the reason.
         let skip = fields.label(Key::Skip).ok().flatten().is_some_and(|v| truth(&v) != Some(false));
-        let snippet = match node.value.bare() {
+        let snippet = match &node.value {
             Value::Map(_) => fields.snippet(),
-            Value::Unreadable(why) => Err(why.clone()),
+            Value::Scalar(why, Style::Unreadable) => Err(why.clone()),
             _ => {
                 Err("an entry needs the keys `code` and `output`, and this one has no keys".into())
             }
@@ -72,7 +80,11 @@ impl Entry {
             Ok(snippet) => Ok(Snippet { id, line, skip, ..snippet }),
             Err(message) => Err(Malformed { id, line, message, skip }),
         };
-        let slot = fields.best(Key::Output).ok().flatten().map(|field| Slot::of(field.node));
+        let slot = fields
+            .best(Key::Output)
+            .ok()
+            .flatten()
+            .and_then(|field| Slot::of(field.node, spelling));
         let is_meant = [Key::Code, Key::Output].iter().all(|&key| fields.all(key).next().is_some());
         Self { snippet, has_id, is_meant, slot }
     }
@@ -133,11 +145,16 @@ impl<'a> Fields<'a> {
     }
 
     fn text_of(&self, key: Key, node: &Node) -> Result<Option<String>, String> {
+        // In YAML, a list or mapping in brackets may be meant as text.
+        let written = self.source.text().get(node.extent.clone()).unwrap_or_default();
+        let is_bracketed = self.source.format() == Format::Yaml && written.starts_with(['[', '{']);
         let text = match &node.value {
-            Value::Null => return Ok(None),
-            Value::Text(text) => text,
-            Value::Bracketed(_) if key != Key::Code => &self.source.text()[node.span.clone()],
-            Value::Unreadable(why) => return Err(format!("`{}`: {why}", key.name())),
+            Value::Scalar(_, Style::Null) => return Ok(None),
+            Value::Scalar(why, Style::Unreadable) => {
+                return Err(format!("`{}`: {why}", key.name()));
+            }
+            Value::Scalar(text, _) => text,
+            _ if key != Key::Code && is_bracketed => written,
             _ => return Err(format!("`{}` must be text, not a list or mapping", key.name())),
         };
         Ok(Some(text.replace("\r\n", "\n")))
@@ -161,7 +178,7 @@ impl<'a> Fields<'a> {
         let mut found = Vec::new();
         let is_alone = self.all(Key::Distractors).count() == 1;
         for field in self.all(Key::Distractors) {
-            if let Value::List(items) = field.node.value.bare() {
+            if let Value::List(items) = &field.node.value {
                 for item in items {
                     found.extend(self.text_of(Key::Distractors, item)?);
                 }
@@ -179,10 +196,10 @@ impl<'a> Fields<'a> {
 
 /// Several distractors in one cell: a list of quoted strings, or parted by `|` or by line breaks.
 fn split_distractors(cell: &str) -> Vec<String> {
-    if let Ok(list) = javascript::json(cell) {
+    if let Some(Ok(list)) = cell.trim_start().starts_with('[').then(|| json::parse(cell)) {
         let is_quoted = |item: &Node| cell[item.span.clone()].starts_with(['"', '\'']);
-        if !list.items().is_empty() && list.items().iter().all(is_quoted) {
-            return list.items().iter().filter_map(Node::text).map(str::to_owned).collect();
+        if !list.list().is_empty() && list.list().iter().all(is_quoted) {
+            return list.list().iter().filter_map(Node::text).map(str::to_owned).collect();
         }
     }
     let parts = cell.split(if cell.contains('|') { '|' } else { '\n' });

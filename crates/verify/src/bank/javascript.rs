@@ -1,287 +1,276 @@
-//! Reads the literals of JavaScript and TypeScript without running them. JSON is such a literal.
+//! Reads the literals of JavaScript and TypeScript from their syntax trees, without running them.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::LazyLock;
 
+use gradeline_text::tree::Style;
+use regex::Regex;
+use tree_sitter::{Language, Node as Syntax, Parser, Tree};
+
+pub(super) use super::json::parse as json;
 use super::keys::{Key, Keys};
-use super::lexer::{Lexer, Token};
-use super::slot::Style;
 use super::tree::{self, MAX_DEPTH, Node, SyntaxError, Value};
 
+/// A syntax tree takes about fifty times the memory of its text.
+const MAX_MEGABYTES: usize = 16;
 /// Bytes of the text in a `join`, which is copied once for each item.
 const MAX_GLUE: usize = 16;
+const NOT_LITERAL: &str = "this is not a plain literal, or a comma or quote is missing";
 
 type Parsed<T> = Result<T, SyntaxError>;
 
 /// The items of every array of snippets in a program.
-pub(super) fn entries(text: &str, keys: &Keys) -> Parsed<Vec<Node>> {
-    let mut parser = Parser::new(text, 0, Dialect::Program)?;
-    let mut arrays = Vec::new();
-    while parser.token != Token::End {
-        if parser.eat('[')? {
-            let start = parser.previous_end - 1;
-            if matches!(parser.token, Token::Mark('{' | '.')) || parser.starts_list_item() {
-                let list = parser.list(start, 1)?;
-                arrays.push(Node::fixed(list, start..parser.previous_end));
-            }
+pub(super) fn entries(text: &str, path: &Path, keys: &Keys) -> Parsed<Vec<Node>> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let language = match extension.to_str() {
+        Some("ts" | "mts" | "cts") => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Some("tsx") => tree_sitter_typescript::LANGUAGE_TSX,
+        _ => tree_sitter_javascript::LANGUAGE,
+    };
+    let (parsed, reader) = (parse(text, &language.into())?, Reader { text, shift: 0 });
+    let is_code = |syntax: Syntax| {
+        let name = syntax.child_by_field_name("key").and_then(|key| reader.name(key));
+        name.and_then(|name| keys.meaning(&name)).is_some_and(|(key, _)| key == Key::Code)
+    };
+    let is_entry = |item: Syntax| children(bare(item)).into_iter().any(is_code);
+    let (mut arrays, mut pending) = (Vec::new(), vec![parsed.root_node()]);
+    while let Some(syntax) = pending.pop() {
+        let inside = children(syntax);
+        let holds_entries = || inside.iter().any(|&item| is_code(item) || is_entry(item));
+        if syntax.kind() == "array" && holds_entries() {
+            arrays.push(reader.node(syntax, 0)?);
+        } else if syntax.is_error() && holds_entries() {
+            // Passing over it would lose entries without a word.
+            return Err(reader.mistake(syntax));
         } else {
-            parser.advance()?;
+            pending.extend(inside.into_iter().rev());
         }
     }
-    let all = Node::fixed(Value::List(arrays), 0..0);
+    let all = Node::new(Value::List(arrays), 0..0);
     let mut found = Vec::new();
-    tree::collect_lists(all.clone(), &|item| item.is_snippet(keys), &mut found);
+    tree::collect_lists(all.clone(), &|item| tree::is_snippet(item, keys), &mut found);
     if found.is_empty() {
         // Entries that all lack one key are still worth a message each.
-        tree::collect_lists(all, &|item| item.has(Key::Code, keys), &mut found);
+        found = all.list().iter().flat_map(Node::list).cloned().collect();
     }
     found.retain(|item| !text[item.span.clone()].starts_with("..."));
     Ok(found)
 }
 
-pub(super) fn json(text: &str) -> Parsed<Node> {
-    json_from(text, 0)
-}
-
-/// A value for each line. A broken line costs only itself.
-pub(super) fn json_lines(text: &str) -> Vec<Node> {
-    let mut end = 0;
-    let values = text.split_inclusive('\n').filter_map(|line| {
-        let start = end;
-        end += line.len();
-        let broken = |error: SyntaxError| Node::fixed(Value::Unreadable(error.message), start..end);
-        let is_aside = line.trim().is_empty() || line.starts_with('#') || line.starts_with("//");
-        (!is_aside).then(|| json_from(&text[..end], start).unwrap_or_else(broken))
-    });
-    values.collect()
-}
-
-fn json_from(text: &str, start: usize) -> Parsed<Node> {
-    let mut parser = Parser::new(text, start, Dialect::Json)?;
-    if parser.token == Token::End {
-        return Ok(Node::fixed(Value::Null, start..start));
+/// The one value that a part of `text` holds.
+pub(super) fn literal(text: &str, part: Range<usize>) -> Parsed<Node> {
+    // At the start of a program, braces would be a block.
+    let wrapped = format!("[{}\n]", &text[part.clone()]);
+    let parsed = parse(&wrapped, &tree_sitter_javascript::LANGUAGE.into())?;
+    let reader = Reader { text: &wrapped, shift: part.start.cast_signed() - 1 };
+    let mut root = parsed.root_node();
+    if root.has_error() {
+        let mistake = reader.mistake(root);
+        return Err(SyntaxError { offset: mistake.offset.min(part.end), ..mistake });
     }
-    let node = parser.value(0)?;
-    if parser.token == Token::End { Ok(node) } else { Err(parser.expected("nothing more")) }
+    for _ in ["program", "statement"] {
+        let [only] = children(root)[..] else { return Err(reader.mistake(root)) };
+        root = only;
+    }
+    let node = match children(root)[..] {
+        [] => Node::new(Value::NULL, part.start..part.start),
+        [only] if root.kind() == "array" => reader.node(only, 0)?,
+        _ => return Err(reader.mistake(root)),
+    };
+    match node.flaw() {
+        Some(why) => Err(SyntaxError::new(node.span.start, why)),
+        None => Ok(node),
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
-    /// Anything but a literal is an error.
-    Json,
-    /// Anything but a literal is passed over, as an unreadable value.
-    Program,
+fn parse(text: &str, language: &Language) -> Parsed<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(language).expect("the grammar is current");
+    let parsed = (text.len() <= MAX_MEGABYTES << 20).then(|| parser.parse(text, None));
+    let too_large = format!("over {MAX_MEGABYTES} MB, only strict JSON is read; split it up");
+    parsed.flatten().ok_or_else(|| SyntaxError::new(0, too_large))
 }
 
-struct Parser<'a> {
+fn children(syntax: Syntax) -> Vec<Syntax> {
+    let mut cursor = syntax.walk();
+    syntax.named_children(&mut cursor).filter(|child| child.kind() != "comment").collect()
+}
+
+/// A child that the parser had to skip, or to make up.
+fn broken_part(syntax: Syntax) -> Option<Syntax> {
+    syntax.children(&mut syntax.walk()).find(|part| part.is_error() || part.is_missing())
+}
+
+/// Without the brackets and casts around it.
+fn bare(mut syntax: Syntax) -> Syntax {
+    let wrappers = ["parenthesized_expression", "as_expression", "satisfies_expression"];
+    while wrappers.contains(&syntax.kind())
+        && let Some(&inner) = children(syntax).first()
+    {
+        syntax = inner;
+    }
+    syntax
+}
+
+struct Reader<'a> {
     text: &'a str,
-    dialect: Dialect,
-    lexer: Lexer<'a>,
-    token: Token<'a>,
-    span: Range<usize>,
-    previous_end: usize,
+    /// From a place in `text` to the same place in the file.
+    shift: isize,
 }
 
-impl<'a> Parser<'a> {
-    fn new(text: &'a str, start: usize, dialect: Dialect) -> Parsed<Self> {
-        let mut lexer = Lexer::new(text, start);
-        let (token, span) = lexer.next()?;
-        Ok(Self { text, dialect, lexer, token, span, previous_end: start })
-    }
-
-    fn advance(&mut self) -> Parsed<Token<'a>> {
-        let (token, span) = self.lexer.next()?;
-        self.previous_end = std::mem::replace(&mut self.span, span).end;
-        Ok(std::mem::replace(&mut self.token, token))
-    }
-
-    fn eat(&mut self, mark: char) -> Parsed<bool> {
-        self.eat_all(&[Token::Mark(mark)])
-    }
-
-    /// Passes over these tokens if all of them come next.
-    fn eat_all(&mut self, tokens: &[Token]) -> Parsed<bool> {
-        let mut ahead = self.lexer.clone();
-        let found = self.token == tokens[0]
-            && tokens[1..].iter().all(|token| ahead.next().is_ok_and(|(next, _)| next == *token));
-        for _ in tokens.iter().filter(|_| found) {
-            self.advance()?;
-        }
-        Ok(found)
-    }
-
-    /// One token and a comma come next, as in an array that starts with a stray value.
-    fn starts_list_item(&self) -> bool {
-        matches!(self.token, Token::Word(_) | Token::Text(_))
-            && self.lexer.clone().next().is_ok_and(|(next, _)| next == Token::Mark(','))
-    }
-
-    fn expected(&self, what: &str) -> SyntaxError {
-        let found = match self.token {
-            Token::End => "the end".to_owned(),
-            Token::Mark('"' | '\'') => "a string that is not closed on its line".to_owned(),
-            _ => format!("`{:.30}`", &self.text[self.span.clone()]),
-        };
-        SyntaxError::new(self.span.start, format!("expected {what} here, but found {found}"))
-    }
-
-    fn value(&mut self, depth: usize) -> Parsed<Node> {
-        let start = self.span.start;
+impl Reader<'_> {
+    fn node(&self, whole: Syntax, depth: usize) -> Parsed<Node> {
+        let syntax = bare(whole);
+        let span = self.span(syntax);
         if depth > MAX_DEPTH {
-            return Err(SyntaxError::too_deep(start));
+            return Err(SyntaxError::too_deep(span.start));
         }
-        let mut value = self.operand(depth)?;
-        if self.dialect == Dialect::Program {
-            while matches!(value, Value::Text(_)) && self.is_quoted(start) && self.eat('+')? {
-                value = match (value, self.operand(depth)?) {
-                    (Value::Text(left), Value::Text(right)) => Value::Text(left + &right),
-                    _ => computed(),
-                };
-            }
-        }
-        let span = start..self.previous_end.max(start);
-        let is_cast = matches!(self.token, Token::Word("as" | "satisfies"));
-        let starts_next_entry = matches!((&value, &self.token), (Value::Map(_), Token::Mark('{')));
-        if self.dialect == Dialect::Program && !starts_next_entry && self.skip_code()? && !is_cast {
-            return Ok(Node::fixed(computed(), start..self.previous_end));
-        }
-        let quote = self.text[span.clone()].chars().next_back().filter(|c| "'`".contains(*c));
-        Ok(Node { value, span, style: Style::Literal { quote: quote.unwrap_or('"') } })
-    }
-
-    fn is_quoted(&self, start: usize) -> bool {
-        self.text[start..].starts_with(['"', '\'', '`'])
-    }
-
-    fn operand(&mut self, depth: usize) -> Parsed<Value> {
-        let start = self.span.start;
-        if self.eat('[')? {
-            let list = self.list(start, depth + 1)?;
-            return self.joined(list);
-        }
-        if self.eat('{')? {
-            return self.map(start, depth + 1);
-        }
-        let is_raw =
-            self.eat_all(&[Token::Word("String"), Token::Mark('.'), Token::Word("raw")])?;
-        self.eat('-')?;
-        let spelling = &self.text[self.span.clone()];
-        let value = match &mut self.token {
-            Token::Text(_) | Token::Opaque(_) if is_raw && !spelling.contains("${") => {
-                Value::Text(spelling[1..spelling.len() - 1].to_owned())
-            }
-            Token::Text(text) => Value::Text(std::mem::take(text)),
-            Token::Opaque(why) => Value::Unreadable((*why).to_owned()),
-            Token::Word("null" | "undefined") => Value::Null,
-            Token::Word(word) if is_literal_word(word) => return self.number(start),
-            _ if self.dialect == Dialect::Program => return Ok(computed()),
-            _ => return Err(self.expected("a value")),
-        };
-        self.advance()?;
-        Ok(value)
-    }
-
-    /// A number or boolean, as typed.
-    fn number(&mut self, start: usize) -> Parsed<Value> {
-        let may_have_exponent = self.text[self.span.clone()].ends_with(['e', 'E']);
-        self.advance()?;
-        if may_have_exponent && (self.eat('-')? || self.eat('+')?) {
-            self.advance()?;
-        }
-        Ok(Value::Text(self.text[start..self.previous_end].to_owned()))
-    }
-
-    /// Works out `['a', 'b'].join('\n')`, a common way to write several lines.
-    fn joined(&mut self, list: Value) -> Parsed<Value> {
-        if !self.eat_all(&[Token::Mark('.'), Token::Word("join"), Token::Mark('(')])? {
-            return Ok(list);
-        }
-        let glue = if let Token::Text(_) = self.token { self.advance()? } else { Token::End };
-        let mut is_plain = true;
-        while self.skip_code()? || self.eat(',')? {
-            is_plain = false;
-        }
-        is_plain &= self.eat(')')?;
-        is_plain &= matches!(&glue, Token::Text(glue) if glue.len() <= MAX_GLUE);
-        let (Value::List(items), Token::Text(glue), true) = (list, glue, is_plain) else {
-            return Ok(computed());
-        };
-        let lines: Option<Vec<&str>> = items.iter().map(Node::text).collect();
-        Ok(lines.map_or_else(computed, |lines| Value::Text(lines.join(&glue))))
-    }
-
-    fn list(&mut self, start: usize, depth: usize) -> Parsed<Value> {
-        let mut items = Vec::new();
-        while !self.closes(start, ']')? {
-            items.push(self.value(depth)?);
-            self.separator(']')?;
-        }
-        Ok(Value::List(items))
-    }
-
-    fn map(&mut self, start: usize, depth: usize) -> Parsed<Value> {
-        let mut fields = Vec::new();
-        while !self.closes(start, '}')? {
-            let at = self.span.clone();
-            let name = match &self.token {
-                Token::Text(name) => Some(name.clone()),
-                Token::Word(name) => Some((*name).to_owned()),
-                _ => None,
-            };
-            if name.is_some() {
-                self.advance()?;
-            }
-            match name {
-                Some(name) if self.eat(':')? => fields.push((name, self.value(depth)?)),
-                _ if self.dialect == Dialect::Json => return Err(self.expected("`\"key\": value`")),
-                // A shorthand, a method, a spread or a computed key.
-                name => {
-                    self.skip_code()?;
-                    fields.extend(name.map(|name| (name, Node::fixed(computed(), at))));
+        let written = &self.text[syntax.byte_range()];
+        let value = match syntax.kind() {
+            "array" => match broken_part(syntax) {
+                Some(broken) if depth == 0 => return Err(self.mistake(broken)),
+                Some(_) => Value::unreadable(NOT_LITERAL),
+                None => {
+                    let items = children(syntax).into_iter().map(|item| self.node(item, depth + 1));
+                    Value::List(items.collect::<Parsed<_>>()?)
                 }
+            },
+            "object" => self.object(syntax, depth)?,
+            "null" | "undefined" => Value::NULL,
+            _ if is_number_or_truth(syntax, written) => Value::Scalar(written.into(), Style::Plain),
+            _ => match self.string(syntax, depth) {
+                Ok(text) => Value::Scalar(text, Style::Quoted),
+                Err(why) => Value::unreadable(why),
+            },
+        };
+        Ok(Node::new(value, span))
+    }
+
+    fn object(&self, syntax: Syntax, depth: usize) -> Parsed<Value> {
+        if children(syntax).into_iter().chain([syntax]).any(|part| broken_part(part).is_some()) {
+            return Ok(Value::unreadable(NOT_LITERAL));
+        }
+        let mut fields = Vec::new();
+        for member in children(syntax) {
+            // A shorthand is its own key and value. Methods, spreads and computed keys have no name.
+            let [key, value] =
+                ["key", "value"].map(|field| member.child_by_field_name(field).unwrap_or(member));
+            if let Some(name) = self.name(key) {
+                fields.push((Node::string(name, self.span(key)), self.node(value, depth + 1)?));
             }
-            self.separator('}')?;
         }
         Ok(Value::Map(fields))
     }
 
-    fn closes(&mut self, start: usize, closer: char) -> Parsed<bool> {
-        while self.eat(',')? {}
-        if self.token == Token::End {
-            return Err(SyntaxError::new(start, format!("the `{closer}` for this is missing")));
-        }
-        self.eat(closer)
-    }
-
-    fn separator(&self, closer: char) -> Parsed<()> {
-        match self.token {
-            Token::Mark(mark) if mark == ',' || mark == closer => Ok(()),
-            Token::End => Ok(()),
-            _ => Err(self.expected(&format!("`,` or `{closer}`"))),
-        }
-    }
-
-    /// Passes over code up to the next comma or closing bracket, and says if there was any.
-    fn skip_code(&mut self) -> Parsed<bool> {
-        let (mut open, start) = (0_usize, self.span.start);
-        loop {
-            match self.token {
-                Token::Mark(',' | ')' | ']' | '}') if open == 0 => break,
-                Token::End => break,
-                Token::Mark('(' | '[' | '{') => open += 1,
-                Token::Mark(')' | ']' | '}') => open -= 1,
-                _ => {}
+    fn name(&self, key: Syntax) -> Option<String> {
+        match key.kind() {
+            "property_identifier" | "shorthand_property_identifier" | "number" => {
+                Some(self.text[key.byte_range()].to_owned())
             }
-            self.advance()?;
+            _ => self.string(key, 0).ok(),
         }
-        Ok(self.span.start > start)
+    }
+
+    /// The text of strings, which may be added up, joined or raw.
+    fn string(&self, syntax: Syntax, depth: usize) -> Result<String, &'static str> {
+        let (mut text, mut pending) = (String::new(), vec![syntax]);
+        while let Some(syntax) = pending.pop().map(bare) {
+            let field = |name| syntax.child_by_field_name(name).ok_or(NOT_LITERAL);
+            match syntax.kind() {
+                "call_expression" if depth < MAX_DEPTH => {
+                    text += &self.call(field("function")?, field("arguments")?, depth)?;
+                }
+                _ if syntax.has_error() => return Err(NOT_LITERAL),
+                "string" | "template_string" => {
+                    let inner = self.inside_quotes(syntax)?;
+                    text += &unescaped(inner).ok_or("the string has a bad escape")?;
+                }
+                "binary_expression" if field("operator")?.kind() == "+" => {
+                    pending.extend([field("right")?, field("left")?]);
+                }
+                _ => return Err(NOT_LITERAL),
+            }
+        }
+        Ok(text)
+    }
+
+    /// Works out `String.raw` and `['a', 'b'].join('\n')`, common ways to write several lines.
+    fn call(&self, called: Syntax, given: Syntax, depth: usize) -> Result<String, &'static str> {
+        let name = &self.text[called.byte_range()];
+        if name == "String.raw" && given.kind() == "template_string" {
+            return self.inside_quotes(given).map(str::to_owned);
+        }
+        let list = called.child_by_field_name("object").map(bare);
+        let list = list.filter(|list| list.kind() == "array" && name.ends_with(".join"));
+        let (Some(list), &[glue]) = (list, &children(given)[..]) else { return Err(NOT_LITERAL) };
+        let glue = self.string(glue, depth + 1)?;
+        let lines = children(list).into_iter().map(|line| self.string(line, depth + 1));
+        let lines: Vec<String> = lines.collect::<Result<_, _>>()?;
+        if glue.len() <= MAX_GLUE { Ok(lines.join(&glue)) } else { Err(NOT_LITERAL) }
+    }
+
+    fn inside_quotes(&self, string: Syntax) -> Result<&str, &'static str> {
+        if children(string).iter().any(|part| part.kind() == "template_substitution") {
+            return Err("only JavaScript can fill in `${...}`; write the text out");
+        }
+        self.text.get(string.start_byte() + 1..string.end_byte() - 1).ok_or(NOT_LITERAL)
+    }
+
+    fn span(&self, syntax: Syntax) -> Range<usize> {
+        let place = |at: usize| at.saturating_add_signed(self.shift);
+        place(syntax.start_byte())..place(syntax.end_byte())
+    }
+
+    /// Points at the innermost of the first mistakes in `syntax`.
+    fn mistake(&self, mut syntax: Syntax) -> SyntaxError {
+        while let Some(inner) = syntax.children(&mut syntax.walk()).find(Syntax::has_error) {
+            syntax = inner;
+        }
+        let message = "a comma, quote or bracket is missing or out of place near here";
+        SyntaxError::new(self.span(syntax).start, message)
     }
 }
 
-fn is_literal_word(word: &str) -> bool {
-    matches!(word, "true" | "false" | "NaN" | "Infinity")
-        || word.starts_with(|c: char| c.is_ascii_digit())
+fn is_number_or_truth(syntax: Syntax, written: &str) -> bool {
+    let signed = syntax.child_by_field_name("argument").filter(|_| written.starts_with('-'));
+    matches!(signed.unwrap_or(syntax).kind(), "number" | "true" | "false")
+        || matches!(written, "NaN" | "Infinity" | "-Infinity")
 }
 
-fn computed() -> Value {
-    Value::Unreadable("this is not a plain literal, or a comma or quote is missing".into())
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"\\(?:u\{([[:xdigit:]]+)\}|u([[:xdigit:]]{4})|x([[:xdigit:]]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|(?s:.)))";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// JavaScript's strings are UTF-16, so two escapes may spell one character.
+fn unescaped(written: &str) -> Option<String> {
+    let (mut units, mut done) = (Vec::new(), 0);
+    for escape in ESCAPE.captures_iter(written) {
+        units.extend(written[done..escape.get_match().start()].encode_utf16());
+        done = escape.get_match().end();
+        let (group, found) = (1..).zip(escape.iter().skip(1)).find_map(|(n, it)| Some((n, it?)))?;
+        let text = match (group, found.as_str()) {
+            (1..=4, digits) => {
+                let code = u32::from_str_radix(digits, if group == 4 { 8 } else { 16 }).ok()?;
+                match u16::try_from(code) {
+                    Ok(unit) => units.push(unit),
+                    Err(_) => units.extend(&*char::from_u32(code)?.encode_utf16(&mut [0; 2])),
+                }
+                continue;
+            }
+            (_, "u" | "x") => return None,
+            (_, "n") => "\n",
+            (_, "t") => "\t",
+            (_, "r") => "\r",
+            (_, "b") => "\u{8}",
+            (_, "f") => "\u{c}",
+            (_, "v") => "\u{b}",
+            (_, "\r\n" | "\r" | "\n" | "\u{2028}" | "\u{2029}") => "",
+            (_, other) => other,
+        };
+        units.extend(text.encode_utf16());
+    }
+    units.extend(written[done..].encode_utf16());
+    String::from_utf16(&units).ok()
 }

@@ -66,7 +66,7 @@ fn edits(document: &Document, index: usize, wanted: &Effect, source: &Source) ->
     // The final newline is stored only where it was before, or where it is one of several.
     let has_newline = entry.snippet.as_ref().ok()?.output.ends_with('\n');
     let bare = value.strip_suffix('\n').filter(|bare| !has_newline && !bare.ends_with('\n'));
-    Some(vec![entry.slot.as_ref()?.edit(bare.unwrap_or(value), source)?])
+    Some(vec![entry.slot.as_ref()?.edit(bare.unwrap_or(value), source)])
 }
 
 fn edited(text: &str, changes: &[&Change]) -> Option<String> {

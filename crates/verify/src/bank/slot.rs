@@ -7,15 +7,12 @@ use super::rewrite::Edit;
 use super::source::Source;
 use super::tree::Node;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Style {
-    /// Not ours to replace: shared with other entries, or computed.
-    Fixed,
+/// How a format spells text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
     Yaml,
     /// A JavaScript or JSON string.
-    Literal {
-        quote: char,
-    },
+    Literal,
     Cell {
         delimiter: u8,
     },
@@ -23,28 +20,30 @@ pub(super) enum Style {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Slot {
-    pub span: Range<usize>,
-    pub style: Style,
+    span: Range<usize>,
+    spelling: Spelling,
 }
 
 impl Slot {
-    pub(super) fn of(node: &Node) -> Self {
-        Self { span: node.span.clone(), style: node.style.clone() }
+    /// `None` if the value is not ours to replace: shared with other entries, or computed.
+    pub(super) fn of(node: &Node, spelling: Spelling) -> Option<Self> {
+        let is_own = !node.is_shared && node.flaw().is_none();
+        is_own.then(|| Self { span: node.extent.clone(), spelling })
     }
 
     /// Puts `value` here, spelled as the old value was if that spelling can hold it.
-    pub(super) fn edit(&self, value: &str, source: &Source) -> Option<Edit> {
+    pub(super) fn edit(&self, value: &str, source: &Source) -> Edit {
         let old = &source.text()[self.span.clone()];
-        let text = match self.style {
-            Style::Fixed => return None,
-            Style::Yaml => yaml(value, old, source),
-            Style::Literal { quote: '`' } if old.contains('\n') => {
+        let quote = old.chars().next_back().filter(|last| "'`".contains(*last)).unwrap_or('"');
+        let text = match self.spelling {
+            Spelling::Yaml => yaml(value, old, source),
+            Spelling::Literal if quote == '`' && old.contains('\n') => {
                 let lines: Vec<_> =
                     value.split('\n').map(|line| escaped(line, '`', source)).collect();
                 format!("`{}`", lines.join(source.line_end()))
             }
-            Style::Literal { quote } => quoted(value, quote, source),
-            Style::Cell { delimiter } => {
+            Spelling::Literal => quoted(value, quote, source),
+            Spelling::Cell { delimiter } => {
                 let is_bare = !value.contains(['"', '\r', '\n', char::from(delimiter)]);
                 match is_bare && !old.starts_with('"') {
                     true => value.to_owned(),
@@ -52,7 +51,7 @@ impl Slot {
                 }
             }
         };
-        Some(Edit { span: self.span.clone(), text })
+        Edit { span: self.span.clone(), text }
     }
 }
 

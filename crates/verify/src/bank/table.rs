@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Snippet;
 use super::keys::{Key, Keys};
-use super::slot::Style;
 use super::tree::{Node, SyntaxError, Value};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -20,8 +19,8 @@ struct Row {
     cell_spans: Option<Vec<Range<usize>>>,
 }
 
-/// A mapping for each row below the header.
-pub(super) fn entries(text: &str, keys: &Keys) -> Result<Vec<Node>, SyntaxError> {
+/// A mapping for each row below the header, and the delimiter.
+pub(super) fn entries(text: &str, keys: &Keys) -> Result<(Vec<Node>, u8), SyntaxError> {
     let names = |row: &Row, key| {
         row.cells.iter().any(|cell| keys.meaning(cell).is_some_and(|(found, _)| found == key))
     };
@@ -36,10 +35,11 @@ pub(super) fn entries(text: &str, keys: &Keys) -> Result<Vec<Node>, SyntaxError>
         let is_data = |row: &Row| {
             row.cells != header.cells && row.cells.iter().any(|cell| !cell.trim().is_empty())
         };
-        return Ok(rows.filter(is_data).map(|row| entry(&header, row, delimiter)).collect());
+        let entries = rows.filter(is_data).map(|row| entry(&header, row, delimiter));
+        return Ok((entries.collect(), delimiter));
     }
     if text.trim().is_empty() {
-        return Ok(Vec::new());
+        return Ok((Vec::new(), b','));
     }
     let message = "no row names the columns `code` and `output`; add a header, or say what \
                    yours are called with --key code=NAME --key output=NAME";
@@ -89,7 +89,7 @@ fn rows<'a>(text: &'a str, typed: &'a str, delimiter: u8) -> impl Iterator<Item 
 }
 
 fn entry(header: &Row, row: Row, delimiter: u8) -> Node {
-    let unreadable = |why: &str| Node::fixed(Value::Unreadable(why.into()), row.span.clone());
+    let unreadable = |why: &str| Node::new(Value::unreadable(why), row.span.clone());
     let Some(spans) = row.cell_spans else {
         return unreadable("a cell's opening quote is never closed");
     };
@@ -100,11 +100,10 @@ fn entry(header: &Row, row: Row, delimiter: u8) -> Node {
         ));
     }
     let fields = header.cells.iter().zip(&row.cells).zip(spans).map(|((name, cell), span)| {
-        let style = Style::Cell { delimiter };
         let name = &name[..name.floor_char_boundary(MAX_TITLE)];
-        (name.to_owned(), Node { value: Value::Text(cell.to_owned()), span, style })
+        (Node::string(name, header.span.clone()), Node::string(cell, span))
     });
-    Node::fixed(Value::Map(fields.collect()), row.span.clone())
+    Node::new(Value::Map(fields.collect()), row.span.clone())
 }
 
 /// Where each cell of a row stands, which the CSV reader does not tell. `None` if a quote is open.

@@ -94,6 +94,28 @@ b', },
 }
 
 #[test]
+fn entries_are_found_in_each_dialect_and_none_is_lost_to_a_slip() {
+    let entry = |output| format!("{{code: 'x', output: '{output}'}}");
+    let (a, b) = (entry("a"), entry("b"));
+    for (name, program) in [
+        ("b.js", format!("module.exports = {{ week: Object.freeze([{a}, {b}]) }}")),
+        ("b.js", format!("export const all: Snippet[] = [{a}, {b}];")),
+        ("b.jsx", format!("const P = () => <p>it's</p>;\nconst all = [[{a}], [{b}]];")),
+        ("b.ts", format!("const all = <Snippet[]>[{a} as Snippet, ({b})];")),
+        ("b.tsx", format!("const P = (p: Props) => <p>it's</p>;\nconst all = [{a}, {b}];")),
+        ("b.json", format!("// week 1\n[{a}, /* and */ {b},]")),
+    ] {
+        assert_eq!(outputs(name, &program), ["a", "b"], "{program}");
+    }
+    let whole = format!("const all = [\n{a},\n{b},\n{a}\n];\n");
+    for (at, _) in whole.match_indices(['[', ']', '{', '}', ',', '\'', ':']) {
+        let slip = format!("{}{}", &whole[..at], &whole[at + 1..]);
+        let is_clean = |bank: Bank| !bank.entries.is_empty() && bank.malformed().count() == 0;
+        assert!(!Bank::parse("b.js", &slip).is_ok_and(is_clean), "{slip}");
+    }
+}
+
+#[test]
 fn a_spreadsheet_reads_as_a_clean_table() {
     let text = "\u{feff}Quiz, week 1;;\r\n\r\nID;Code;Expected Output;Is Error;Wrong 1;Wrong 2\r\n\
                 1;\"x = 1\r\nprint(\"\";\"\")\";TRUE;FALSE;FALSE;1\r\n;;;;;\r\n2;[][0];IndexError;TRUE;;\r\n";
@@ -131,15 +153,17 @@ fn one_cell_can_hold_several_distractors() {
 #[test]
 fn a_broken_file_is_refused_with_its_line() {
     assert!(refusal("b.json", "[\n{\"code\": \"x\"\n\"output\": 1}]").starts_with("b.json:3: "));
-    assert!(refusal("b.js", "x = [\n{code: 'x', output: ''}\n{}]").starts_with("b.js:3: "));
+    assert!(refusal("b.js", "x = [\n{code: 'x', output: ''}\n{}]").starts_with("b.js:2: "));
     assert!(refusal("b.yaml", "a: 1\nb: c: d\n").starts_with("b.yaml:2: "));
     assert!(refusal("b.csv", "a,b\n1,2\n").contains("--key"));
 }
 
 #[test]
 fn deep_nesting_and_alias_bombs_are_refused() {
-    assert!(refusal("b.json", &"[".repeat(100_000)).contains("nested"));
-    assert!(refusal("b.js", &"`${".repeat(100_000)).contains("nested"));
+    assert!(refusal("b.json", &"[".repeat(20_000)).contains("nested"));
+    let deep = "[".repeat(20_000) + &"]".repeat(20_000);
+    assert!(refusal("b.json", &deep).contains("nested"));
+    assert!(refusal("b.js", &format!("x = [{{code: {deep}}}]")).contains("nested"));
     assert!(refusal("b.yaml", &"- ".repeat(100)).contains("nested"));
     assert!(refusal("b.yaml", &"[".repeat(1000)).contains("nested"));
     let level = |n: usize| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));

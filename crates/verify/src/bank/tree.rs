@@ -1,33 +1,11 @@
-//! The tree that every bank format is parsed into.
+//! Finds the entries in the tree that a bank was parsed into.
 
-use std::ops::Range;
+pub(super) use gradeline_text::tree::{Node, Value};
 
 use super::keys::{Key, Keys};
-use super::slot::Style;
 
 /// How deep lists and mappings may nest.
 pub(super) const MAX_DEPTH: usize = 64;
-
-#[derive(Debug, Clone)]
-pub(super) struct Node {
-    pub value: Value,
-    /// The bytes of the source that spell the value.
-    pub span: Range<usize>,
-    pub style: Style,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Value {
-    Null,
-    /// Any scalar: numbers and booleans are kept as they were typed.
-    Text(String),
-    List(Vec<Node>),
-    Map(Vec<(String, Node)>),
-    /// A YAML list or mapping in brackets, which may be meant as text.
-    Bracketed(Box<Value>),
-    /// Something that we can't take as a value, and why.
-    Unreadable(String),
-}
 
 #[derive(Debug, Clone)]
 pub(super) struct SyntaxError {
@@ -45,75 +23,26 @@ impl SyntaxError {
     }
 }
 
-impl Value {
-    /// The collection itself, with or without brackets.
-    pub(super) fn bare(&self) -> &Self {
-        match self {
-            Self::Bracketed(inner) => inner,
-            other => other,
-        }
-    }
-
-    pub(super) fn into_bare(self) -> Self {
-        match self {
-            Self::Bracketed(inner) => *inner,
-            other => other,
-        }
-    }
+pub(super) fn has(node: &Node, key: Key, keys: &Keys) -> bool {
+    node.fields().any(|(name, _)| keys.meaning(name).is_some_and(|(found, _)| found == key))
 }
 
-impl Node {
-    /// A node that an update can't replace.
-    pub(super) fn fixed(value: Value, span: Range<usize>) -> Self {
-        Self { value, span, style: Style::Fixed }
-    }
-
-    pub(super) fn fields(&self) -> &[(String, Self)] {
-        match self.value.bare() {
-            Value::Map(fields) => fields,
-            _ => &[],
-        }
-    }
-
-    pub(super) fn items(&self) -> &[Self] {
-        match self.value.bare() {
-            Value::List(items) => items,
-            _ => &[],
-        }
-    }
-
-    pub(super) fn text(&self) -> Option<&str> {
-        match &self.value {
-            Value::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    pub(super) fn get(&self, name: &str) -> Option<&Self> {
-        self.fields().iter().find(|(key, _)| key == name).map(|(_, node)| node)
-    }
-
-    pub(super) fn has(&self, key: Key, keys: &Keys) -> bool {
-        self.fields().iter().any(|(name, _)| keys.meaning(name).is_some_and(|(k, _)| k == key))
-    }
-
-    pub(super) fn is_snippet(&self, keys: &Keys) -> bool {
-        self.has(Key::Code, keys) && self.has(Key::Output, keys)
-    }
+pub(super) fn is_snippet(node: &Node, keys: &Keys) -> bool {
+    has(node, Key::Code, keys) && has(node, Key::Output, keys)
 }
 
 /// The entries in a data file's documents.
 pub(super) fn entries(documents: Vec<Node>, keys: &Keys) -> Vec<Node> {
     let mut found = Vec::new();
     for document in documents {
-        let named = |(name, _): &&(String, Node)| name.eq_ignore_ascii_case("snippets");
-        let list = document.fields().iter().find(named).map_or(&document, |(_, list)| list);
-        if !list.items().is_empty() {
-            found.extend_from_slice(list.items());
-        } else if document.is_snippet(keys) {
+        let named = document.fields().find(|(name, _)| name.eq_ignore_ascii_case("snippets"));
+        let list = named.map_or(&document, |(_, list)| list).list();
+        if !list.is_empty() {
+            found.extend_from_slice(list);
+        } else if is_snippet(&document, keys) {
             found.push(document);
         } else {
-            collect_lists(document, &|item| item.is_snippet(keys), &mut found);
+            collect_lists(document, &|item| is_snippet(item, keys), &mut found);
         }
     }
     found
@@ -121,7 +50,7 @@ pub(super) fn entries(documents: Vec<Node>, keys: &Keys) -> Vec<Node> {
 
 /// Adds the items of every list under `node` in which some item `is_wanted`.
 pub(super) fn collect_lists(node: Node, is_wanted: &impl Fn(&Node) -> bool, found: &mut Vec<Node>) {
-    let children = match node.value.into_bare() {
+    let children = match node.value {
         Value::List(items) if items.iter().any(is_wanted) => return found.extend(items),
         Value::List(items) => items,
         Value::Map(fields) => fields.into_iter().map(|(_, child)| child).collect(),

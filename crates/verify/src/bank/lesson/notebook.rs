@@ -54,7 +54,7 @@ fn word<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
 
 /// Text is kept as one string or as a list of lines.
 fn text(node: &Node) -> String {
-    let lines = node.items().iter().chain([node]).filter_map(Node::text);
+    let lines = node.items().iter().filter_map(Node::text);
     lines.collect::<String>().replace("\r\n", "\n")
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use gradeline_text::ci_log;
-use gradeline_text::printable;
+use gradeline_text::{is_invisible, printable};
 use similar::{ChangeTag, TextDiff};
 
 use super::Report;
@@ -111,11 +111,12 @@ fn diff([old_name, new_name]: [&str; 2], old: &str, new: &str) -> String {
 fn shortened(line: &str) -> String {
     let kept: String = line.chars().take(LONGEST_LINE).collect();
     let rest = if kept.len() < line.len() { "..." } else { "" };
-    // These come with text pasted from a web page, and look like a space or like nothing.
-    let hidden = ['\u{a0}', '\u{200b}', '\u{feff}'];
-    let spelled = hidden
-        .iter()
-        .fold(kept, |text, &letter| text.replace(letter, &letter.escape_unicode().to_string()));
+    // Text pasted from a web page brings characters that look like a space or like nothing.
+    let spell = |letter: char| match is_invisible(letter) && !letter.is_control() {
+        true => letter.escape_unicode().to_string(),
+        false => letter.to_string(),
+    };
+    let spelled: String = kept.chars().map(spell).collect();
     format!("{}{rest}", printable(&spelled))
 }
 
