@@ -159,7 +159,7 @@ fn archive(bytes: &[u8]) {
     let (folder, path) = saved("class.zip", bytes);
     let staging = path.with_file_name("staging");
     fs::create_dir(&staging).unwrap();
-    let class = submission::from_class(&path, &[], &["game.py".into()], &staging);
+    let class = submission::from_class(&path, &[], &["game.py".into()], None, &staging);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "something was written outside");
     let Some(class) = accepted(class) else { return };
     assert!(class.submissions.is_sorted_by(|first, second| first.id < second.id));

@@ -130,7 +130,7 @@ impl Setup {
         staging: &Path,
     ) -> Result<Class, Failure> {
         let mut class = match &self.class {
-            Some(path) => submission::from_class(path, own, names, staging)?,
+            Some(path) => submission::from_class(path, own, names, None, staging)?,
             None => Class {
                 submissions: submission::from_paths(&self.submissions, names, staging)?,
                 not_understood: Vec::new(),

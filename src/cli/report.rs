@@ -1,10 +1,12 @@
 //! `gradeline report`, and the options for handing out results that `grade` shares.
 
-use std::io::BufWriter;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use gradeline_report::gradebook::Gradebook;
-use gradeline_report::{self as report, Format, Grading};
+use gradeline_report::roster::Roster;
+use gradeline_report::{self as report, Format, Grading, classroom50, gradescope};
 use gradeline_results::Transcripts;
 use gradeline_results::{Results, TestResult};
 use gradeline_text::ci_log;
@@ -39,7 +41,7 @@ pub(super) struct Delivery {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Fill in a copy of this Canvas gradebook export or Moodle grading worksheet
+    /// Fill in a copy of this gradebook from Canvas, Moodle or Brightspace
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column, by title or id [default: the one named like the assignment]
@@ -51,6 +53,9 @@ pub(super) struct Delivery {
     /// Where the copy goes [default: NAME-filled.csv, under --out or beside the original]
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     gradebook_out: Option<PathBuf>,
+    /// GitHub Classroom's roster or grades as CSV, which say whose each repository is
+    #[arg(long, value_name = "FILE", requires = "gradebook")]
+    roster: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
@@ -97,6 +102,7 @@ impl Delivery {
             let message = format!("--out would overwrite {}; move it first", path.display());
             return Err(Failure::Input(message));
         }
+        self.roster.as_deref().map(Roster::read).transpose()?;
         Gradebook::read(path)?.column(self.column.as_deref(), assignment).map(drop)
     }
 
@@ -112,8 +118,11 @@ impl Delivery {
             report::write_folder(grading, folder)?;
         }
         report::write(grading, self.format, &mut BufWriter::new(anstream::stdout().lock()))?;
+        self.accompany(grading)?;
         let Some(path) = &self.gradebook else { return Ok(()) };
 
+        let identified = self.roster.as_deref().map(|path| identified(results, path)).transpose()?;
+        let results = identified.as_ref().unwrap_or(results);
         let gradebook = Gradebook::read(path)?;
         let column = gradebook.column(self.column.as_deref(), &results.assignment)?;
         let target = self.gradebook_out.clone().unwrap_or_else(|| filled_copy(path, out));
@@ -124,6 +133,46 @@ impl Delivery {
         tell("gradebook", &ci_log::plain(&filled.summary));
         Ok(())
     }
+
+    /// Gives a site what it takes besides the format's own text.
+    fn accompany(&self, Grading { results, transcripts }: Grading) -> Result<(), Failure> {
+        match (self.format, &results.submissions[..]) {
+            (Format::Gradescope, [only]) => {
+                let notes = gradescope::for_staff(only);
+                if !notes.is_empty() {
+                    tell("for course staff", &format!("\n{}", notes.trim_end()));
+                }
+            }
+            (Format::Classroom50, [only]) => {
+                let name = classroom50::FEEDBACK_FILE;
+                // The checkout is the student's, so the name may be taken by a link.
+                _ = fs::remove_file(name);
+                transcripts
+                    .restore(only)
+                    .and_then(|only| {
+                        let feedback = classroom50::feedback(&results.assignment, &only);
+                        File::create_new(name)?.write_all(feedback.as_bytes())
+                    })
+                    .map_err(|error| Failure::Machine(format!("can't write {name}: {error}")))?;
+                let risk = "on Classroom 50, students can download the assignment's folder, \
+                            with any hidden tests and model solution";
+                tell("warning", risk);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The results, with each repository's owners as the roster at `path` gives them.
+fn identified(results: &Results, path: &Path) -> Result<Results, Failure> {
+    let (roster, mut results) = (Roster::read(path)?, results.clone());
+    for submission in &mut results.submissions {
+        if !roster.identify(&submission.id, &mut submission.student) {
+            tell("warning", &ci_log::plain(&format!("{:?} is not in the roster", submission.id)));
+        }
+    }
+    Ok(results)
 }
 
 fn filled_copy(original: &Path, out: Option<&Path>) -> PathBuf {

@@ -65,10 +65,33 @@ fn gradescope_gets_each_tests_visibility() {
     assert_eq!(results["score"], 4.5);
     let tests = results["tests"].as_array_mut().unwrap();
     assert_eq!(tests.iter().map(|test| test["max_score"].as_f64().unwrap()).sum::<f64>(), 10.0);
-    assert!(tests.last().unwrap()["output"].as_str().unwrap().contains("STAFF-NOTE"));
     tests.retain(|test| test["visibility"] == "visible");
     assert_eq!(tests.len(), 4);
     assert_fit_for_a_student(&results.to_string());
+}
+
+#[test]
+fn a_note_for_staff_does_not_hide_the_total_on_gradescope() {
+    let mut results = class();
+    results["submissions"][1]["tests"][3]["visibility"] = json!("visible");
+    let run = Desk::with(&results).report("in.json --format gradescope --student 102");
+    assert!(run.json()["tests"].as_array().unwrap().iter().all(|it| it["visibility"] == "visible"));
+    assert!(run.stderr.contains("STAFF-NOTE") && !run.stdout.contains("STAFF-NOTE"));
+}
+
+#[test]
+fn classroom50_gets_the_feedback_that_it_shows() {
+    let mut results = class();
+    results["submissions"][1]["comment"] = json!("```\n# Large");
+    let desk = Desk::with(&results);
+    desk.write("kept.txt", "kept");
+    std::os::unix::fs::symlink("kept.txt", desk.path("release-body.md")).unwrap();
+    let run = desk.report("in.json --format classroom50 --student 102");
+    let body = desk.read("release-body.md");
+    assert!(body.starts_with("````text\n") && body.contains("Keep trying!"), "{body}");
+    assert_fit_for_a_student(&body);
+    assert_eq!(desk.read("kept.txt"), "kept");
+    assert!(run.stderr.contains("students can download the assignment's folder"));
 }
 
 #[test]

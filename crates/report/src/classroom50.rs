@@ -6,7 +6,21 @@ use serde_json::{Value, json};
 
 use super::audience::{counted_maximum, student_copy};
 use super::wording::{Standing, test_name, who};
-use super::{json, text};
+use super::excerpt::shorten;
+use super::{feedback, json, text};
+
+/// The site shows this file of the checkout to the student, and no test's `output`.
+pub const FEEDBACK_FILE: &str = "release-body.md";
+/// GitHub takes 125,000 characters for a release's text.
+const FEEDBACK_LENGTH: usize = 100_000;
+
+/// The student's feedback as Markdown: one block of code, so that no output becomes markup.
+pub fn feedback(assignment: &str, submission: &SubmissionResult) -> String {
+    let letter = shorten(&feedback::letter(assignment, submission), FEEDBACK_LENGTH);
+    let longest_run = letter.split(|it| it != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}text\n{letter}{fence}\n")
+}
 
 pub(super) fn render(assignment: &str, submission: &SubmissionResult) -> Result<String, Failure> {
     let Some(score) = submission.settled_score() else {

@@ -22,7 +22,7 @@ pub(super) fn render(submission: &SubmissionResult) -> Result<String, Failure> {
     lines.extend(submission.comment.iter().flat_map(|comment| sentences(comment)));
 
     let tests = submission.tests.iter().map(|test| entry(&student_test(test, submission)));
-    let tests: Vec<Value> = tests.chain(rubric(submission)).chain(for_staff(submission)).collect();
+    let tests: Vec<Value> = tests.chain(rubric(submission)).collect();
     document(submission.score.unwrap_or(earned), standing, &lines.join("\n"), &tests)
 }
 
@@ -78,7 +78,9 @@ fn rubric(submission: &SubmissionResult) -> Option<Value> {
     remark("Rubric", &page.finish_plain(), visibility)
 }
 
-fn for_staff(submission: &SubmissionResult) -> Option<Value> {
+/// The notes and the causes of errors. They go to the autograder's own output, which only staff see:
+/// as a hidden test they would cost the student the sight of their total.
+pub fn for_staff(submission: &SubmissionResult) -> String {
     let mut page = Page::default();
     submission.notes.iter().for_each(|note| page.field("note", note));
     for test in &submission.tests {
@@ -90,7 +92,7 @@ fn for_staff(submission: &SubmissionResult) -> Option<Value> {
         }
         test.notes.iter().for_each(|note| page.field("note", &format!("{id}: {note}")));
     }
-    remark("For course staff", &page.finish_plain(), Visibility::Hidden)
+    shorten(&page.finish_plain(), OUTPUT_LENGTH)
 }
 
 /// An entry that carries text and no points.

@@ -1,7 +1,7 @@
 //! Renders results, one file a format.
 
 mod audience;
-mod classroom50;
+pub mod classroom50;
 mod csv;
 mod diff;
 mod excerpt;
@@ -16,7 +16,9 @@ mod merge;
 mod page;
 mod prairielearn;
 mod results_file;
+pub mod roster;
 mod statistics;
+pub mod table;
 mod text;
 mod wording;
 

@@ -82,6 +82,18 @@ pub struct Student {
     pub email: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// When, as ISO 8601. It has no offset where the site gives local time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<String>,
+    /// When the site expected it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<String>,
+    /// What a gradebook may know a repository's owner by, or each of its team.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub logins: Vec<String>,
+    /// The same for all who handed in one piece of work together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
 }
 
 /// One line of a rubric.

@@ -11,23 +11,27 @@ use super::prepare::{Prepared, Work, prepare};
 use super::site::{self, Download};
 use super::staging::Staging;
 use super::tree::{self, Content, Files, Node};
-use super::{Class, Ids, Submission, archive, id_of, not_work, work_of};
+use super::{Class, Ids, Site, Submission, archive, clones, copy_marks, id_of, not_work, work_of};
+use crate::assignment::Assignment;
 
 /// How many folders or zips may be wrapped around a download.
 const WRAPPERS: usize = 3;
 
 /// Reads every submission of a class. The paths in `own` are the instructor's, should they lie in
-/// it. The other arguments are as for [`super::from_paths`].
+/// it. `assignment` is searched for the names of files that a site may have changed. The other
+/// arguments are as for [`super::from_paths`].
 pub fn from_class(
     path: &Path,
     own: &[&Path],
     expected_names: &[String],
+    assignment: Option<&Assignment>,
     staging: &Path,
 ) -> Result<Class, Failure> {
+    let expected = assignment.into_iter().fold(Expected::new(expected_names), Expected::with_text_of);
     let mut reader = Reader {
         path,
         own: own.iter().filter_map(|path| path.canonicalize().ok()).collect(),
-        expected: Expected::new(expected_names),
+        expected,
         staging: Staging::new(staging),
         ids: Ids::default(),
         class: Class { submissions: Vec::new(), not_understood: Vec::new(), site: None },
@@ -144,7 +148,12 @@ impl Reader<'_> {
         for (name, reason) in download.rest {
             self.list_stray(prefix, &name, reason);
         }
-        for upload in download.uploads {
+        for mut upload in download.uploads {
+            let (files, notes) = (&mut upload.files, &mut upload.notes);
+            copy_marks::complete(files, upload.earlier, &self.expected, notes);
+            if download.site == Site::Canvas {
+                copy_marks::restore_canvas(files, &self.expected, notes);
+            }
             let mut prepared = self.prepare(Work::Files(upload.files))?;
             if !upload.has_files {
                 prepared.folder = Err("it holds no uploaded file, only text or a link".to_owned());
@@ -180,6 +189,9 @@ impl Reader<'_> {
             let prepared = self.prepare(work_of(name, node))?;
             self.add(&id, Student::default(), own_path, &prepared);
         }
+        let folder = self.path.canonicalize().unwrap_or_default().join(&level.prefix);
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        clones::find_logins(&mut self.class.submissions, name.trim_end_matches(".zip"));
         Ok(())
     }
 

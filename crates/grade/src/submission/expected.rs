@@ -1,34 +1,49 @@
-//! The names that the assignment expects, and giving them back to files that lost them.
+//! The names that the assignment expects.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::fs;
+use std::path::Path;
 
-use regex::Regex;
-
-use super::tree::{self, Files, Node};
+use super::copy_marks::{SOURCE_BYTES, mentions};
+use super::tree::{self, Files};
+use crate::assignment::{Assignment, Content};
 
 const PROGRAM_EXTENSIONS: &[&str] = &[
     "c", "cc", "cpp", "cs", "cxx", "go", "h", "hpp", "hs", "java", "jl", "js", "kt", "lua", "mjs",
     "ml", "php", "pl", "py", "r", "rb", "rkt", "rs", "scala", "scm", "sh", "swift", "ts",
 ];
-/// The largest source file that is searched for the names of its neighbours.
-const SOURCE_BYTES: u64 = 1 << 20;
-
-/// What Canvas (`-1`, `-UUID`) and browsers (` (1)`) put before the extension of a repeated name.
-static COPY_MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let mark = r"-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|-\d+|[ _+]?\(\d+\)";
-    Regex::new(&format!(r"^(.+?)({mark})((?:\.[^.]+)*)$")).expect("a valid pattern")
-});
 
 pub(super) struct Expected {
     /// Relative, with `/` between folders.
     paths: Vec<String>,
+    /// The assignment's file and its makefiles and programs, which may name others of the student's.
+    text: String,
 }
 
 impl Expected {
     pub fn new(paths: &[String]) -> Self {
         let paths = paths.iter().map(|path| tree::composed(path.trim_start_matches("./")));
-        Self { paths: paths.collect() }
+        Self { paths: paths.collect(), text: String::new() }
+    }
+
+    pub fn with_text_of(self, assignment: &Assignment) -> Self {
+        let read = |path: &Path| {
+            let is_small = fs::metadata(path).ok()?.len() <= SOURCE_BYTES;
+            Some(gradeline_text::decode(&fs::read(is_small.then_some(path)?).ok()?).0)
+        };
+        let mut paths = vec![assignment.path.as_path()];
+        for file in assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support) {
+            if let Content::From(path) = &file.content
+                && !paths.contains(&path.as_path())
+            {
+                paths.push(path);
+            }
+        }
+        Self { text: paths.into_iter().filter_map(read).collect::<Vec<_>>().join("\n"), ..self }
+    }
+
+    /// Whether the assignment expects a file of this name, or speaks of it anywhere.
+    pub fn wants(&self, name: &str) -> bool {
+        self.has_name(name) || mentions(&self.text, name)
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -69,70 +84,6 @@ impl Expected {
         let first = alike.next().filter(|_| !extension.is_empty())?;
         alike.all(|other| other == first).then_some(first)
     }
-
-    /// Takes the copy mark off each name that is wanted without it, and notes every change.
-    pub fn restore_names(&self, files: &mut Files, notes: &mut Vec<String>) {
-        let mut latest: BTreeMap<String, (u64, String)> = BTreeMap::new();
-        for (name, node) in files.iter() {
-            let is_wanted =
-                |plain: &String| self.has_name(plain) || is_imported(plain, name, files);
-            if matches!(node, Node::File(_))
-                && !self.has_name(name)
-                && let Some(plain) = without_copy_marks(name).find(is_wanted)
-                && !files.contains_key(&plain)
-            {
-                let copy = (copy_number(name), name.clone());
-                let known = latest.entry(plain).or_default();
-                *known = copy.max(known.clone());
-            }
-        }
-        for (plain, (_, name)) in latest {
-            notes.push(format!("{name} was graded as {plain}."));
-            let node = files.remove(&name);
-            files.extend(node.map(|node| (plain, node)));
-        }
-        for node in files.values_mut() {
-            if let Node::Folder(inner) = node {
-                self.restore_names(inner, notes);
-            }
-        }
-    }
-}
-
-/// `game (1)-2.py` gives `game (1).py`, then `game.py`.
-fn without_copy_marks(name: &str) -> impl Iterator<Item = String> {
-    let strip = |name: &str| COPY_MARK.captures(name).map(|found| found[1].to_owned() + &found[3]);
-    std::iter::successors(strip(name), move |name| strip(name))
-}
-
-/// Canvas turns to UUIDs once the numbers run out, so those count as the latest.
-fn copy_number(name: &str) -> u64 {
-    let mark = COPY_MARK.captures(name).and_then(|found| found.get(2));
-    let digits = mark.map_or("", |mark| mark.as_str().trim_matches(['-', ' ', '_', '+', '(', ')']));
-    digits.parse().unwrap_or(u64::MAX)
-}
-
-/// Whether a student's own module, `helper-1.py`, is known to its neighbours as `helper`.
-fn is_imported(plain: &str, marked: &str, files: &Files) -> bool {
-    if !is_program(plain) {
-        return false;
-    }
-    let (stem, marked_stem) = (split_extension(plain).0, split_extension(marked).0);
-    let mut is_mentioned = false;
-    for (name, node) in files {
-        if let Node::File(content) = node
-            && name != marked
-            && is_program(name)
-            && let Some(source) = content.text(SOURCE_BYTES)
-        {
-            if source.contains(marked_stem) {
-                return false;
-            }
-            let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
-            is_mentioned |= words.any(|word| word == stem);
-        }
-    }
-    is_mentioned
 }
 
 fn holds(files: &Files, is_sought: impl Fn(&str) -> bool) -> bool {
@@ -156,21 +107,4 @@ pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
 
 pub fn is_program(name: &str) -> bool {
     has_extension(name, PROGRAM_EXTENSIONS)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn copy_marks_come_off_one_at_a_time() {
-        let forms = |name| without_copy_marks(name).collect::<Vec<_>>();
-        assert_eq!(forms("game (1)-2.py"), ["game (1).py", "game.py"]);
-        assert_eq!(forms("lab-2-11.py"), ["lab-2.py", "lab.py"]);
-        assert_eq!(forms("a-1.tar.gz"), ["a.tar.gz"]);
-        assert_eq!(forms("a.tar-1.gz"), ["a.tar.gz"]);
-        assert_eq!(forms("Makefile-3"), ["Makefile"]);
-        assert_eq!(forms("a-123e4567-e89b-12d3-a456-426614174000.py"), ["a.py"]);
-        assert!(forms("game.py").is_empty() && forms("-1.py").is_empty());
-    }
 }

@@ -6,6 +6,8 @@
 mod allowance;
 mod archive;
 mod class;
+mod clones;
+mod copy_marks;
 mod expected;
 mod not_work;
 mod prepare;

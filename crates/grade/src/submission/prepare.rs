@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gradeline_text::failure::Failure;
 
 use super::allowance::{Allowance, SUBMISSION_ENTRIES, Trouble};
-use super::archive;
+use super::{archive, copy_marks};
 use super::expected::Expected;
 use super::staging::Staging;
 use super::tree::{self, Content, Files, Node};
@@ -134,7 +134,7 @@ impl Job<'_, '_> {
 
     /// Restores names, then opens zips unless all that the assignment asks for is there already.
     fn unpack(&mut self, files: &mut Files, zip_depth: usize) -> Result<(), Trouble> {
-        self.expected.restore_names(files, &mut self.notes);
+        copy_marks::restore(files, self.expected, &mut self.notes);
         if self.expected.are_all_in(files) {
             return Ok(());
         }

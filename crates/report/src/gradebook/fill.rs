@@ -8,8 +8,9 @@ use minijinja::HtmlEscape;
 
 use super::Gradebook;
 use super::layout::{Person, Site};
-use super::matching::{Match, Roster, names_differ};
-use super::sheet::{self, Row};
+use super::matching::{Match, People};
+use super::names;
+use super::sheet::{self, Row, read_number};
 use crate::wording::{Standing, count, number, one_line, who};
 use crate::{feedback, folder};
 
@@ -33,7 +34,7 @@ impl Gradebook {
         filler.compare_maximums(results);
         let (rows, people): (Vec<&Row>, Vec<Person>) =
             self.rows.iter().filter_map(|row| Some((row, self.layout.person(row)?))).unzip();
-        let claims = claims(&results.submissions, &people, &mut filler.warnings);
+        let claims = claims(self.layout.site, &results.submissions, &people, &mut filler.warnings);
 
         let mut edits = Vec::new();
         for ((row, person), claims) in rows.into_iter().zip(&people).zip(claims) {
@@ -59,23 +60,31 @@ impl Gradebook {
 
 /// For each person, the submissions that may be theirs.
 fn claims<'a>(
+    site: Site,
     submissions: &'a [SubmissionResult],
     people: &[Person],
     warnings: &mut Vec<String>,
 ) -> Vec<Vec<&'a SubmissionResult>> {
-    let roster = Roster::new(people);
+    let index = People::new(site, people);
+    if site == Site::Brightspace && people.iter().all(|person| person.name.is_empty()) {
+        let advice = "Brightspace's downloads are matched by name: export with Last Name and First Name";
+        warnings.push(advice.to_owned());
+    }
     let mut claims = vec![Vec::new(); people.len()];
     for submission in submissions {
-        let found = roster.find(submission);
+        let found = index.find(submission);
         found.people().iter().for_each(|person| claims[*person].push(submission));
         let name = submission.student.name.as_deref();
         let warning = match found {
             Match::Nobody => "not in the gradebook".to_owned(),
             Match::Several => "not entered: more than one row of the gradebook fits".to_owned(),
+            Match::Contradicted(person) => {
+                format!("not entered: that id is in the row of {}", label(&people[person]))
+            }
+            // Its downloads offer nothing else.
+            Match::Name(_) if site == Site::Brightspace && name.is_some() => continue,
             Match::Name(person) => format!("matched by name alone, to {}", label(&people[person])),
-            Match::Key(person)
-                if name.is_some_and(|name| names_differ(name, &people[person].name)) =>
-            {
+            Match::Key(person) if name.is_some_and(|name| is_named_otherwise(name, &people[person])) => {
                 format!("matched by id to {}, whose name differs", label(&people[person]))
             }
             Match::Key(_) | Match::Group(_) => continue,
@@ -83,6 +92,10 @@ fn claims<'a>(
         warnings.push(format!("submission {}: {warning}", who(submission)));
     }
     claims
+}
+
+fn is_named_otherwise(name: &str, person: &Person) -> bool {
+    names::differ(name, &person.name) && !person.alias.iter().any(|it| names::agree(name, it))
 }
 
 fn label(person: &Person) -> String {
@@ -151,7 +164,7 @@ impl<'a> Filler<'a> {
             self.warnings.push(format!("{}: {grade} replaces the grade {earlier}", label(person)));
         }
         let mut cells = vec![(self.column, grade.replace('.', self.decimal_mark))];
-        let feedback = self.book.layout.feedback_column(self.column);
+        let feedback = self.book.layout.feedback_column();
         cells.extend(feedback.map(|column| (column, self.comment(submission))));
         Ok(cells)
     }
@@ -167,7 +180,7 @@ impl<'a> Filler<'a> {
             false => (score, submission.max_score),
         };
         // Moodle skips a grade above its maximum without a word.
-        if self.book.layout.site == Site::Canvas || number(grade.min(maximum)) == number(grade) {
+        if self.book.layout.site != Site::Moodle || number(grade.min(maximum)) == number(grade) {
             return Ok(grade);
         }
         let problem = format!("{} is over Moodle's maximum of {}", number(grade), number(maximum));
@@ -192,14 +205,4 @@ impl<'a> Filler<'a> {
         };
         html.chars().map(ascii).collect()
     }
-}
-
-/// As on both sites, the last comma or point is the decimal mark.
-fn read_number(text: &str) -> Option<f64> {
-    let (whole, decimals) = text.rsplit_once([',', '.']).unwrap_or((text, "0"));
-    let whole = whole.replace([',', '.', ' ', '\u{a0}'], "");
-    format!("{whole}.{decimals}")
-        .parse()
-        .ok()
-        .filter(|value: &f64| !text.is_empty() && value.is_finite())
 }

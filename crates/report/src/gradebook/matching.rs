@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use gradeline_results::SubmissionResult;
-use unicode_normalization::UnicodeNormalization;
 
-use super::layout::Person;
+use super::layout::{Person, Site};
+use super::names;
 
 /// The students that a submission belongs to.
 #[derive(Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub(super) enum Match {
     Key(usize),
     Name(usize),
     Group(Vec<usize>),
+    /// The id is in this row, and the name is not.
+    Contradicted(usize),
     Several,
     Nobody,
 }
@@ -23,23 +25,25 @@ impl Match {
         match self {
             Self::Key(person) | Self::Name(person) => std::slice::from_ref(person),
             Self::Group(members) => members,
-            Self::Several | Self::Nobody => &[],
+            Self::Contradicted(_) | Self::Several | Self::Nobody => &[],
         }
     }
 }
 
 type Index = HashMap<String, BTreeSet<usize>>;
 
-#[derive(Default)]
-pub(super) struct Roster {
+/// A gradebook's students, ready to be looked up.
+pub(super) struct People<'a> {
+    site: Site,
+    people: &'a [Person],
     by_key: Index,
     by_name: Index,
     by_group: Index,
 }
 
-impl Roster {
-    pub(super) fn new(people: &[Person]) -> Self {
-        let mut roster = Self::default();
+impl<'a> People<'a> {
+    pub(super) fn new(site: Site, people: &'a [Person]) -> Self {
+        let [mut by_key, mut by_name, mut by_group] = <[Index; 3]>::default();
         for (position, person) in people.iter().enumerate() {
             let add = |index: &mut Index, key: String| {
                 if !key.is_empty() {
@@ -47,65 +51,117 @@ impl Roster {
                 }
             };
             for key in &person.keys {
-                add(&mut roster.by_key, key.to_lowercase());
+                add(&mut by_key, key.to_lowercase());
                 // A folder is often named for the part of an address before the @.
                 let local_part = key.split_once('@').map_or("", |(local_part, _)| local_part);
-                add(&mut roster.by_name, words(local_part).concat());
+                add(&mut by_name, names::words(local_part).concat());
             }
-            spellings(&person.name).into_iter().for_each(|name| add(&mut roster.by_name, name));
-            add(&mut roster.by_group, words(&person.group).concat());
+            names::spellings(&person.name).into_iter().for_each(|name| add(&mut by_name, name));
+            person.groups.iter().for_each(|group| add(&mut by_group, names::loose_group(group)));
         }
-        roster
+        Self { site, people, by_key, by_name, by_group }
     }
 
     pub(super) fn find(&self, submission: &SubmissionResult) -> Match {
         let student = &submission.student;
-        let name = student.name.as_deref().unwrap_or(&submission.id);
-        // A group's number is no participant's, so the group comes first.
-        let members = look_up(&self.by_group, [words(name).concat()]);
-        if !members.is_empty() {
-            return Match::Group(members);
+        if let [_, _, ..] = &student.logins[..] {
+            return self.team(&student.logins);
         }
-        let keys = [Some(&submission.id), student.email.as_ref()];
-        let mut by_key =
-            look_up(&self.by_key, keys.into_iter().flatten().map(|key| key.to_lowercase()));
-        let by_name = look_up(&self.by_name, spellings(name));
-        if by_key.len() > 1 && by_key.iter().any(|person| by_name.contains(person)) {
-            by_key.retain(|person| by_name.contains(person));
+        let name = student.name.as_ref().or(student.logins.first()).unwrap_or(&submission.id);
+        let by_name = look_up(&self.by_name, names::spellings(name));
+        let by_id = look_up(&self.by_key, [submission.id.to_lowercase()]);
+        let fits = |person: &usize| self.id_fits(submission, *person, &by_name);
+        let (mut by_key, contradicted): (Vec<usize>, Vec<usize>) = by_id.into_iter().partition(fits);
+        // A group's number is no participant's, so the group comes first. But a column that may
+        // hold groups may also hold markers, of whom one can be a student's namesake.
+        let is_own_name = |person: &usize| by_name.contains(person);
+        let is_group_sure = self.people.first().is_some_and(|person| person.groups.len() == 1);
+        if let Some(group) = self.group(name)
+            && (is_group_sure || !by_key.iter().any(is_own_name))
+        {
+            return group;
         }
-        // A site's id that is not in its gradebook is somebody else, even of the same name.
-        let has_site_id = submission.id.bytes().all(|byte| byte.is_ascii_digit());
+        let others = student.email.iter().chain(&student.logins).map(|key| key.to_lowercase());
+        by_key.extend(look_up(&self.by_key, others));
+        by_key.sort_unstable();
+        by_key.dedup();
+        if by_key.len() > 1 && by_key.iter().any(is_own_name) {
+            by_key.retain(is_own_name);
+        }
+        // A site's id that is not in its gradebook is somebody else, even of the same name. Only
+        // Brightspace's downloads have ids that its gradebook lacks.
+        let needs_id = is_number(&submission.id) && self.site != Site::Brightspace;
         match (&by_key[..], &by_name[..]) {
             ([only], _) => Match::Key(*only),
-            ([], []) => Match::Nobody,
-            ([], _) if has_site_id => Match::Nobody,
-            ([], [only]) => Match::Name(*only),
+            ([], [only]) if !needs_id => Match::Name(*only),
+            ([], _) if needs_id || by_name.is_empty() => {
+                contradicted.first().map_or(Match::Nobody, |person| Match::Contradicted(*person))
+            }
             _ => Match::Several,
         }
     }
+
+    /// Whether the row that has a submission's id also has its name. Sites number their users,
+    /// groups and participants separately, so one number can mean several people.
+    fn id_fits(&self, submission: &SubmissionResult, row: usize, by_name: &[usize]) -> bool {
+        let person = &self.people[row];
+        let name = submission.student.name.as_deref().filter(|_| is_number(&submission.id));
+        let Some(name) = name else { return true };
+        let agrees = |listed: &String| names::agree(name, listed);
+        if by_name.contains(&row) || agrees(&person.name) || person.alias.iter().any(agrees) {
+            return true;
+        }
+        match self.site {
+            Site::Moodle => person.name.is_empty() && person.groups.is_empty(),
+            Site::Brightspace => {
+                submission.student.email.is_some() && !names::differ(name, &person.name)
+            }
+            // A group's work has the group's name, run together, and the id of one member.
+            Site::Canvas => {
+                let is_from_canvas = !name.contains(|it: char| it == ' ' || it.is_uppercase());
+                by_name.is_empty() && (is_from_canvas || !names::differ(name, &person.name))
+            }
+        }
+    }
+
+    fn group(&self, name: &str) -> Option<Match> {
+        let (loose, exact) = (names::loose_group(name), names::group(name));
+        let spelling = |person: usize| {
+            let groups = self.people[person].groups.iter();
+            Some((person, groups.into_iter().find(|group| names::loose_group(group) == loose)?))
+        };
+        let mut members: Vec<_> =
+            self.by_group.get(&loose)?.iter().copied().filter_map(spelling).collect();
+        // `Team 1-1` and `Team 11` are two groups.
+        if members.iter().any(|(_, group)| names::group(group) == exact) {
+            members.retain(|(_, group)| names::group(group) == exact);
+        }
+        Some(match members.iter().all(|(_, group)| *group == members[0].1) {
+            true => Match::Group(members.into_iter().map(|(person, _)| person).collect()),
+            false => Match::Several,
+        })
+    }
+
+    /// The members of a repository's team. Whoever is not found is listed as having no submission.
+    fn team(&self, logins: &[String]) -> Match {
+        let member = |login: &String| {
+            let by_key = look_up(&self.by_key, [login.to_lowercase()]);
+            let by_name = look_up(&self.by_name, names::spellings(login));
+            match (&by_key[..], &by_name[..]) {
+                ([only], _) | ([], [only]) => Some(*only),
+                _ => None,
+            }
+        };
+        let members: BTreeSet<usize> = logins.iter().filter_map(member).collect();
+        if members.is_empty() { Match::Nobody } else { Match::Group(Vec::from_iter(members)) }
+    }
+}
+
+fn is_number(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn look_up(index: &Index, keys: impl IntoIterator<Item = String>) -> Vec<usize> {
     let found = keys.into_iter().filter_map(|key| index.get(&key)).flatten().copied();
     found.collect::<BTreeSet<_>>().into_iter().collect()
-}
-
-/// Whether two names have so little in common that they may be two people's.
-pub(super) fn names_differ(submitted: &str, listed: &str) -> bool {
-    let (submitted, listed) = (words(submitted).concat(), words(listed));
-    !listed.is_empty() && !listed.iter().any(|word| submitted.contains(word))
-}
-
-/// Canvas runs `Last, First` together; other sites may put the words in another order.
-fn spellings(name: &str) -> [String; 2] {
-    let mut words = words(name);
-    let as_written = words.concat();
-    words.sort();
-    [as_written, words.join(" ")]
-}
-
-fn words(name: &str) -> Vec<String> {
-    let name = name.nfc().collect::<String>().to_lowercase();
-    let words = name.split(|character: char| !character.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(String::from).collect()
 }

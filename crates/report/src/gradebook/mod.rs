@@ -1,9 +1,11 @@
-//! Fills in an instructor's own Canvas export or Moodle worksheet.
+//! Fills in an instructor's own gradebook, from Canvas, Moodle or Brightspace.
 
 mod fill;
 mod layout;
 mod matching;
-mod sheet;
+mod moodle;
+mod names;
+pub(crate) mod sheet;
 
 use std::fs::File;
 use std::io::Read;
@@ -13,12 +15,10 @@ use gradeline_text::failure::Failure;
 use gradeline_text::{Encoding, decode};
 
 use self::layout::Layout;
-use self::sheet::Row;
+use self::sheet::{MOST_BYTES, MOST_CELLS, MOST_TITLE_ROWS, Row, SEPARATORS};
 
-const MOST_BYTES: u64 = 16 << 20;
-const MOST_CELLS: usize = 1_000_000;
-/// How far down the header may be.
-const MOST_TITLE_ROWS: usize = 20;
+/// How many rows are looked at to tell what the columns hold.
+const SAMPLE_ROWS: usize = 200;
 
 /// A gradebook as it was read.
 pub struct Gradebook {
@@ -53,8 +53,9 @@ impl Gradebook {
         }
         let (separator, header, layout) = find_header(&text).ok_or_else(|| {
             refuse(
-                "is neither a Canvas gradebook export (with the columns Student and ID) nor a \
-                 Moodle grading worksheet (with Identifier and Grade)",
+                "is neither a Canvas gradebook export (with the columns Student and ID), a \
+                 Moodle grading worksheet in points (with Identifier and Grade), nor a Brightspace \
+                 export (with OrgDefinedId or Username, and a Points Grade)",
             )
         })?;
         let rows = sheet::rows(&text, separator)
@@ -68,15 +69,18 @@ impl Gradebook {
     pub fn column(&self, asked: Option<&str>, assignment: &str) -> Result<usize, Failure> {
         let found = self.layout.grade_column(asked, assignment).and_then(|column| {
             let problem = "grades on a scale of labels, and scores need a grade in points";
-            if self.layout.uses_scale(column) { Err(problem.into()) } else { Ok(column) }
+            if self.layout.uses_scale(&self.rows, column) { Err(problem.into()) } else { Ok(column) }
         });
         found.map_err(|problem| Failure::Input(format!("{} {problem}", self.path.display())))
     }
 }
 
 fn find_header(text: &str) -> Option<(char, usize, Layout)> {
-    [',', ';', '\t'].into_iter().find_map(|separator| {
-        let mut rows = sheet::rows(text, separator).take(MOST_TITLE_ROWS).enumerate();
-        rows.find_map(|(index, row)| Some((separator, index, Layout::recognise(&row.ok()?)?)))
+    SEPARATORS.into_iter().find_map(|separator| {
+        let rows: Vec<Row> =
+            sheet::rows(text, separator).take(SAMPLE_ROWS).map_while(Result::ok).collect();
+        rows.iter().take(MOST_TITLE_ROWS).enumerate().find_map(|(index, row)| {
+            Some((separator, index, Layout::recognise(row, &rows[index + 1..])?))
+        })
     })
 }

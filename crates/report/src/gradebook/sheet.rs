@@ -4,29 +4,35 @@
 
 use std::ops::Range;
 
+pub(crate) const MOST_BYTES: u64 = 16 << 20;
+pub(crate) const MOST_CELLS: usize = 1_000_000;
+/// How far down the header may be.
+pub(crate) const MOST_TITLE_ROWS: usize = 20;
+pub(crate) const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub value: String,
     /// Its bytes in the text, quotes included.
     pub span: Range<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Row(pub Vec<Cell>);
+pub(crate) struct Row(pub Vec<Cell>);
 
 impl Row {
     /// The trimmed value, empty where the row is too short.
-    pub(super) fn get(&self, column: usize) -> &str {
+    pub(crate) fn get(&self, column: usize) -> &str {
         self.0.get(column).map_or("", |cell| cell.value.trim())
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|cell| cell.value.trim())
     }
 }
 
 /// The rows of `text`, one at a time. An error is the line of a quote that is never closed.
-pub(super) fn rows(text: &str, separator: char) -> impl Iterator<Item = Result<Row, usize>> {
+pub(crate) fn rows(text: &str, separator: char) -> impl Iterator<Item = Result<Row, usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let mut row = Row::default();
@@ -92,6 +98,16 @@ pub(super) fn replace(
         }
     }
     filled + &text[copied..]
+}
+
+/// As on the sites, the last comma or point is the decimal mark.
+pub(super) fn read_number(text: &str) -> Option<f64> {
+    let (whole, decimals) = text.rsplit_once([',', '.']).unwrap_or((text, "0"));
+    let whole = whole.replace([',', '.', ' ', '\u{a0}'], "");
+    format!("{whole}.{decimals}")
+        .parse()
+        .ok()
+        .filter(|value: &f64| !text.is_empty() && value.is_finite())
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gradeline_results::Student;
+
 use super::{Download, Pattern, Site, Sorter, named, pattern};
 use crate::submission::tree::{self, Files, Node};
 
@@ -41,12 +43,14 @@ pub(super) fn sort(files: &Files) -> Download {
     let mut sorter = Sorter::new(Site::Blackboard);
     let mut sorted = BTreeSet::new();
     for (head, mut of_student) in attempts {
-        let Some((_, latest)) = of_student.pop_last() else { continue };
+        let Some((time, latest)) = of_student.pop_last() else { continue };
         let last_word = head.rsplit('_').find(|word| !word.is_empty()).unwrap_or(&head);
         let user = head.strip_prefix(&assignment).filter(|_| !assignment.is_empty());
         let user = user.filter(|user| !user.is_empty()).unwrap_or(last_word);
         let (name, user) = latest.person.clone().unwrap_or((String::new(), user.to_owned()));
-        let upload = sorter.upload_of(&user, named(&name));
+        let (day, hour) = time.split_at("2025-01-02".len());
+        let handed_in = Some(format!("{day}T{}", hour[1..].replace('-', ":")));
+        let upload = sorter.upload_of(&user, Student { handed_in, ..named(&name) });
         for (stored, original) in &latest.files {
             upload.add_file(original, &files[*stored]);
         }

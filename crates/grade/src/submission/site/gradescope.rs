@@ -21,6 +21,8 @@ const LINE_BYTES: u64 = 1 << 20;
 struct Record {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Vec<Submitter>,
+    #[serde(rename = ":created_at", alias = "created_at")]
+    created_at: Option<String>,
 }
 
 #[derive(Deserialize, Default)]
@@ -60,7 +62,7 @@ pub(super) fn sort(files: &Files) -> Download {
         } else {
             upload.add_file(name, node);
         }
-        sorter.uploads.insert(name.clone(), upload);
+        sorter.uploads.insert((name.clone(), None), upload);
     }
     let reason = || "the metadata names it, but the download does not hold it".to_owned();
     sorter.rest.extend(records.into_keys().map(|folder| (folder, reason())));
@@ -73,8 +75,10 @@ fn upload_of(record: Record, folder: &str) -> Upload {
         text.map(|text| tree::composed(text.trim())).filter(|text| !text.is_empty())
     };
     let mut upload = Upload::default();
+    let group = (record.submitters.len() > 1).then(|| folder.to_owned());
+    let shared = Student { handed_in: clean(record.created_at), group, ..Student::default() };
     for Submitter { name, sid, email, late } in record.submitters {
-        let student = Student { name: clean(name), email: clean(email), late };
+        let student = Student { name: clean(name), email: clean(email), late, ..shared.clone() };
         let id = clean(sid).or(student.email.clone()).unwrap_or_else(|| folder.to_owned());
         upload.students.push((id, student));
     }
@@ -155,7 +159,9 @@ fn read_csv(text: &str) -> Records {
         let Some(number) = cell(&["submission id"]) else { continue };
         let name_parts = [cell(&["first name", "name"]), cell(&["last name"])];
         let lateness = cell(&["lateness"]).unwrap_or_default();
-        records.entry(format!("submission_{number}")).or_default().submitters.push(Submitter {
+        let record = records.entry(format!("submission_{number}")).or_default();
+        record.created_at = cell(&["submission time"]);
+        record.submitters.push(Submitter {
             name: Some(name_parts.into_iter().flatten().collect::<Vec<_>>().join(" ")),
             sid: cell(&["sid", "student id"]),
             email: cell(&["email"]),

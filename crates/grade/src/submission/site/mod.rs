@@ -1,6 +1,7 @@
 //! The layouts of course sites' downloads, one file a site.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod gradescope;
 mod moodle;
@@ -17,6 +18,7 @@ use super::tree::{Files, Node};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Site {
     Blackboard,
+    Brightspace,
     Canvas,
     Gradescope,
     Moodle,
@@ -42,6 +44,8 @@ pub(super) struct Upload {
     /// Each with the id that the site's gradebook knows them by.
     pub students: Vec<(String, Student)>,
     pub files: Files,
+    /// What earlier attempts held, where a site keeps them as parts of the work.
+    pub earlier: Files,
     /// False when there is only typed text or a link.
     pub has_files: bool,
     pub notes: Vec<String>,
@@ -49,7 +53,7 @@ pub(super) struct Upload {
 
 /// Sorts `files` by the first layout that fits any of them, the most distinctive first.
 pub(super) fn recognise(files: &Files) -> Option<Download> {
-    [gradescope::sort, moodle::sort, blackboard::sort, canvas::sort]
+    [gradescope::sort, moodle::sort, brightspace::sort, blackboard::sort, canvas::sort]
         .into_iter()
         .map(|sort| sort(files))
         .find(|download| !download.uploads.is_empty())
@@ -58,7 +62,8 @@ pub(super) fn recognise(files: &Files) -> Option<Download> {
 /// Gathers a download's entries by student.
 struct Sorter {
     site: Site,
-    uploads: BTreeMap<String, Upload>,
+    /// By id and name: entries with different names are never one student.
+    uploads: BTreeMap<(String, Option<String>), Upload>,
     rest: Vec<(String, String)>,
 }
 
@@ -68,7 +73,7 @@ impl Sorter {
     }
 
     fn upload_of(&mut self, id: &str, student: Student) -> &mut Upload {
-        let upload = self.uploads.entry(id.to_owned()).or_default();
+        let upload = self.uploads.entry((id.to_owned(), student.name.clone())).or_default();
         match upload.students.first_mut() {
             Some((_, known)) => known.late |= student.late,
             None => upload.students.push((id.to_owned(), student)),
@@ -84,7 +89,16 @@ impl Sorter {
         self.rest.push((name.to_owned(), reason));
     }
 
-    fn finish(self) -> Download {
+    fn finish(mut self) -> Download {
+        let ids: Vec<String> = self.uploads.keys().map(|(id, _)| id.clone()).collect();
+        let shared: Vec<&String> = ids.windows(2).filter(|it| it[0] == it[1]).map(|it| &it[0]).collect();
+        // The id can be right for one of them at most, so none keeps it.
+        for ((id, name), upload) in self.uploads.iter_mut().filter(|((id, _), _)| shared.contains(&id)) {
+            upload.notes.push(format!("The download gives the id {id} to more than one name."));
+            for (own, _) in &mut upload.students {
+                *own = format!("{id}-{}", name.as_deref().unwrap_or_default());
+            }
+        }
         Download { site: self.site, uploads: self.uploads.into_values().collect(), rest: self.rest }
     }
 }

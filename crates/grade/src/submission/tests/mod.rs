@@ -34,7 +34,7 @@ impl Scratch {
     }
 
     fn class(&self, name: &str) -> Class {
-        from_class(&self.path(name), &[], &self.expected, self.staging.path()).unwrap()
+        from_class(&self.path(name), &[], &self.expected, None, self.staging.path()).unwrap()
     }
 }
 

@@ -103,7 +103,7 @@ fn a_missing_or_damaged_class_is_the_users_mistake() {
     let scratch = Scratch::new(&[("class.zip", b"<html>")]);
     for name in ["class.zip", "absent"] {
         let failure =
-            from_class(&scratch.path(name), &[], &[], scratch.staging.path()).unwrap_err();
+            from_class(&scratch.path(name), &[], &[], None, scratch.staging.path()).unwrap_err();
         assert!(matches!(failure, Failure::Input(message) if message.contains(name)));
     }
 }

@@ -167,3 +167,95 @@ fn one_name_that_looks_like_a_sites_does_not_hide_a_plain_class() {
     let class = scratch.class("");
     assert_eq!((class.site, class.submissions.len()), (None, 4));
 }
+
+fn download(entries: &Entries) -> Class {
+    Scratch::new(&[("class.zip", &zip(entries))]).class("class.zip")
+}
+
+#[test]
+fn a_number_in_a_canvas_name_is_told_from_one_in_a_files() {
+    for (entries, people) in [
+        ("owl_1_310_8801_game.py elk_1_320_8802_game.py", "owl_1=310 elk_1=320"),
+        ("owl_2_310_8801_game.py", "owl_2=310"),
+        ("owl_2_310_text.html", "owl_2=310"),
+        ("owl_2024_310_8801_game.py owl_2024_310_8802_a.py", "owl_2024=310"),
+        ("owl_2024_310_8801_game.py kim_7_8790_game.py", "owl_2024=310 kim=7"),
+        ("kim_31_8801_2_game.py", "kim=31"),
+        ("kim_310_8801_20250001_game.py", "kim=310"),
+        ("kim_31_8801_20250001_game.py lee_32_8790_game.py", "kim=31 lee=32"),
+        ("kim_31_8801_90001_game.py kim_31_8802_90001_a.py", "kim=31"),
+        ("kim_31_8801_game.py lee_31_8802_game.py", "kim=31-kim lee=31-lee"),
+    ] {
+        let entries: Vec<_> = entries.split(' ').map(|name| (name, &b""[..])).collect();
+        let class = download(&entries);
+        let found = names(&class).into_iter().zip(&class.submissions);
+        let found: Vec<_> = found.map(|(name, it)| format!("{name}={}", it.id)).collect();
+        assert_eq!(found.join(" "), people);
+    }
+}
+
+#[test]
+fn canvas_marks_come_off_classes_makefiles_and_data() {
+    let class = download(&[
+        ("a_1_1_Shop-1.java", b"s"),
+        ("a_1_2_Item (1)-2.java", b"i"),
+        ("b_2_3_Makefile-1", b"shop.o"),
+        ("b_2_4_shop-3.c", b"c"),
+        ("c_3_5_game-1.py", b"'stock.csv' 'map-2.txt'"),
+        ("c_3_6_stock-1.csv", b"s"),
+        ("c_3_7_map-2.txt", b"m"),
+        ("d_4_8_game.py", b"g"),
+        ("d_4_9_unnamed-1.txt", b"u"),
+    ]);
+    let expected = [
+        "1: Item.java=i Shop.java=s",
+        "2: Makefile=shop.o shop.c=c",
+        "3: game.py='stock.csv' 'map-2.txt' map-2.txt=m stock.csv=s",
+        "4: game.py=g unnamed-1.txt=u unnamed.txt=u",
+    ];
+    assert_eq!(summaries(&class), expected);
+}
+
+#[test]
+fn brightspace() {
+    let class = read_in_every_form(
+        Site::Brightspace,
+        &[
+            ("index.html", b""),
+            ("41-7 - Student A - Sep 30, 2025 1159 PM/game.py", b"first"),
+            ("41-7 - Student A - Sep 30, 2025 1159 PM/rules.py", b"r"),
+            ("41-7 - Student A - Sep 30, 2025 1159 PM/draft.py", b"d"),
+            ("41-7 - Student A - Oct 1, 2025 1201 AM/game.py", b"import rules"),
+            ("42-7 - Élève - B - Oct 1, 2025 900 AM - game.py", b"first"),
+            ("42-7 - Élève - B - Oct 1, 2025 1000 AM - w.zip", &zip(&[("game.py", b"b")])),
+            ("43-7 - Student C - 01_10_2025 900/game.py", b"c"),
+            ("43-7 - Student C - 02_09_2025 900/game.py", b"c"),
+        ],
+        &[
+            "41: game.py=import rules rules.py=r",
+            "42: game.py=b",
+            "43! the time \"01_10_2025 900\" can't be read, so the last attempt is unknown",
+        ],
+    );
+    assert_eq!(names(&class), ["Student A", "Élève - B", "Student C"]);
+    assert_eq!(class.submissions[0].student.handed_in.as_deref(), Some("2025-10-01T00:01:00"));
+    assert!(strays(&class).is_empty());
+}
+
+#[test]
+fn clones_keep_their_names_and_gain_logins() {
+    let scratch = Scratch::new(&[
+        ("lab-1-submissions/lab-1-mary-ann/game.py", b""),
+        ("lab-1-submissions/lab-1-mary-jo/game.py", b""),
+        ("clones/cs-lab-ann/.git/HEAD", b""),
+        ("clones/cs-lab-bo-b/.git/HEAD", b""),
+        ("plain/lab-ann/game.py", b""),
+        ("plain/lab-bo/game.py", b""),
+    ]);
+    let logins = |name| -> Vec<String> {
+        scratch.class(name).submissions.into_iter().flat_map(|it| it.student.logins).collect()
+    };
+    assert_eq!(logins("lab-1-submissions"), ["mary-ann", "mary-jo"]);
+    assert_eq!(logins("clones"), ["ann", "bo-b"]);
+    assert!(logins("plain").is_empty());
+}
