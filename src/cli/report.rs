@@ -121,7 +121,8 @@ impl Delivery {
         self.accompany(grading)?;
         let Some(path) = &self.gradebook else { return Ok(()) };
 
-        let identified = self.roster.as_deref().map(|path| identified(results, path)).transpose()?;
+        let identified =
+            self.roster.as_deref().map(|path| identified(results, path)).transpose()?;
         let results = identified.as_ref().unwrap_or(results);
         let gradebook = Gradebook::read(path)?;
         let column = gradebook.column(self.column.as_deref(), &results.assignment)?;

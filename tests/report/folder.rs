@@ -62,38 +62,6 @@ fn every_id_gets_a_file_of_its_own_inside_the_folder() {
 }
 
 #[test]
-fn the_page_shows_the_class_and_needs_nothing_else() {
-    let page = written().read("out/index.html");
-    for part in [
-        "5+9+7 = <kbd>25</kbd>",
-        "Keep trying<mark>!</mark>",
-        "Secret input -7 was refused.",
-        "Stops in time: The program never said how long it ran.",
-        "notes.docx",
-        "crashed · Counts right answers; Stops in time",
-        r#"<td title="3 of 5">60%</td>"#,
-    ] {
-        assert!(page.contains(part), "{part} is missing");
-    }
-    assert!(!["<script", "src=", "url(", "http:", "https:"].iter().any(|part| page.contains(part)));
-}
-
-#[test]
-fn one_mistake_with_other_numbers_is_one_cause() {
-    let mut results = class();
-    let submission = |id: u32| {
-        let reason =
-            json!({"kind": "assertion", "message": format!("It took {id}+1 for \"{id}x\".")});
-        let test = json!({"id": "t", "name": "T", "status": "failed", "score": 0, "max_score": 1, "reason": reason});
-        json!({"id": id.to_string(), "score": 0, "max_score": 1, "tests": [test]})
-    };
-    results["submissions"] = (1..=6).map(submission).collect();
-    let page = Desk::with(&results).report("in.json --format html").stdout;
-    assert_eq!(page.matches(r#"<details class="cause""#).count(), 1);
-    assert!(page.contains(">6</b>") && page.contains("is it fair?"));
-}
-
-#[test]
 fn a_class_of_nobody_still_gets_its_files() {
     let mut results = class();
     results["submissions"] = json!([]);

@@ -73,7 +73,8 @@ fn escaped_json_holds_the_same_text() {
 #[test]
 fn markup_stays_text() {
     let desk = Desk::with(&mischievous());
-    assert!(!desk.report("in.json --format html").stdout.contains("<script"));
+    let page = desk.report("in.json --format html").stdout;
+    assert_eq!((page.matches("<script").count(), page.contains("<script>")), (1, false));
 
     let xml = desk.report("in.json --format junit").stdout;
     assert!(!xml.contains("<script") && !xml.contains('\u{ffff}'));

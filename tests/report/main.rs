@@ -7,6 +7,7 @@ mod formats;
 mod gradebooks;
 mod hostile;
 mod merging;
+mod page;
 mod right_row;
 
 use common::{Desk, Run};

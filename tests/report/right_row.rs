@@ -6,7 +6,12 @@ use crate::Desk;
 
 /// Fills `book` with submissions that score 1, 2, 3 and so on. Gives the cells of `column`, with
 /// `-` for an empty one, and the warnings.
-fn grades(students: Value, book: &str, column: usize, options: &[(&str, &str)]) -> (String, String) {
+fn grades(
+    students: Value,
+    book: &str,
+    column: usize,
+    options: &[(&str, &str)],
+) -> (String, String) {
     let mut submissions = students.as_array().unwrap().clone();
     for (index, submission) in submissions.iter_mut().enumerate() {
         (submission["score"], submission["max_score"]) = (json!(index + 1), json!(10));
@@ -24,7 +29,8 @@ fn grades(students: Value, book: &str, column: usize, options: &[(&str, &str)]) 
     assert_ne!(run.code, 2, "{}\n{book}", run.stderr);
     let filled = desk.read("book-filled.csv");
     let rows = csv::Reader::from_reader(filled.as_bytes()).into_records().map(Result::unwrap);
-    let cells = rows.map(|row| if row[column].is_empty() { "-".into() } else { row[column].to_owned() });
+    let cells =
+        rows.map(|row| if row[column].is_empty() { "-".into() } else { row[column].to_owned() });
     (cells.collect::<Vec<_>>().join(" "), run.stderr)
 }
 
@@ -50,10 +56,14 @@ fn a_groups_number_is_no_participants_in_any_language() {
     let students = json!([
         {"id": "2", "name": "Rock amp; Roll"}, {"id": "1", "name": "Team 1-1"}, {"id": "4", "name": "Park"},
     ]);
-    let rows = ["Li Wu,ok,Rock & Roll", "Noor Aziz,ok,Team 11", "Jo Bell,ok,Team 1-1", "Kim Park,ok,Owls"];
+    let rows =
+        ["Li Wu,ok,Rock & Roll", "Noor Aziz,ok,Team 11", "Jo Bell,ok,Team 1-1", "Kim Park,ok,Owls"];
     let (cells, warnings) = grades(students.clone(), &worksheet(&rows), 4, &[]);
     assert_eq!(cells, "1 - 2 -");
-    assert!(warnings.contains("Park (4): not entered: that id is in the row of Kim Park"), "{warnings}");
+    assert!(
+        warnings.contains("Park (4): not entered: that id is in the row of Kim Park"),
+        "{warnings}"
+    );
     let with_markers = rows.map(|row| format!("{row},Marker One"));
     let book = worksheet(&with_markers.each_ref().map(String::as_str));
     assert_eq!(grades(students, &book, 5, &[]).0, "1 - 2 -");
@@ -90,7 +100,8 @@ fn brightspace_goes_by_name_and_leaves_namesakes_alone() {
 #[test]
 fn repositories_go_by_login_or_by_the_roster() {
     let book = "Student,ID,SIS Login ID,Lab (1)\nLi Wu,1,ann,\nKim Park,2,kp,\nJo Bell,3,jb,\n";
-    let students = json!([{"id": "lab-ann", "logins": ["ann"]}, {"id": "lab-owls", "logins": ["owls"]}]);
+    let students =
+        json!([{"id": "lab-ann", "logins": ["ann"]}, {"id": "lab-owls", "logins": ["owls"]}]);
     assert_eq!(grades(students.clone(), book, 3, &[]).0, "1 - -");
     let roster = "identifier,github_username,github_id,name\nkp,Ann,77,\n";
     let (cells, warnings) = grades(students.clone(), book, 3, &[("roster", roster)]);

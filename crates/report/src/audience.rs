@@ -12,6 +12,9 @@ pub(super) fn student_copy(submission: &SubmissionResult) -> SubmissionResult {
     SubmissionResult {
         id: submission.id.clone(),
         student: submission.student.clone(),
+        work: None,
+        code: None,
+        same_as: Vec::new(),
         notes: Vec::new(),
         comment: submission.comment.clone(),
         rubric: submission.rubric.clone(),

@@ -5,8 +5,8 @@ use gradeline_text::failure::Failure;
 use serde_json::{Value, json};
 
 use super::audience::{counted_maximum, student_copy};
-use super::wording::{Standing, test_name, who};
 use super::excerpt::shorten;
+use super::wording::{Standing, test_name, who};
 use super::{feedback, json, text};
 
 /// The site shows this file of the checkout to the student, and no test's `output`.

@@ -33,6 +33,16 @@ pub(super) fn compare(expected: &str, actual: &str) -> Comparison {
     Comparison { expected: expected.lines(start), actual: actual.lines(start) }
 }
 
+/// Each piece of `expected` that differs, with what `actual` has in its place, near their first
+/// difference.
+pub(super) fn differences(expected: &str, actual: &str) -> Vec<(String, String)> {
+    let start = Start::before_difference(expected, actual);
+    let (expected, actual) = (Side::new(expected, start).text, Side::new(actual, start).text);
+    let (old, new) = (words(&expected), words(&actual));
+    let texts = |(from, to): (Range<usize>, Range<usize>)| (old[from].concat(), new[to].concat());
+    changes(&old, &new).into_iter().map(texts).collect()
+}
+
 /// What both texts share and is not shown.
 #[derive(Clone, Copy)]
 struct Start {

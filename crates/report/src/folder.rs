@@ -5,7 +5,6 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use gradeline_results::SubmissionResult;
 use gradeline_text::atomic_file;
 use gradeline_text::failure::Failure;
 use sha2::{Digest, Sha256};
@@ -23,25 +22,43 @@ const STEM_LENGTH: usize = 56;
 
 /// Writes results.json, grades.csv, index.html and a feedback file for each student.
 pub fn write_folder(grading: Grading, folder: &Path) -> Result<(), Failure> {
+    write_grades(grading, folder, &|_| true)?;
+    write_overview(grading, folder)
+}
+
+/// Writes grades.csv, and the feedback of each student who `is_changed`.
+pub fn write_grades(
+    grading: Grading,
+    folder: &Path,
+    is_changed: &dyn Fn(&str) -> bool,
+) -> Result<(), Failure> {
     let results = grading.results;
     let letters = folder.join(FEEDBACK_FOLDER);
     fs::create_dir_all(&letters).map_err(|error| cannot_write(&letters, &error))?;
-    save(&folder.join(RESULTS_FILE), |output| results_file::write(grading, output))?;
-
     let grades = csv::render(results)?;
     // Without a byte order mark, Excel takes UTF-8 for the local code page.
     let mark = if grades.is_ascii() { "" } else { "\u{feff}" };
     save(&folder.join(GRADES_FILE), |output| write!(output, "{mark}{grades}"))?;
-    save(&folder.join(INDEX_FILE), |output| html::write(grading, output))?;
 
-    for (submission, name) in grading.submissions().zip(file_names(&results.submissions)) {
-        let path = letters.join(name);
+    let names = safe_names(results.submissions.iter().map(|submission| submission.id.as_str()));
+    for (submission, name) in
+        results.submissions.iter().zip(names).filter(|it| is_changed(&it.0.id))
+    {
+        let path = letters.join(name + ".txt");
         // Not `save`, which would wait for the disk once a student.
-        submission
+        grading
+            .transcripts
+            .restore(submission)
             .and_then(|found| fs::write(&path, feedback::letter(&results.assignment, &found)))
             .map_err(|error| cannot_write(&path, &error))?;
     }
     Ok(())
+}
+
+/// Writes results.json and index.html, which hold the whole class and so take long.
+pub fn write_overview(grading: Grading, folder: &Path) -> Result<(), Failure> {
+    save(&folder.join(RESULTS_FILE), |output| results_file::write(grading, output))?;
+    save(&folder.join(INDEX_FILE), |output| html::write(grading, output))
 }
 
 /// Whether `write_folder` would replace the existing `file`.
@@ -67,23 +84,23 @@ fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     }
 }
 
-/// Names that are safe, and distinct also on a disk that ignores case.
-fn file_names(submissions: &[SubmissionResult]) -> Vec<String> {
-    let stems: Vec<String> = submissions.iter().map(|submission| stem(&submission.id)).collect();
+/// A name for each id's file or folder: safe, and distinct also on a disk that ignores case.
+pub fn safe_names<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let stems: Vec<(&str, String)> = ids.map(|id| (id, stem(id))).collect();
     let mut uses: HashMap<String, usize> = HashMap::new();
-    for stem in &stems {
+    for (_, stem) in &stems {
         *uses.entry(stem.to_lowercase()).or_default() += 1;
     }
-    let name = |(submission, stem): (&SubmissionResult, &String)| {
-        if !stem.is_empty() && *stem == submission.id && uses[&stem.to_lowercase()] == 1 {
-            return format!("{stem}.txt");
+    let name = |(id, stem): (&str, String)| {
+        if !stem.is_empty() && stem == id && uses[&stem.to_lowercase()] == 1 {
+            return stem;
         }
         // A digest, unlike a counter, names the same student whoever else is in the class.
-        let digest = Sha256::digest(&submission.id);
+        let digest = Sha256::digest(id);
         let digest: String = digest[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("{stem}~{digest}.txt")
+        format!("{stem}~{digest}")
     };
-    submissions.iter().zip(&stems).map(name).collect()
+    stems.into_iter().map(name).collect()
 }
 
 fn stem(id: &str) -> String {

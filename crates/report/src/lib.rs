@@ -1,6 +1,7 @@
 //! Renders results, one file a format.
 
 mod audience;
+pub mod causes;
 pub mod classroom50;
 mod csv;
 mod diff;
@@ -9,12 +10,13 @@ mod feedback;
 mod folder;
 pub mod gradebook;
 pub mod gradescope;
-mod html;
+pub mod html;
 mod json;
 mod junit;
 mod merge;
 mod page;
 mod prairielearn;
+pub mod questions;
 mod results_file;
 pub mod roster;
 mod statistics;
@@ -24,7 +26,7 @@ mod wording;
 
 use std::io::{self, Write};
 
-pub use folder::{is_folder_file, write_folder};
+pub use folder::{is_folder_file, safe_names, write_folder, write_grades, write_overview};
 use gradeline_results::Transcripts;
 use gradeline_results::{Results, SubmissionResult};
 use gradeline_text::failure::Failure;

@@ -49,7 +49,9 @@ pub fn read_all(paths: &[PathBuf], transcripts: &mut Transcripts) -> Result<Resu
     merged.submissions = if others.is_empty() {
         order.iter().filter_map(|id| submissions.remove(id)).map(|(found, _)| found).collect()
     } else {
-        submissions.into_values().map(|(found, _)| found).collect()
+        let mut all: Vec<_> = submissions.into_values().map(|(found, _)| found).collect();
+        gradeline_results::mark_copies(&mut all);
+        all
     };
     Ok(merged)
 }

@@ -42,7 +42,9 @@ impl Roster {
         let members = self.members(&id.to_lowercase(), student.logins.first());
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         // A login on GitHub may be another student's at the school, so it is the last resort.
-        let known_by = |it: &&Member| [&it.identifier, &it.email, &it.name, &it.login].into_iter().find_map(given);
+        let known_by = |it: &&Member| {
+            [&it.identifier, &it.email, &it.name, &it.login].into_iter().find_map(given)
+        };
         student.logins = members.iter().filter_map(known_by).collect();
         student.logins.dedup();
         if let ([member, ..], [_]) = (&members[..], &student.logins[..]) {

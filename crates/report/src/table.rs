@@ -36,7 +36,10 @@ impl Table {
         let text = decode(bytes).0;
         let cells = text.matches([',', ';', '\t', '\n', '\r']).count();
         if bytes.len() as u64 > MOST_BYTES || cells > MOST_CELLS {
-            return Err(format!("is over the limit of {} MB or {MOST_CELLS} cells", MOST_BYTES >> 20));
+            return Err(format!(
+                "is over the limit of {} MB or {MOST_CELLS} cells",
+                MOST_BYTES >> 20
+            ));
         }
         let header = |separator| {
             let rows = sheet::rows(&text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok);
@@ -51,7 +54,8 @@ impl Table {
         let titles: Vec<String> = header.values().map(str::to_owned).collect();
         let mut rows = Vec::new();
         for (index, row) in sheet::rows(&text, separator).enumerate().skip(index + 1) {
-            let row = row.map_err(|line| format!("has a quote on line {line} that is never closed"))?;
+            let row =
+                row.map_err(|line| format!("has a quote on line {line} that is never closed"))?;
             if row.values().skip(titles.len()).any(|cell| !cell.is_empty()) {
                 return Err(format!("has more cells in row {} than it has titles", index + 1));
             }
@@ -59,7 +63,10 @@ impl Table {
                 return Err(format!("is over the limit of {MOST_CELLS} cells"));
             }
             if row.values().any(|cell| !cell.is_empty()) {
-                rows.push((index + 1, (0..titles.len()).map(|it| row.get(it).to_owned()).collect()));
+                rows.push((
+                    index + 1,
+                    (0..titles.len()).map(|it| row.get(it).to_owned()).collect(),
+                ));
             }
         }
         Ok(Self { titles, rows })

@@ -1,6 +1,6 @@
 //! Numbers and short phrases that every format words alike.
 
-use gradeline_results::{Status, SubmissionResult, TestResult};
+use gradeline_results::{ReasonKind, Status, SubmissionResult, TestResult};
 use gradeline_text::printable;
 
 use super::excerpt::sentences;
@@ -21,7 +21,8 @@ pub(super) fn fraction(score: Option<f64>, maximum: f64) -> String {
 }
 
 pub(super) fn test_fraction(test: &TestResult) -> String {
-    fraction((test.status != Status::Error).then_some(test.score), test.max_score)
+    let is_open = test.reason.as_ref().is_some_and(|reason| reason.kind == ReasonKind::Manual);
+    fraction((test.status != Status::Error && !is_open).then_some(test.score), test.max_score)
 }
 
 /// `part` of `whole`, from 0 to 100.
@@ -75,6 +76,18 @@ pub(super) fn lateness(submission: &SubmissionResult) -> Option<String> {
     }
 }
 
+/// The note on a submission whose code others have too.
+pub(super) fn copies(submission: &SubmissionResult) -> Option<String> {
+    let others = Some(submission.same_as.join(", ")).filter(|others| !others.is_empty())?;
+    Some(format!("Apart from comments and white space, the code is the same as that of {others}."))
+}
+
+/// Whether the score is a person's, and not what the tests add up to.
+pub(super) fn is_set_by_person(submission: &SubmissionResult) -> bool {
+    let earned: f64 = submission.tests.iter().map(|test| test.score).sum();
+    submission.score.is_some_and(|score| (score + submission.late_penalty - earned).abs() > 0.005)
+}
+
 /// The name that a reason's kind has in results.json.
 pub(super) fn kind_word(test: &TestResult) -> String {
     let kind = test.reason.as_ref().and_then(|reason| serde_json::to_value(reason.kind).ok());
@@ -86,7 +99,9 @@ pub(super) fn rubric_lines(submission: &SubmissionResult) -> Vec<(&'static str, 
     let mut lines = Vec::new();
     for line in &submission.rubric {
         let level = line.level.as_deref().unwrap_or("for a person to judge");
-        lines.push(("rubric", format!("{}: {level}", line.name)));
+        let so_far =
+            if line.level.is_some() && !line.pending.is_empty() { " (so far)" } else { "" };
+        lines.push(("rubric", format!("{}: {level}{so_far}", line.name)));
         lines.extend(line.pending.iter().map(|question| ("to judge", question.clone())));
         lines.extend(line.comment.iter().map(|comment| ("comment", comment.clone())));
     }

@@ -1,8 +1,10 @@
 //! What grading found. These types are the stored format, `results.json`: a field may be added
 //! with a default, but never renamed or removed.
 
+mod copies;
 mod transcripts;
 
+pub use copies::{copies, mark_copies};
 use serde::{Deserialize, Serialize, Serializer};
 pub use transcripts::Transcripts;
 
@@ -55,9 +57,27 @@ pub struct SubmissionResult {
     /// A person has to look before this score reaches a gradebook.
     #[serde(default)]
     pub review: bool,
+    /// A person has let the tests that could not be observed stand as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewed: bool,
     /// Points already taken off `score` for lateness.
     #[serde(default, skip_serializing_if = "is_zero", serialize_with = "points")]
     pub late_penalty: f64,
+    /// It is late, and the penalty depends on a time that nobody has given.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late_unknown: bool,
+    /// A person marked other work than this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
+    /// A digest of the files that were graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<String>,
+    /// A digest of the student's own code, without comments and white space.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// The ids of others with the same `code`. For the instructor only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub same_as: Vec<String>,
     /// For the instructor only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -124,6 +144,9 @@ pub struct TestResult {
     /// Its points are on top of the submission's maximum, and not earning them is no failure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub extra_credit: bool,
+    /// A person gives its points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
     #[serde(default)]
     pub visibility: Visibility,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -219,6 +242,8 @@ pub enum ReasonKind {
     NotObserved,
     /// The submission's archive or files could not be read.
     DamagedSubmission,
+    /// A person has yet to give the points.
+    Manual,
     /// A person set the score.
     Overridden,
     PlayerError,
@@ -258,7 +283,7 @@ impl ReasonKind {
         use ReasonKind::*;
         matches!(
             self,
-            NotObserved | MissingModule | InterpreterTooOld | Debugger | DamagedSubmission
+            NotObserved | MissingModule | InterpreterTooOld | Debugger | DamagedSubmission | Manual
         )
     }
 

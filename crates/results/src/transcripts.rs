@@ -31,6 +31,12 @@ impl Transcripts {
         Ok(())
     }
 
+    /// What has been set aside so far, for another thread to restore from.
+    pub fn snapshot(&self) -> io::Result<Self> {
+        let file = self.file.as_ref().map(File::try_clone).transpose()?;
+        Ok(Self { file, places: self.places.clone() })
+    }
+
     /// A copy of `result` with whatever was set aside.
     pub fn restore(&self, result: &SubmissionResult) -> io::Result<SubmissionResult> {
         let mut whole = result.clone();

@@ -27,7 +27,8 @@ pub fn from_class(
     assignment: Option<&Assignment>,
     staging: &Path,
 ) -> Result<Class, Failure> {
-    let expected = assignment.into_iter().fold(Expected::new(expected_names), Expected::with_text_of);
+    let expected =
+        assignment.into_iter().fold(Expected::new(expected_names), Expected::with_text_of);
     let mut reader = Reader {
         path,
         own: own.iter().filter_map(|path| path.canonicalize().ok()).collect(),

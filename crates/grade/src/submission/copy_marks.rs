@@ -103,7 +103,9 @@ pub(super) fn complete(
                 || is_mentioned_in(files, name, name)
                 || (expected.wants(name) && source_text(name, node).is_some_and(uses))
         };
-        let Some(name) = earlier.iter().find(is_needed).map(|(name, _)| name.clone()) else { return };
+        let Some(name) = earlier.iter().find(is_needed).map(|(name, _)| name.clone()) else {
+            return;
+        };
         notes.push(format!("{name} was taken from an earlier attempt."));
         files.extend(earlier.remove_entry(&name));
     }

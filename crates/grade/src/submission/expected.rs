@@ -31,7 +31,8 @@ impl Expected {
             Some(gradeline_text::decode(&fs::read(is_small.then_some(path)?).ok()?).0)
         };
         let mut paths = vec![assignment.path.as_path()];
-        for file in assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support) {
+        for file in assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support)
+        {
             if let Content::From(path) = &file.content
                 && !paths.contains(&path.as_path())
             {

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use gradeline_text::failure::Failure;
 
 use super::allowance::{Allowance, SUBMISSION_ENTRIES, Trouble};
-use super::{archive, copy_marks};
 use super::expected::Expected;
 use super::staging::Staging;
 use super::tree::{self, Content, Files, Node};
+use super::{archive, copy_marks};
 
 /// Files that mark their folder as a tool's: a virtual environment, or Cargo's `target`.
 const TOOL_FOLDER_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];

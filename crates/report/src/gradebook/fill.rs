@@ -67,7 +67,8 @@ fn claims<'a>(
 ) -> Vec<Vec<&'a SubmissionResult>> {
     let index = People::new(site, people);
     if site == Site::Brightspace && people.iter().all(|person| person.name.is_empty()) {
-        let advice = "Brightspace's downloads are matched by name: export with Last Name and First Name";
+        let advice =
+            "Brightspace's downloads are matched by name: export with Last Name and First Name";
         warnings.push(advice.to_owned());
     }
     let mut claims = vec![Vec::new(); people.len()];
@@ -84,7 +85,9 @@ fn claims<'a>(
             // Its downloads offer nothing else.
             Match::Name(_) if site == Site::Brightspace && name.is_some() => continue,
             Match::Name(person) => format!("matched by name alone, to {}", label(&people[person])),
-            Match::Key(person) if name.is_some_and(|name| is_named_otherwise(name, &people[person])) => {
+            Match::Key(person)
+                if name.is_some_and(|name| is_named_otherwise(name, &people[person])) =>
+            {
                 format!("matched by id to {}, whose name differs", label(&people[person]))
             }
             Match::Key(_) | Match::Group(_) => continue,
@@ -146,8 +149,9 @@ impl<'a> Filler<'a> {
         person: &Person,
         claims: &[&SubmissionResult],
     ) -> Result<Vec<(usize, String)>, String> {
+        let shifted = self.book.layout.shift(row);
         let submission = match claims {
-            [] => return Err("no submission".into()),
+            [] => return Err(shifted.unwrap_or("no submission").into()),
             [only] => only,
             all => {
                 let ids: Vec<String> = all.iter().map(|claim| one_line(&claim.id)).collect();

@@ -149,10 +149,16 @@ impl Layout {
                 || self.maximum(rows, grade).is_some_and(|cell| cell.contains('\n')))
     }
 
+    /// Why nothing in the row can be trusted, if so.
+    pub(super) fn shift(&self, row: &Row) -> Option<&'static str> {
+        let is_long = row.values().skip(self.header.0.len()).any(|cell| !cell.is_empty());
+        is_long.then_some("the row has more cells than the header, so its columns may have shifted")
+    }
+
     /// Why the site's own grade must stay, if it must.
     pub(super) fn lock(&self, row: &Row, grade: usize) -> Option<&'static str> {
-        if row.values().skip(self.header.0.len()).any(|cell| !cell.is_empty()) {
-            Some("the row has more cells than the header, so its columns may have shifted")
+        if let Some(shift) = self.shift(row) {
+            Some(shift)
         } else if row.get(grade).eq_ignore_ascii_case("ex") {
             Some("excused in the gradebook")
         } else {
@@ -168,11 +174,14 @@ impl Layout {
         }
         let cell = |names: &[&str]| find(&self.columns, names).map_or("", |column| row.get(column));
         let (name, keys) = match self.site {
-            Site::Brightspace => ([cell(&["first name"]), cell(&["last name"])], &BRIGHTSPACE_KEYS[..]),
+            Site::Brightspace => {
+                ([cell(&["first name"]), cell(&["last name"])], &BRIGHTSPACE_KEYS[..])
+            }
             _ => ([cell(&["student", "lastname"]), cell(&["firstname"])], &CANVAS_KEYS[..]),
         };
         // Brightspace puts # before an id, and a script may have made 101 into 101.0.
-        let keys = keys.iter().map(|key| cell(&[key]).trim_start_matches('#').trim_end_matches(".0"));
+        let keys =
+            keys.iter().map(|key| cell(&[key]).trim_start_matches('#').trim_end_matches(".0"));
         let keys: Vec<String> = keys.filter(|key| !key.is_empty()).map(str::to_owned).collect();
         let group = find(&self.columns, &["group"]).map(|column| row.get(column).to_owned());
         let (name, groups) = (name.join(" ").trim().to_owned(), Vec::from_iter(group));
@@ -188,7 +197,9 @@ fn is_canvas_assignment(title: &str) -> bool {
         let kinds = ["current", "final", "override"];
         kinds.iter().any(|kind| title.ends_with(&format!("{kind} {total}")))
     });
-    !title.is_empty() && !is_total && !CANVAS_KEYS.iter().chain(&CANVAS_FACTS).any(|it| *it == title)
+    !title.is_empty()
+        && !is_total
+        && !CANVAS_KEYS.iter().chain(&CANVAS_FACTS).any(|it| *it == title)
 }
 
 pub(super) fn find(columns: &Columns, names: &[&str]) -> Option<usize> {

@@ -71,7 +71,8 @@ impl<'a> People<'a> {
         let by_name = look_up(&self.by_name, names::spellings(name));
         let by_id = look_up(&self.by_key, [submission.id.to_lowercase()]);
         let fits = |person: &usize| self.id_fits(submission, *person, &by_name);
-        let (mut by_key, contradicted): (Vec<usize>, Vec<usize>) = by_id.into_iter().partition(fits);
+        let (mut by_key, contradicted): (Vec<usize>, Vec<usize>) =
+            by_id.into_iter().partition(fits);
         // A group's number is no participant's, so the group comes first. But a column that may
         // hold groups may also hold markers, of whom one can be a student's namesake.
         let is_own_name = |person: &usize| by_name.contains(person);

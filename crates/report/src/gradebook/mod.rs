@@ -4,7 +4,7 @@ mod fill;
 mod layout;
 mod matching;
 mod moodle;
-mod names;
+pub mod names;
 pub(crate) mod sheet;
 
 use std::fs::File;
@@ -69,7 +69,11 @@ impl Gradebook {
     pub fn column(&self, asked: Option<&str>, assignment: &str) -> Result<usize, Failure> {
         let found = self.layout.grade_column(asked, assignment).and_then(|column| {
             let problem = "grades on a scale of labels, and scores need a grade in points";
-            if self.layout.uses_scale(&self.rows, column) { Err(problem.into()) } else { Ok(column) }
+            if self.layout.uses_scale(&self.rows, column) {
+                Err(problem.into())
+            } else {
+                Ok(column)
+            }
         });
         found.map_err(|problem| Failure::Input(format!("{} {problem}", self.path.display())))
     }

@@ -11,8 +11,26 @@ use super::sheet::{Row, read_number};
 const FULL_NAME: [&str; 4] = ["full name", "vollständiger name", "nom complet", "nombre completo"];
 const GROUP: [&str; 4] = ["group", "gruppe", "groupe", "grupo"];
 const NO: [&str; 20] = [
-    "no", "nein", "non", "nee", "não", "nu", "ne", "nej", "nei", "nie", "ez", "ei", "hayır", "нет",
-    "ні", "όχι", "否", "いいえ", "아니오", "لا",
+    "no",
+    "nein",
+    "non",
+    "nee",
+    "não",
+    "nu",
+    "ne",
+    "nej",
+    "nei",
+    "nie",
+    "ez",
+    "ei",
+    "hayır",
+    "нет",
+    "ні",
+    "όχι",
+    "否",
+    "いいえ",
+    "아니오",
+    "لا",
 ];
 
 pub(super) struct Worksheet {
@@ -34,7 +52,8 @@ impl Worksheet {
         let by_order = grade_by_order(header, identifier, rows);
         // "Last modified (grade)" often names the grade's column in its brackets.
         let named = header.values().filter_map(split_brackets);
-        let by_brackets = named.filter_map(|(_, name)| find(columns, &[&name.to_lowercase()])).last();
+        let by_brackets =
+            named.filter_map(|(_, name)| find(columns, &[&name.to_lowercase()])).last();
         let in_english = find(columns, &["identifier"]).and(find(columns, &["grade"]));
         let grade = in_english.or(by_order).or(by_brackets)?;
 
@@ -46,7 +65,8 @@ impl Worksheet {
             None => (grade.saturating_sub(2).max(identifier + 2)..grade).collect(),
         };
         let name = find(columns, &FULL_NAME).or(between.find(|column| !groups.contains(column)));
-        let titled_lock = find(columns, &["grade can be changed", "bewertung kann geändert werden"]);
+        let titled_lock =
+            find(columns, &["grade can be changed", "bewertung kann geändert werden"]);
         let by_place = by_order.into_iter().flat_map(|grade| [grade + 2, grade + 3]);
         let locks = titled_lock.map_or_else(|| by_place.collect(), |column| vec![column]);
         let feedback = feedback(header, grade, by_order.is_some() && in_english.is_none());

@@ -9,7 +9,7 @@ const ENTITIES: [&str; 6] = ["amp;", "lt;", "gt;", "quot;", "#039;", "#39;"];
 const DROPPED: [char; 10] = ['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'];
 
 /// Whether two names have so little in common that they may be two people's.
-pub(super) fn differ(submitted: &str, listed: &str) -> bool {
+pub fn differ(submitted: &str, listed: &str) -> bool {
     let (submitted, listed) = (plain_words(submitted).concat(), plain_words(listed));
     !listed.is_empty() && !listed.iter().any(|word| submitted.contains(word))
 }

@@ -1,18 +1,20 @@
 //! What overview.html shows: the class as a whole.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
-use gradeline_results::{ReasonKind, Status, SubmissionResult, TestResult, Visibility};
+use gradeline_results::{Status, SubmissionResult, TestResult, Visibility};
 use serde::Serialize;
 
 use super::Link;
-use super::causes::Causes;
+use super::outcome::TestView;
 use crate::Grading;
-use crate::excerpt::shorten;
+use crate::causes::{self, Cause};
+use crate::questions::{self, Kind, Question};
 use crate::statistics::{Scores, distinct_tests};
-use crate::wording::{Standing, cause, count, number, one_line, percent, test_name};
+use crate::wording::{count, number, one_line, percent, test_name};
 
+const MOST_CAUSES: usize = 40;
 const BINS: usize = 10;
 /// With fewer results than this, a low pass rate says little about the test.
 const ENOUGH_TO_DOUBT: usize = 5;
@@ -28,10 +30,15 @@ pub(super) struct Overview {
     maximum: String,
     bins: Vec<Bin>,
     unsettled: usize,
+    /// How many students wait for a person.
+    waiting: usize,
     looks: Vec<Look>,
+    copies: Vec<Vec<Link>>,
     strays: Vec<(String, String)>,
     rates: Vec<Rate>,
-    causes: Causes,
+    causes: Vec<CauseView>,
+    rarer_causes: usize,
+    script_digest: String,
 }
 
 #[derive(Serialize)]
@@ -41,12 +48,23 @@ struct Bin {
     height: f64,
 }
 
-/// A student who needs a person's look.
+/// A question, and all the students whom it is about.
 #[derive(Serialize)]
 struct Look {
-    link: Link,
-    status: &'static str,
-    why: String,
+    kind: Kind,
+    text: String,
+    /// Text and code by turns.
+    how: Vec<String>,
+    students: Vec<Link>,
+}
+
+#[derive(Serialize)]
+struct CauseView {
+    headlines: Vec<String>,
+    tests: Vec<String>,
+    percent: f64,
+    students: Vec<Link>,
+    example: Option<(Link, TestView)>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +79,7 @@ struct Rate {
 }
 
 impl Overview {
-    pub(super) fn new(grading: Grading) -> io::Result<Self> {
+    pub(super) fn new(grading: Grading, script_digest: String) -> io::Result<Self> {
         let results = grading.results;
         let submissions = &results.submissions;
         let scores = Scores::settled(submissions);
@@ -72,23 +90,36 @@ impl Overview {
         let means = means.map(|(name, value)| format!("{name} {}", one_line(value)));
         let facts = [count(submissions.len(), "submission"), format!("seed {}", results.seed)];
         let strays = results.not_understood.iter();
+        let (queue, causes) = (questions::queue(submissions), causes::of(submissions));
+        let look = |(question, students): &(Question, Vec<usize>)| Look {
+            kind: question.kind,
+            text: question.text.clone(),
+            how: question.how_to_settle().split('`').map(str::to_owned).collect(),
+            students: links(students, submissions),
+        };
+        let is_failure = |test: &TestResult| test.counts_against() && !test.manual;
+        let commonest = causes.iter().take(MOST_CAUSES).map(|cause| cause_view(cause, grading));
         Ok(Self {
             assignment: one_line(&results.assignment),
             facts: facts.into_iter().chain(means).collect(),
             submissions: submissions.len(),
-            all_passed: submissions
-                .iter()
-                .filter(|it| Standing::of(it) == Standing::Passed)
-                .count(),
+            all_passed: submissions.iter().filter(|it| !it.tests.iter().any(is_failure)).count(),
             mean: scores.mean().map(number),
             median: scores.median().map(number),
             maximum: number(maximum),
             bins: bins(scores.all(), maximum),
             unsettled: submissions.len() - scores.len(),
-            looks: submissions.iter().enumerate().filter_map(look).collect(),
+            waiting: queue.iter().flat_map(|(_, students)| students).collect::<HashSet<_>>().len(),
+            looks: queue.iter().map(look).collect(),
+            copies: gradeline_results::copies(submissions)
+                .iter()
+                .map(|set| links(set, submissions))
+                .collect(),
             strays: strays.map(|file| (one_line(&file.path), one_line(&file.reason))).collect(),
             rates: rates(submissions),
-            causes: Causes::new(grading)?,
+            causes: commonest.collect::<io::Result<_>>()?,
+            rarer_causes: causes.len().saturating_sub(MOST_CAUSES),
+            script_digest,
         })
     }
 }
@@ -107,24 +138,33 @@ fn bins(scores: &[f64], maximum: f64) -> Vec<Bin> {
     counts.into_iter().enumerate().map(bin).collect()
 }
 
-fn look((position, submission): (usize, &SubmissionResult)) -> Option<Look> {
-    let first = |wanted: fn(&TestResult) -> bool| {
-        let test = submission.tests.iter().find(|test| wanted(test))?;
-        let is_shared = submission.tests.iter().filter(|it| it.reason == test.reason).count() > 1;
-        Some(if is_shared { cause(test) } else { format!("{}: {}", test_name(test), cause(test)) })
+fn cause_view(cause: &Cause, grading: Grading) -> io::Result<CauseView> {
+    let submissions = &grading.results.submissions;
+    let example = |(position, tests): (&usize, &Vec<&TestResult>)| {
+        let whole = grading.transcripts.restore(&submissions[*position])?;
+        let test = whole.tests.iter().find(|test| test.id == tests[0].id).unwrap_or(tests[0]);
+        io::Result::Ok((Link::new(*position, &whole), TestView::new(&[test], 10)))
     };
-    let standing = Standing::of(submission);
-    let why = match standing {
-        Standing::Error => first(|test| test.status == Status::Error),
-        Standing::Review => first(|test| {
-            test.status == Status::Blocked
-                && test.reason.as_ref().is_some_and(|reason| reason.kind != ReasonKind::Needs)
-        }),
-        Standing::Passed | Standing::Failed => return None,
-    };
-    let why = why.or_else(|| submission.notes.first().map(|note| one_line(note)));
-    let why = shorten(&why.or(standing.caveat().map(String::from))?, 400);
-    Some(Look { link: Link::new(position, submission), status: standing.word(), why })
+    let mut tests = Vec::new();
+    for name in cause.students.values().flatten().map(|test| test_name(test)) {
+        if !tests.contains(&name) {
+            tests.push(name);
+        }
+    }
+    Ok(CauseView {
+        headlines: cause.headlines.clone(),
+        tests,
+        percent: percent(cause.students.len() as f64, submissions.len() as f64),
+        students: links(cause.students.keys(), submissions),
+        example: cause.students.iter().next().map(example).transpose()?,
+    })
+}
+
+fn links<'a>(
+    positions: impl IntoIterator<Item = &'a usize>,
+    submissions: &[SubmissionResult],
+) -> Vec<Link> {
+    positions.into_iter().map(|position| Link::new(*position, &submissions[*position])).collect()
 }
 
 fn rates(submissions: &[SubmissionResult]) -> Vec<Rate> {
@@ -139,6 +179,7 @@ fn rates(submissions: &[SubmissionResult]) -> Vec<Rate> {
         let mut tags: Vec<String> = test.tags.iter().map(|tag| one_line(tag)).collect();
         tags.extend(test.extra_credit.then(|| "extra credit".into()));
         tags.extend((test.visibility != Visibility::Visible).then(|| "hidden".into()));
+        tags.extend(test.manual.then(|| "marked by a person".into()));
         Rate {
             name: test_name(test),
             tags,
@@ -146,7 +187,10 @@ fn rates(submissions: &[SubmissionResult]) -> Vec<Rate> {
             total,
             percent: percent(passed as f64, total as f64),
             failed_percent: percent(failed as f64, total as f64),
-            is_doubtful: !test.extra_credit && total >= ENOUGH_TO_DOUBT && failed * 2 > total,
+            is_doubtful: !test.extra_credit
+                && !test.manual
+                && total >= ENOUGH_TO_DOUBT
+                && failed * 2 > total,
         }
     };
     distinct_tests(submissions).into_iter().map(rate).collect()

@@ -1,16 +1,17 @@
-//! What student.html shows.
+//! What student.html and results.html show.
 
-use gradeline_results::{Status, SubmissionResult, TestResult, Visibility};
+use gradeline_results::{ReasonKind, SubmissionResult, TestResult};
 use serde::Serialize;
 
-use super::Link;
-use crate::diff::{Comparison, compare};
-use crate::excerpt::{Line, both_ends, screen, sentences, shorten};
-use crate::text::{is_unearned_extra, place, remarks_on, same_reasons};
+use super::outcome::{TestView, shown};
+use crate::questions::{self, Question};
+use crate::text::{is_unearned_extra, same_reasons};
 use crate::wording::{
-    Standing, cause, fraction, lateness, percent, rubric_lines, status_word, test_fraction,
-    test_name,
+    Standing, copies, count, fraction, is_set_by_person, lateness, percent, rubric_lines, who,
 };
+
+/// A stored transcript has fewer lines, unless it is a flood.
+const WHOLE_SCREEN: usize = 5000;
 
 /// How much of a student's tests is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,124 +22,103 @@ pub(super) enum Detail {
     Causes,
 }
 
+/// A student's line in a list.
 #[derive(Serialize)]
-pub(super) struct Student {
-    link: Link,
-    score: String,
-    percent: f64,
-    standing: &'static str,
-    caveat: Option<&'static str>,
-    late: Option<String>,
-    remarks: Vec<(&'static str, String)>,
-    failures: Vec<Outcome>,
-    others: Vec<Outcome>,
-    is_abridged: bool,
-}
-
-/// One test, or several that share a reason.
-#[derive(Serialize)]
-pub(super) struct Outcome {
-    tests: Vec<Title>,
-    message: Option<String>,
-    screen: Vec<Line>,
-    comparison: Option<Comparison>,
-    blocks: Vec<(&'static str, Vec<Line>)>,
-    remarks: Vec<(&'static str, String)>,
-}
-
-#[derive(Serialize)]
-struct Title {
+pub struct Summary {
     name: String,
     score: String,
-    status: &'static str,
-    is_hidden: bool,
-    is_extra: bool,
+    percent: f64,
+    is_final: bool,
+    /// Where the submission stands, in a few words.
+    badge: String,
+    /// `good`, `unsure`, or `plain` for a final score below the maximum.
+    tone: &'static str,
+    late: Option<String>,
+    is_copy: bool,
+    questions: Vec<Question>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Student {
+    position: usize,
+    #[serde(flatten)]
+    summary: Summary,
+    caveat: Option<&'static str>,
+    remarks: Vec<(&'static str, String)>,
+    failures: Vec<TestView>,
+    others: Vec<TestView>,
+    is_abridged: bool,
+    /// Its body is left for the script to parse.
+    is_deferred: bool,
+}
+
+impl Summary {
+    pub fn new(submission: &SubmissionResult) -> Self {
+        let (standing, questions) = (Standing::of(submission), questions::of(submission));
+        let is_failure = |test: &&TestResult| {
+            test.counts_against()
+                && test.reason.as_ref().is_none_or(|it| it.kind != ReasonKind::Overridden)
+        };
+        let failures = submission.tests.iter().filter(is_failure).count();
+        let score = submission.score.unwrap_or_default();
+        let has_full_marks = score >= submission.max_score && (score > 0.0 || failures == 0);
+        let (badge, tone) = match standing {
+            Standing::Error => ("no score".into(), "unsure"),
+            Standing::Review => ("not final".into(), "unsure"),
+            _ if !questions.is_empty() => ("rubric open".into(), "unsure"),
+            _ if is_set_by_person(submission) => ("set by a person".into(), "plain"),
+            _ if has_full_marks => ("full marks".into(), "good"),
+            _ if failures > 0 => (format!("{} not passed", count(failures, "test")), "plain"),
+            Standing::Passed => ("tests passed".into(), "plain"),
+            Standing::Failed => ("marked".into(), "plain"),
+        };
+        let so_far = if standing == Standing::Review { " so far" } else { "" };
+        Self {
+            name: who(submission),
+            score: format!("{}{so_far}", fraction(submission.score, submission.max_score)),
+            percent: percent(score, submission.max_score),
+            is_final: submission.settled_score().is_some(),
+            badge,
+            tone,
+            late: lateness(submission),
+            is_copy: !submission.same_as.is_empty(),
+            questions,
+        }
+    }
 }
 
 impl Student {
-    pub(super) fn new(position: usize, submission: &SubmissionResult, detail: Detail) -> Self {
-        let standing = Standing::of(submission);
+    pub(super) fn new(
+        position: usize,
+        submission: &SubmissionResult,
+        detail: Detail,
+        is_deferred: bool,
+    ) -> Self {
         let (failed, others): (Vec<&TestResult>, Vec<&TestResult>) =
             submission.tests.iter().partition(|test| test.counts_against());
-        let failure = |tests: &Vec<&TestResult>| match detail {
-            Detail::Everything | Detail::Failures => Outcome::new(tests, 40),
-            Detail::ShortFailures => Outcome::new(tests, 6),
-            Detail::Causes => Outcome::new(tests, 0),
+        let lines = match detail {
+            Detail::Everything | Detail::Failures => WHOLE_SCREEN,
+            Detail::ShortFailures => 12,
+            Detail::Causes => 0,
         };
+        let failure = |tests: &Vec<&TestResult>| TestView::new(tests, lines);
         let other = |test: &TestResult| {
             let is_shown = detail == Detail::Everything
                 || (detail == Detail::Failures && is_unearned_extra(test));
-            Outcome::new(&[test], if is_shown { 40 } else { 0 })
+            TestView::new(&[test], if is_shown { lines } else { 0 })
         };
-        let notes = submission.notes.iter().map(|note| ("note", note.clone()));
+        let notes = submission.notes.iter().cloned().chain(copies(submission));
         let comment = submission.comment.iter().map(|comment| ("comment", comment.clone()));
+        let remarks = notes.map(|note| ("note", note)).chain(comment);
         Self {
-            link: Link::new(position, submission),
-            score: fraction(submission.score, submission.max_score),
-            percent: percent(submission.score.unwrap_or_default(), submission.max_score),
-            standing: standing.word(),
-            caveat: standing.caveat(),
-            late: lateness(submission),
-            remarks: shown(rubric_lines(submission).into_iter().chain(notes).chain(comment)),
+            position,
+            summary: Summary::new(submission),
+            caveat: Standing::of(submission).caveat(),
+            remarks: shown(rubric_lines(submission).into_iter().chain(remarks)),
             failures: same_reasons(failed.into_iter()).iter().map(failure).collect(),
             others: others.into_iter().map(other).collect(),
             is_abridged: detail != Detail::Everything,
+            is_deferred,
         }
     }
-}
-
-impl Outcome {
-    /// Shows up to `lines` lines of the screen, and with none only the cause.
-    pub(super) fn new(tests: &[&TestResult], lines: usize) -> Self {
-        let first = tests[0];
-        let message = (first.status != Status::Passed).then(|| cause(first));
-        let mut outcome = Self {
-            tests: tests.iter().map(|test| Title::new(test)).collect(),
-            message: message
-                .map(|message| if lines == 0 { shorten(&message, 300) } else { message }),
-            screen: Vec::new(),
-            comparison: None,
-            blocks: Vec::new(),
-            remarks: Vec::new(),
-        };
-        if lines > 0 {
-            outcome.add_evidence(first, lines);
-        }
-        if lines > 0 || first.status == Status::Passed {
-            let place = first.reason.as_ref().and_then(place).map(|place| ("where", place));
-            let remarks = remarks_on(tests).into_iter().map(|(label, text)| (label, text.clone()));
-            let command = first.reproduce.clone().map(|command| ("reproduce", command));
-            outcome.remarks = shown(place.into_iter().chain(remarks).chain(command));
-        }
-        outcome
-    }
-
-    fn add_evidence(&mut self, test: &TestResult, lines: usize) {
-        self.screen = screen(&test.transcript, lines);
-        let Some(reason) = &test.reason else { return };
-        let mut blocks = vec![("details", &reason.detail)];
-        match (&reason.expected, &reason.actual) {
-            (Some(expected), Some(actual)) => self.comparison = Some(compare(expected, actual)),
-            (expected, actual) => blocks.extend([("expected", expected), ("actual", actual)]),
-        }
-        let block =
-            |(label, text): (_, &Option<String>)| Some((label, both_ends(text.as_ref()?, lines)));
-        self.blocks = blocks.into_iter().filter_map(block).collect();
-    }
-}
-
-impl Title {
-    fn new(test: &TestResult) -> Self {
-        Self {
-            name: test_name(test),
-            score: test_fraction(test),
-            status: if is_unearned_extra(test) { "unearned" } else { status_word(test.status) },
-            is_hidden: test.visibility != Visibility::Visible,
-            is_extra: test.extra_credit,
-        }
-    }
-}
-
-fn shown(remarks: impl Iterator<Item = (&'static str, String)>) -> Vec<(&'static str, String)> {
-    remarks.map(|(label, text)| (label, sentences(&text).join("\n"))).collect()
 }

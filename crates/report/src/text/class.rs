@@ -6,7 +6,7 @@ use super::style_of;
 use crate::excerpt::shorten;
 use crate::page::{Page, QUIET, STRONG, paint, width};
 use crate::statistics::Scores;
-use crate::wording::{Standing, count, fraction, number, one_line, who};
+use crate::wording::{Standing, count, fraction, is_set_by_person, number, one_line, who};
 
 const NAME_WIDTH: usize = 60;
 
@@ -23,7 +23,7 @@ pub(super) fn table(page: &mut Page, results: &Results) {
     let score_width = rows.iter().map(|(_, score)| score.len()).max().unwrap_or(0);
     for (submission, (name, score)) in submissions.iter().zip(&rows) {
         let padding = " ".repeat(name_width - width(name));
-        let standing = paint(style_of(Standing::of(submission)), &standing(submission));
+        let standing = paint(style_of(submission), &standing(submission));
         let late = if submission.student.late { paint(QUIET, "  late") } else { String::new() };
         page.line(&format!("  {name}{padding}  {score:>score_width$}  {standing}{late}"));
     }
@@ -40,9 +40,14 @@ pub(super) fn table(page: &mut Page, results: &Results) {
 }
 
 fn standing(submission: &SubmissionResult) -> String {
-    let failures = submission.tests.iter().filter(|test| test.counts_against()).count();
+    let failures =
+        submission.tests.iter().filter(|test| test.counts_against() && !test.manual).count();
     match Standing::of(submission) {
+        Standing::Passed | Standing::Failed if is_set_by_person(submission) => {
+            "set by a person".into()
+        }
         Standing::Passed => "passed".into(),
+        Standing::Failed if failures == 0 => "marked".into(),
         Standing::Failed => format!("{} did not pass", count(failures, "test")),
         Standing::Review => "needs review".into(),
         Standing::Error => "error, no score".into(),

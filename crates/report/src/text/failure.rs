@@ -1,6 +1,6 @@
 //! Explains why a test did not pass.
 
-use gradeline_results::{Reason, Status, TestResult};
+use gradeline_results::{Reason, ReasonKind, Status, TestResult};
 
 use crate::excerpt;
 use crate::page::Page;
@@ -9,19 +9,37 @@ use crate::wording::one_line;
 const SCREEN_LINES: usize = 12;
 const DETAIL_LINES: usize = 20;
 
-/// Gathers tests that have the very same reason, in the order of their first.
+/// Gathers tests that have the same cause, in the order of their first.
 pub(crate) fn same_reasons<'a>(
     tests: impl Iterator<Item = &'a TestResult>,
 ) -> Vec<Vec<&'a TestResult>> {
     let mut groups: Vec<Vec<&TestResult>> = Vec::new();
     for test in tests {
-        let is_same = |first: &TestResult| test.reason.is_some() && first.reason == test.reason;
+        let is_same = |first: &TestResult| match (&first.reason, &test.reason) {
+            (Some(left), Some(right)) => left == right || is_same_syntax_error(left, right),
+            _ => false,
+        };
         match groups.iter_mut().find(|group| is_same(group[0])) {
             Some(group) => group.push(test),
             None => groups.push(vec![test]),
         }
     }
     groups
+}
+
+/// A run, a call and a check of the source each put one syntax error in words of their own.
+fn is_same_syntax_error(left: &Reason, right: &Reason) -> bool {
+    [left, right].iter().all(|reason| reason.kind == ReasonKind::SyntaxError)
+        && (left.file == right.file || left.file.is_none() || right.file.is_none())
+}
+
+/// A hint is about what its test checks, and a program that can't start never got that far.
+fn is_hint_apt(tests: &[&TestResult]) -> bool {
+    match tests.first().and_then(|test| test.reason.as_ref()).map(|reason| reason.kind) {
+        Some(ReasonKind::SyntaxError) => false,
+        Some(ReasonKind::BuildFailed | ReasonKind::MissingFile) => tests.len() == 1,
+        _ => true,
+    }
 }
 
 /// Writes the reason that `tests` share, with the first one's screen.
@@ -87,7 +105,7 @@ pub(super) fn remarks(page: &mut Page, tests: &[&TestResult]) {
 pub(crate) fn remarks_on<'a>(tests: &[&'a TestResult]) -> Vec<(&'static str, &'a String)> {
     let mut remarks = Vec::new();
     for test in tests {
-        let hint = test.hint.iter().map(|text| ("hint", text));
+        let hint = test.hint.iter().filter(|_| is_hint_apt(tests)).map(|text| ("hint", text));
         let notes = test.notes.iter().map(|text| ("note", text));
         let comment = test.comment.iter().map(|text| ("comment", text));
         for remark in hint.chain(notes).chain(comment) {

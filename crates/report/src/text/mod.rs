@@ -11,7 +11,8 @@ use gradeline_results::{Status, SubmissionResult, TestResult};
 use super::Grading;
 use super::page::{BAD, GOOD, Page, QUIET, STRONG, UNSURE, paint};
 use super::wording::{
-    Standing, count, fraction, lateness, one_line, rubric_lines, test_fraction, test_name, who,
+    Standing, copies, count, fraction, is_set_by_person, lateness, one_line, rubric_lines,
+    test_fraction, test_name, who,
 };
 
 pub(super) fn render(grading: Grading) -> io::Result<String> {
@@ -45,6 +46,7 @@ pub(super) fn render(grading: Grading) -> io::Result<String> {
 fn has_something_to_say(submission: &SubmissionResult) -> bool {
     Standing::of(submission) != Standing::Passed
         || !submission.notes.is_empty()
+        || !submission.same_as.is_empty()
         || submission.tests.iter().any(|test| !test.notes.is_empty())
 }
 
@@ -80,6 +82,7 @@ pub(super) fn is_unearned_extra(test: &TestResult) -> bool {
 
 fn title(page: &mut Page, test: &TestResult) {
     let (style, symbol, word) = match test.status {
+        Status::Failed if test.manual => (STRONG, "•", ""),
         Status::Passed => (GOOD, "✓", ""),
         Status::Failed => (BAD, "✗", ", failed"),
         Status::Blocked => (UNSURE, "-", ", blocked"),
@@ -106,26 +109,29 @@ pub(super) fn verdict(page: &mut Page, submission: &SubmissionResult) {
     page.gap();
     rubric(page, submission);
     submission.notes.iter().for_each(|note| page.field("note", note));
+    copies(submission).iter().for_each(|note| page.field("note", note));
     submission.comment.iter().for_each(|comment| page.field("comment", comment));
     page.gap();
 
     let standing = Standing::of(submission);
     let score = format!("Score: {}", fraction(submission.score, submission.max_score));
     let mut facts = Vec::new();
-    let failures = submission.tests.iter().filter(|test| test.counts_against()).count();
+    let failures = submission.tests.iter().filter(|it| it.counts_against() && !it.manual).count();
     if failures > 0 {
         facts.push(format!("{} did not pass", count(failures, "test")));
     }
     facts.extend(lateness(submission));
     let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join("; ")) };
-    page.line(&format!("{}{facts}", paint(style_of(standing), &score)));
+    page.line(&format!("{}{facts}", paint(style_of(submission), &score)));
     if let Some(caveat) = standing.caveat() {
         page.line(&paint(UNSURE, caveat));
     }
 }
 
-fn style_of(standing: Standing) -> anstyle::Style {
-    match standing {
+fn style_of(submission: &SubmissionResult) -> anstyle::Style {
+    match Standing::of(submission) {
+        Standing::Passed | Standing::Failed if is_set_by_person(submission) => STRONG,
+        Standing::Failed if submission.score > Some(submission.max_score) => STRONG,
         Standing::Passed => GOOD,
         Standing::Failed => BAD,
         Standing::Review | Standing::Error => UNSURE,

@@ -11,7 +11,7 @@ use crate::submission::tree::{Files, Node};
 
 /// A name may hold ` - ` too, so the time is known by its year and its hour.
 static ENTRY: Pattern = Pattern::new(|| {
-    let time = r"(?:[^-]|-\S)*?20[0-9]{2}(?:[^-]|-\S)*?[0-9][:_h.]? ?[0-9]{2}[^-0-9]*?";
+    let time = r"(?:[^-]|-\S)*?20[0-9]{2}(?:[^-]|-\S)*?[0-9](?:[:_.]| ?h ?)?[0-9]{2}[^-0-9]*?";
     pattern(&format!(
         r"^(?<first>[0-9]+)-(?<second>[0-9]+) - (?<name>.+?) - (?<time>{time})(?: - (?<file>.+))?$"
     ))
@@ -45,7 +45,8 @@ pub(super) fn sort(files: &Files) -> Download {
     // By the two numbers and the name, then by time.
     let mut students: BTreeMap<_, BTreeMap<_, Attempt>> = BTreeMap::new();
     for (entry, node) in files {
-        let found = ENTRY.captures(entry).filter(|it| node.is_folder() || it.name("file").is_some());
+        let found =
+            ENTRY.captures(entry).filter(|it| node.is_folder() || it.name("file").is_some());
         match found {
             Some(found) => {
                 let part = |name| found.name(name).map(|part| part.as_str());

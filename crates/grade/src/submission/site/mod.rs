@@ -91,9 +91,12 @@ impl Sorter {
 
     fn finish(mut self) -> Download {
         let ids: Vec<String> = self.uploads.keys().map(|(id, _)| id.clone()).collect();
-        let shared: Vec<&String> = ids.windows(2).filter(|it| it[0] == it[1]).map(|it| &it[0]).collect();
+        let shared: Vec<&String> =
+            ids.windows(2).filter(|it| it[0] == it[1]).map(|it| &it[0]).collect();
         // The id can be right for one of them at most, so none keeps it.
-        for ((id, name), upload) in self.uploads.iter_mut().filter(|((id, _), _)| shared.contains(&id)) {
+        for ((id, name), upload) in
+            self.uploads.iter_mut().filter(|((id, _), _)| shared.contains(&id))
+        {
             upload.notes.push(format!("The download gives the id {id} to more than one name."));
             for (own, _) in &mut upload.students {
                 *own = format!("{id}-{}", name.as_deref().unwrap_or_default());

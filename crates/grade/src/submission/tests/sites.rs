@@ -168,10 +168,6 @@ fn one_name_that_looks_like_a_sites_does_not_hide_a_plain_class() {
     assert_eq!((class.site, class.submissions.len()), (None, 4));
 }
 
-fn download(entries: &Entries) -> Class {
-    Scratch::new(&[("class.zip", &zip(entries))]).class("class.zip")
-}
-
 #[test]
 fn a_number_in_a_canvas_name_is_told_from_one_in_a_files() {
     for (entries, people) in [
@@ -187,7 +183,7 @@ fn a_number_in_a_canvas_name_is_told_from_one_in_a_files() {
         ("kim_31_8801_game.py lee_31_8802_game.py", "kim=31-kim lee=31-lee"),
     ] {
         let entries: Vec<_> = entries.split(' ').map(|name| (name, &b""[..])).collect();
-        let class = download(&entries);
+        let class = Scratch::new(&entries).class("");
         let found = names(&class).into_iter().zip(&class.submissions);
         let found: Vec<_> = found.map(|(name, it)| format!("{name}={}", it.id)).collect();
         assert_eq!(found.join(" "), people);
@@ -196,7 +192,7 @@ fn a_number_in_a_canvas_name_is_told_from_one_in_a_files() {
 
 #[test]
 fn canvas_marks_come_off_classes_makefiles_and_data() {
-    let class = download(&[
+    let scratch = Scratch::new(&[
         ("a_1_1_Shop-1.java", b"s"),
         ("a_1_2_Item (1)-2.java", b"i"),
         ("b_2_3_Makefile-1", b"shop.o"),
@@ -213,7 +209,7 @@ fn canvas_marks_come_off_classes_makefiles_and_data() {
         "3: game.py='stock.csv' 'map-2.txt' map-2.txt=m stock.csv=s",
         "4: game.py=g unnamed-1.txt=u unnamed.txt=u",
     ];
-    assert_eq!(summaries(&class), expected);
+    assert_eq!(summaries(&scratch.class("")), expected);
 }
 
 #[test]
