@@ -1,10 +1,8 @@
-//! The player library's readers of text, which need no program.
+//! The player library's readers of text and its explorer, each tried by a player in `players.py`.
 
 #[test]
-fn reads_times_menus_and_pauses() {
-    let mut python = assert_cmd::Command::new("python3");
-    python
-        .args(["-B", "tests/library/reading.py"])
-        .env("PYTHONPATH", "crates/grade/src/player/python");
-    python.assert().success();
+fn reads_times_and_prompts_and_finds_a_way_in() {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("gradeline");
+    command.args(["grade", "tests/library", "tests/library/maze.py"]);
+    command.assert().success().stdout(predicates::str::contains("4/4"));
 }

@@ -13,6 +13,7 @@ mod grader;
 mod outcome;
 mod player;
 pub mod prepare;
+pub mod prompts;
 pub mod reason;
 mod schedule;
 pub mod score;

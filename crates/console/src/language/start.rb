@@ -45,3 +45,7 @@ unless defined?(Gem)
     private :require, :require_without_gems, :gem
   end
 end
+
+# Python runs a sitecustomize.py among an assignment's stand-ins; this is the same for Ruby.
+customize = File.join(__dir__, "stand-ins", "sitecustomize.rb")
+load customize if File.exist?(customize)

@@ -9,6 +9,8 @@ use gradeline_results::{Event, Reason};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::prompts::Explorer;
+
 #[derive(Serialize)]
 pub struct Task<'a> {
     pub file: &'a Path,
@@ -46,6 +48,21 @@ pub enum Request {
     /// The value of whole-number arithmetic, in decimal digits.
     Calc {
         text: String,
+    },
+    ReadPrompt {
+        text: String,
+    },
+    MenuKey {
+        text: String,
+        names: Vec<String>,
+    },
+    /// The next move of a search for the way in. The helper keeps `search` between requests, and
+    /// knows the answers by these numbers.
+    Explore {
+        search: Option<Explorer<usize>>,
+        restarts: usize,
+        text: String,
+        answers: Vec<usize>,
     },
     Read {
         name: String,

@@ -22,6 +22,7 @@ use crate::drivers::files::MAX_FILE_BYTES;
 use crate::outcome::Outcome;
 use crate::player::{CallReport, Request, TurnReport};
 use crate::prepare::{PreparedSubmission, command};
+use crate::prompts::{Explorer, Prompt, menu_key};
 use crate::reason::{Verdict, because, call_failure, our_fault, program_failure};
 
 const MAX_OWN_REPLIES: usize = 25;
@@ -64,6 +65,13 @@ impl<'a> Service<'a> {
             }
             Request::Wait { seconds: time } => self.step(Input::Wait(seconds(time)?))?,
             Request::Calc { text } => return Ok(json!(calc(&text).ok().map(|it| it.to_string()))),
+            Request::ReadPrompt { text } => return Ok(json!(Prompt::read(&text))),
+            Request::MenuKey { text, names } => return Ok(json!(menu_key(&text, &names))),
+            Request::Explore { search, restarts, text, answers } => {
+                let mut search = search.unwrap_or_else(|| Explorer::new(restarts));
+                let next = search.at_prompt(&text, answers);
+                return Ok(json!([search, next]));
+            }
             Request::Reply { text } => {
                 return Ok(json!(Reply::answer(&self.test.replies, &text).map(|it| it.line)));
             }

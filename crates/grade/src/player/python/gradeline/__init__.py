@@ -1,8 +1,9 @@
 """What a player imports. The manual's page on players describes it."""
 
 from ._calc import calc
+from ._explore import Place, explore
 from ._game import Game, shared
-from ._prompts import is_pause, likely_answers, menu_key, usual_answer
+from ._prompts import Prompt, is_pause, likely_answers, menu_key, read_prompt, usual_answer
 from ._text import Duration, durations, numbers, says, words
 from ._turn import Turn
 from ._verdicts import Blocked, Crash, Failure
@@ -13,13 +14,17 @@ __all__ = [
     "Duration",
     "Failure",
     "Game",
+    "Place",
+    "Prompt",
     "Turn",
     "calc",
     "durations",
+    "explore",
     "is_pause",
     "likely_answers",
     "menu_key",
     "numbers",
+    "read_prompt",
     "says",
     "shared",
     "usual_answer",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from difflib import get_close_matches
 from typing import NamedTuple
 
 SPELLED = re.findall(
@@ -19,6 +20,8 @@ TIME_PARTS = (
     rf"(?<![\d.])(?P<amount>{AMOUNT})['\"]?[ \t]*\n?(?P<unit>{UNIT})(?! *[:=] *\d)",
     rf"\b(?=[a-z]{{3}})(?P<unit>{UNIT})(?: taken| elapsed| played)? *[:=] *(?P<amount>{AMOUNT})",
 )
+#: A word after a number that may be a misspelt unit.
+UNIT_LIKE = r"(?<=\d )[hms][a-z]{3,8}\b"
 CLOCK = r"(?<![\d:])(?:(?<![\w-])-)?\d{1,9}(?::-?\d{1,9}){1,2}(?:\.\d+)?"
 
 
@@ -59,7 +62,7 @@ def numbers(text: str, spelled: bool = False) -> list[float]:
 
 def durations(text: str) -> list[Duration]:
     """The times in order, such as "4 minutes, 42 seconds", "4m42s", "04:42" and "282.0 s"."""
-    text = text.lower()
+    written, text = text.lower(), re.sub(UNIT_LIKE, _respelt, text.lower())
     found: list[tuple[int, int, list[tuple[str, int]]]] = []
     for clock in re.finditer(CLOCK, text):
         amounts = clock[0].split(":")
@@ -74,7 +77,15 @@ def durations(text: str) -> list[Duration]:
                 start, _, larger = found.pop()
                 parts = larger + parts
         found.append((start, part.end(), parts))
-    return [_duration(text[start:end], parts) for start, end, parts in sorted(found)]
+    return [_duration(written[start:end], parts) for start, end, parts in sorted(found)]
+
+
+def _respelt(word: re.Match[str]) -> str:
+    """Reads "mintues" as minutes. The length stays, and so does every place in the text."""
+    if re.fullmatch(UNIT, word[0]):
+        return word[0]
+    near = get_close_matches(word[0].rstrip("s"), ("minute", "second"), n=1, cutoff=0.8)
+    return near[0][:3].ljust(len(word[0])) if near else word[0]
 
 
 def _duration(text: str, parts: list[tuple[str, int]]) -> Duration:
