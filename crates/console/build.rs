@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/clock/preload");
+    println!("cargo::rerun-if-changed=src/os/linux/preload");
     println!("cargo::rerun-if-changed=src/clock/page.rs");
+    println!("cargo::rerun-if-changed=src/os/linux/wake_signal.rs");
 
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"));
     assert!(variable("CARGO_CFG_TARGET_OS") == "linux", "gradeline runs on Linux only");
@@ -16,7 +17,7 @@ fn main() {
         .args(["-Copt-level=2", "-Cpanic=abort", "-Clto", "-Cstrip=symbols"])
         // pthread_cancel unwinds through our sleeps.
         .arg("-Cforce-unwind-tables")
-        .args(["--target", &variable("TARGET"), "src/clock/preload/lib.rs", "-o"])
+        .args(["--target", &variable("TARGET"), "src/os/linux/preload/lib.rs", "-o"])
         .arg(PathBuf::from(variable("OUT_DIR")).join("preload.so"));
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         rustc.arg(format!("-Clinker={linker}"));

@@ -47,6 +47,7 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
         ("Sandbox levels".to_owned(), Level::ALL[..4].iter().map(try_level).collect()),
         (format!("Protections at the level `{level}`"), protections),
         ("Turns and time".to_owned(), engine(&host)),
+        ("Sanitizers".to_owned(), vec![leak_checks(&host)]),
         ("Languages".to_owned(), languages::try_all(&host)),
     ] {
         let _ = writeln!(text, "{title}");
@@ -66,6 +67,16 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
         |risk| format!("`grade` will refuse to run without `--sandbox limits`, because {risk}\n"),
     );
     Ok(Examination { text, can_grade: risk.is_none() })
+}
+
+fn leak_checks(host: &Host) -> Check {
+    let found = match host.sandbox().allows_leak_checks() {
+        true => Ok("allowed by the sandbox".to_owned()),
+        false => Err("off, so AddressSanitizer passes a program that leaks. They need seccomp's \
+                      user notifications; valgrind does not"
+            .to_owned()),
+    };
+    Check::new("leak checks", found)
 }
 
 fn engine(host: &Host) -> Vec<Check> {

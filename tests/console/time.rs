@@ -134,3 +134,81 @@ for _ in 'ab': subprocess.run([sys.executable, '-c', 'import random; print(rando
     let lines: std::collections::HashSet<_> = first.lines().chain(other.lines()).collect();
     assert_eq!(lines.len(), 16, "{first}{other}");
 }
+
+#[test]
+fn a_loop_that_computes_until_a_deadline_ends_in_time() {
+    for step in ["pass", "sum(range(50_000))", "depth += 1; sum(range(3 ** depth))"] {
+        let game = start(&format!(
+            "import time; depth, end = 0, time.monotonic() + 0.5
+while time.monotonic() < end: {step}
+print('ok')"
+        ));
+        assert_eq!(game.turn().text(), "ok\n", "{step}");
+    }
+}
+
+#[test]
+fn a_quick_search_does_not_reach_its_time_limit() {
+    let game = start(
+        "import time; end = time.time() + 5; print(all(time.time() < end for _ in range(100_000)))",
+    );
+    assert_eq!(game.turn().text(), "True\n");
+}
+
+#[test]
+fn elapsed_time_beside_threads_is_never_zero_and_replays() {
+    let program = python(
+        "import threading, time
+for now in time.time, time.perf_counter:
+    began = now()
+    threads = [threading.Thread(target=lambda: sum(it for it in range(100_000))) for _ in 'ab']
+    for thread in threads: thread.start()
+    for thread in threads: thread.join()
+    print(1 / (now() - began), now())",
+    );
+    let [first, again] = [0, 1].map(|_| program.start().unwrap().turn().clone());
+    assert_eq!(first.exit_code(), Some(0), "{}", first.text());
+    assert_eq!(first, again);
+}
+
+#[test]
+fn printing_takes_no_time() {
+    let game = start(
+        "import os, time; began, out = time.monotonic(), open(os.devnull, 'w')
+for _ in range(30_000): print(file=out, flush=True)
+print(time.monotonic() - began < 1e-5)",
+    );
+    assert_eq!(game.turn().text(), "True\n");
+}
+
+#[test]
+fn files_are_as_old_as_the_clock_says() {
+    let game = start(
+        "import os, time
+def ages(name): return [round(time.time() - it) for it in (os.path.getmtime(name), os.path.getctime(name))]
+open('first', 'w').close()
+print(ages('first'))
+time.sleep(100)
+open('second', 'w').close()
+time.sleep(5)
+print(ages('first'), ages('second'))",
+    );
+    assert_eq!(game.turn().text(), "[0, 0]\n[105, 105] [5, 5]\n");
+}
+
+#[test]
+fn a_program_that_spins_until_input_comes_is_waiting() {
+    let reader = "threading.Thread(target=lambda: got.append(input()), daemon=True).start()";
+    for spin in [
+        format!("{reader}\nwhile not got: pass"),
+        format!("{reader}\nwhile not got and time.time() < end: pass"),
+        "while not select.select([0], [], [], 0)[0]: pass\ngot.append(input())".to_owned(),
+    ] {
+        let mut game = start(&format!(
+            "import select, threading, time; got, end = [], time.time() + 10
+print('Name: ', end='', flush=True)\n{spin}\nprint(got)"
+        ));
+        assert_eq!(game.turn().text(), "Name: ", "{spin}");
+        assert_eq!(game.send("Bo").unwrap().text(), "['Bo']\n", "{spin}");
+    }
+}

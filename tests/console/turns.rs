@@ -53,8 +53,12 @@ fn a_flood_is_stopped() {
 
 #[test]
 fn a_long_line_arrives_whole() {
-    let mut game = start("print(len(input('? ')))");
-    assert_eq!(game.send(&"é".repeat(20_000)).unwrap().text(), "20000\n");
+    let mut game = start("while True: input(); print(len(input()))");
+    for length in (2000..=20_000).step_by(1000) {
+        let line = "é".repeat(length);
+        assert_eq!(game.send(&line).unwrap().text(), "");
+        assert_eq!(game.send(&line).unwrap().text(), format!("{length}\n"));
+    }
 }
 
 #[test]

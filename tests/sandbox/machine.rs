@@ -23,10 +23,18 @@ pub struct Machine {
     /// No user namespaces, no ptrace capability, and addresses that stay random.
     pub is_container: bool,
     pub lacks_landlock: bool,
+    /// As gVisor, it takes no flag with a seccomp filter.
+    pub lacks_seccomp_flags: bool,
+    pub has_one_core: bool,
 }
 
-pub const THIS: Machine =
-    Machine { is_ordinary_user: false, is_container: false, lacks_landlock: false };
+pub const THIS: Machine = Machine {
+    is_ordinary_user: false,
+    is_container: false,
+    lacks_landlock: false,
+    lacks_seccomp_flags: false,
+    has_one_core: false,
+};
 pub const LAPTOP: Machine = Machine { is_ordinary_user: true, ..THIS };
 pub const LAPTOP_WITHOUT_NAMESPACES: Machine = Machine { is_container: true, ..LAPTOP };
 pub const CONTAINER: Machine = Machine { is_container: true, ..THIS };
@@ -182,6 +190,19 @@ impl Machine {
             (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into().unwrap());
         let filter = SeccompFilter::new(refused, SeccompAction::Allow, errno, machine).unwrap();
         seccompiler::apply_filter(&BpfProgram::try_from(filter).unwrap()).unwrap();
+        if self.lacks_seccomp_flags {
+            let has_flags = SeccompCondition::new(1, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 0);
+            let rule = SeccompRule::new(vec![has_flags.unwrap()]).unwrap();
+            let (rules, errno) =
+                ([(libc::SYS_seccomp, vec![rule])], SeccompAction::Errno(libc::EINVAL as u32));
+            let filter = SeccompFilter::new(rules.into(), SeccompAction::Allow, errno, machine);
+            seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        }
+        if self.has_one_core {
+            let mut cores = rustix::thread::CpuSet::new();
+            cores.set(rustix::thread::sched_getcpu());
+            rustix::thread::sched_setaffinity(None, &cores).unwrap();
+        }
     }
 }
 
@@ -198,4 +219,9 @@ pub fn processes_with(marker: &Path) -> Vec<String> {
         .filter_map(|it| fs::read(it.ok()?.path().join("cmdline")).ok());
     let lines = lines.map(|bytes| String::from_utf8_lossy(&bytes).replace('\0', " "));
     lines.filter(|line| line.contains(marker.to_str().unwrap())).collect()
+}
+
+/// The status of each of the only submission's tests, in the order of their ids.
+pub fn statuses(results: &Value) -> Vec<&str> {
+    tests_of(results).values().map(|test| test["status"].as_str().unwrap()).collect()
 }

@@ -3,6 +3,9 @@
 
 mod cleanup;
 mod correct;
+mod hosts;
 mod machine;
 mod mischief;
+mod native;
 mod refusals;
+mod timing;

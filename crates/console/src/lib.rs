@@ -18,6 +18,8 @@ pub mod language;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
+mod os;
+#[doc(hidden)]
 pub mod process;
 #[doc(hidden)]
 pub mod sandbox;

@@ -39,4 +39,9 @@ impl Limits {
         processes: 256,
         disk: 1024 * MEGABYTE,
     };
+
+    /// Runtimes start threads for each core, so these are limited far more loosely than processes.
+    pub(crate) fn threads(&self) -> u64 {
+        self.processes.saturating_mul(8).max(512)
+    }
 }

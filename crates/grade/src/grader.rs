@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use gradeline_console::clock::Seed;
 use gradeline_console::console::{Host, HostOptions};
-use gradeline_console::sandbox::{Policy, files};
+use gradeline_console::sandbox::{Level, Policy, files};
 use gradeline_console::{language, process};
 use gradeline_text::failure::Failure;
 
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Run, Test};
 use crate::player;
+use crate::separation::Separation;
 
 /// What the user chose for one grading.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +37,8 @@ pub struct Grader {
     pub host: Host,
     pub(crate) options: Options,
     pub(crate) players: player::Pool,
+    /// Only at a level where tests can reach each other.
+    pub(crate) separation: Option<Separation>,
 }
 
 impl Grader {
@@ -56,7 +59,8 @@ impl Grader {
                 })?;
         }
         let players = player::Pool::new(host.sandbox().toolchain().find("python3"));
-        Ok(Self { assignment, host, options, players })
+        let separation = (host.sandbox().level() == Level::User).then(Separation::default);
+        Ok(Self { assignment, host, options, players, separation })
     }
 
     /// The seed of one run of a test, counted from 0. Every submission gets the same.

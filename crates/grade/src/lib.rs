@@ -17,9 +17,11 @@ pub mod prompts;
 pub mod reason;
 mod schedule;
 pub mod score;
+mod separation;
 mod source_check;
 pub mod store;
 pub mod submission;
+mod timing;
 mod transcript;
 
 pub use grader::{Grader, Options};

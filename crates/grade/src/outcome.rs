@@ -4,8 +4,9 @@ use gradeline_console::session::Session;
 use gradeline_results::{Event, Reason, ReasonKind, Status, TestResult, Visibility};
 
 use crate::assignment::{Action, Test};
-use crate::reason::{Verdict, because};
+use crate::reason::Verdict;
 use crate::score::rounded;
+use crate::timing::Timing;
 use crate::transcript;
 
 /// The verdict on a test, or on one of its cases, with what led to it.
@@ -20,8 +21,7 @@ pub(crate) struct Outcome {
     pub transcript: Vec<Event>,
     /// For the instructor.
     pub notes: Vec<String>,
-    /// Time was to pass for a program that can't be given the virtual clock.
-    pub ignores_clock: bool,
+    pub timing: Timing,
 }
 
 /// One of a test's several results.
@@ -49,7 +49,7 @@ impl Outcome {
     /// Adds what happened in a session.
     pub(crate) fn record(&mut self, session: &Session) {
         self.transcript.extend(transcript::of(session.trace()));
-        self.ignores_clock |= session.ignores_clock();
+        self.timing.record(session);
     }
 
     /// The share of the points that it earns.
@@ -71,9 +71,7 @@ impl Outcome {
     }
 
     pub(crate) fn into_whole_result(mut self, test: &Test) -> TestResult {
-        if self.ignores_clock {
-            self.doubt_timing();
-        }
+        self.timing.cast_doubt(&mut self.reason, &mut self.notes);
         self.reason.iter_mut().for_each(|reason| transcript::clip_reason(reason));
         let (status, share) = match self.reason.as_ref().map(|reason| reason.kind) {
             None => (Status::Passed, 1.0),
@@ -103,21 +101,6 @@ impl Outcome {
             notes: self.notes,
             transcript: self.transcript,
             ..TestResult::default()
-        }
-    }
-
-    /// What a program without our clock says about time proves little, so a person has to look.
-    fn doubt_timing(&mut self) {
-        use ReasonKind::*;
-        let why = "the program is statically linked, so it does not see the grader's clock";
-        self.notes.push(format!("Timing is not exact: {why}."));
-        if let Some(failure) = &mut self.reason
-            && matches!(failure.kind, WrongOutput | Assertion | UnexpectedInput | ExitedEarly)
-        {
-            **failure = Reason {
-                detail: Some(failure.message.clone()),
-                ..*because(NotObserved, format!("This test depends on time, and {why}"))
-            };
         }
     }
 }

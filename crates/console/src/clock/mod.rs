@@ -1,9 +1,10 @@
-//! Virtual time and seeded entropy: the watcher's side of the page that the preloaded library
-//! in `preload/` shares with it.
+//! Virtual time and seeded entropy: the watcher's side of the page that it shares with the
+//! library that is preloaded into programs.
 //!
 //! The page is read and written as a file, never mapped, so that a program which truncates it
 //! can't crash the grader. Nothing in it is trusted.
 
+mod file_times;
 mod page;
 mod seed;
 
@@ -15,12 +16,11 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::Duration;
 
-pub use page::WAKE_SIGNAL;
+pub(crate) use file_times::FileTimes;
 use page::{Page, SLOTS, Slot, kind};
 pub use seed::Seed;
 
-/// The preloaded library.
-pub const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
+pub use crate::os::PRELOAD;
 
 pub(crate) const PRELOAD_NAME: &str = "gradeline-clock.so";
 
@@ -29,6 +29,9 @@ pub struct Clock {
     file: File,
     /// Waits already woken, which their owners have yet to withdraw.
     fired: HashSet<i64>,
+    calendar: Duration,
+    inputs: i64,
+    files: Option<FileTimes>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +42,8 @@ pub enum WaitKind {
     Slice,
     /// A sleep between checks for a key.
     Polling,
+    /// A pause that the library puts between checks for a key, where the program has none.
+    Spinning,
     Alarm {
         interval: Duration,
     },
@@ -59,15 +64,38 @@ impl Clock {
     /// Creates the page at `path`; the calendar then reads `calendar` since 1970.
     pub fn create(path: &Path, seed: Seed, calendar: Duration) -> io::Result<Self> {
         let file = File::create_new(path)?;
-        file.set_len(size_of::<Page>() as u64)?;
-        let clock = Self { file, fired: HashSet::new() };
+        // Written, not just lengthened: on a full disk a hole would crash the program that fills it.
+        file.write_all_at(&vec![0; size_of::<Page>()], 0)?;
+        let clock = Self { file, fired: HashSet::new(), calendar, inputs: 0, files: None };
         clock.write(offset_of!(Page, epoch), nanos(calendar))?;
         clock.write(offset_of!(Page, seed), seed.value().cast_signed())?;
         Ok(clock)
     }
 
+    /// Dates the program's files by this clock, from now on. Call it before the program starts.
+    pub(crate) fn date_files(&mut self, files: FileTimes) -> io::Result<()> {
+        files.date_before(self.calendar);
+        self.write(offset_of!(Page, files_since), nanos(files.real_start))?;
+        self.files = Some(files);
+        Ok(())
+    }
+
     pub fn now(&self) -> Duration {
-        duration(self.read(offset_of!(Page, now)))
+        self.read_from::<3>(offset_of!(Page, waited)).into_iter().map(duration).sum()
+    }
+
+    /// Changes whenever the program reads its clock.
+    pub(crate) fn readings(&self) -> i64 {
+        self.read(offset_of!(Page, readings))
+    }
+
+    /// Whether real time passes on top of virtual time, as it does for the JVM.
+    pub(crate) fn flows(&self) -> bool {
+        self.read(offset_of!(Page, flows_since)) != 0
+    }
+
+    pub(crate) fn stood_still(&self) -> bool {
+        self.read(offset_of!(Page, stood_still)) != 0
     }
 
     /// Whether any process has loaded the library.
@@ -77,15 +105,22 @@ impl Clock {
 
     /// Moves the clock forward to `time`, if it is not there yet.
     pub(crate) fn advance_to(&self, time: Duration) -> io::Result<()> {
-        if time > self.now() {
-            self.write(offset_of!(Page, now), nanos(time))?;
-        }
-        Ok(())
+        self.add(offset_of!(Page, waited), time.saturating_sub(self.now()))
     }
 
-    /// Input has come, so the readings so far were no busy-wait.
-    pub(crate) fn forget_readings(&self) -> io::Result<()> {
-        self.write(offset_of!(Page, readings), 0)
+    /// Moves the clock forward, and with it the count of CPU time that C's `clock` gives.
+    pub(crate) fn add_computing_time(&self, time: Duration) -> io::Result<()> {
+        self.add(offset_of!(Page, computed), time)
+    }
+
+    /// What the program did with its clock so far was no busy-wait.
+    pub(crate) fn begin_turn(&mut self, has_typed: bool) -> io::Result<()> {
+        if has_typed {
+            self.inputs += 1;
+            self.write(offset_of!(Page, inputs), self.inputs)?;
+        }
+        self.write(offset_of!(Page, streak), 0)?;
+        self.write(offset_of!(Page, stood_still), 0)
     }
 
     /// The waits not yet fired, earliest first, and in the order they began.
@@ -131,9 +166,47 @@ impl Clock {
         self.file.write_all_at(&value.to_ne_bytes(), offset as u64)
     }
 
+    fn add(&self, offset: usize, time: Duration) -> io::Result<()> {
+        if time.is_zero() {
+            return Ok(());
+        }
+        self.date_new_files();
+        self.write(offset, nanos(duration(self.read(offset)).saturating_add(time)))
+    }
+
+    /// Gives the files that were written since the clock last moved the time that it reads.
+    fn date_new_files(&self) {
+        let has_written = |_: &&FileTimes| self.read(offset_of!(Page, writes_files)) != 0;
+        if let Some(files) = self.files.as_ref().filter(has_written) {
+            let (present, flows_since) =
+                (nanos(self.calendar + self.now()), self.read(offset_of!(Page, flows_since)));
+            files.date_new(|real| duration(page::file_time(nanos(real), present, flows_since)));
+        }
+    }
+
     fn read(&self, offset: usize) -> i64 {
-        let mut bytes = [0; 8];
-        self.file.read_exact_at(&mut bytes, offset as u64).map_or(0, |()| i64::from_ne_bytes(bytes))
+        self.read_from::<1>(offset)[0]
+    }
+
+    /// Fields that follow one another; zeroes, if the program has cut the page short.
+    fn read_from<const COUNT: usize>(&self, offset: usize) -> [i64; COUNT] {
+        let mut bytes = [[0; 8]; COUNT];
+        let read = self.file.read_exact_at(bytes.as_flattened_mut(), offset as u64);
+        read.map_or([0; COUNT], |()| bytes.map(i64::from_ne_bytes))
+    }
+}
+
+/// A later run in the same folder finds the files as this one left them.
+impl Drop for Clock {
+    fn drop(&mut self) {
+        self.date_new_files();
+    }
+}
+
+#[cfg(test)]
+impl Wait {
+    pub(crate) fn example(owner: i32, kind: WaitKind, deadline: Duration) -> Self {
+        Self { owner, kind, deadline, slot: 0, serial: 0 }
     }
 }
 
@@ -143,6 +216,7 @@ fn parse(slot: usize, bytes: &[u8]) -> Option<Wait> {
         kind::WAIT => WaitKind::Plain,
         kind::SLICE => WaitKind::Slice,
         kind::POLLING => WaitKind::Polling,
+        kind::SPINNING => WaitKind::Spinning,
         kind::ALARM => WaitKind::Alarm { interval: duration(field(offset_of!(Slot, interval))?) },
         _ => return None,
     };

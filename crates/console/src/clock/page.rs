@@ -5,17 +5,33 @@ use core::sync::atomic::AtomicI64;
 pub const SECOND: i64 = 1_000_000_000;
 pub const MILLISECOND: i64 = 1_000_000;
 
-/// Makes a thread look at its deadline again. No runtime that we know uses this signal.
-pub const WAKE_SIGNAL: i32 = 61;
 pub const SLOTS: usize = 1023;
 
 /// Times are nanoseconds since the program's start.
 #[repr(C)]
 pub struct Page {
-    pub now: AtomicI64,
+    /// The time is the sum of these three, so that each has one side that writes it: what passed
+    /// while the program waited, what the library added for its readings, and what the watcher
+    /// added for its computing.
+    pub waited: AtomicI64,
+    pub ticked: AtomicI64,
+    pub computed: AtomicI64,
     /// Clock readings since anything last waited.
+    pub streak: AtomicI64,
+    /// Not 0 if this turn had two readings that were much closer than on a real clock.
+    pub stood_still: AtomicI64,
+    /// Clock readings in all.
     pub readings: AtomicI64,
-    /// The calendar time at which `now` was 0.
+    /// How often something was typed.
+    pub inputs: AtomicI64,
+    /// The real calendar time since which real time is added to virtual time; 0 if it is not.
+    pub flows_since: AtomicI64,
+    /// File times from this real time on were set by the kernel, and stand for the virtual present;
+    /// 0 leaves all file times alone.
+    pub files_since: AtomicI64,
+    /// Not 0 once a file may have been written.
+    pub writes_files: AtomicI64,
+    /// The calendar time at the start.
     pub epoch: AtomicI64,
     pub seed: AtomicI64,
     /// Entropy streams handed out.
@@ -54,6 +70,14 @@ pub mod kind {
     /// A sleep in a loop that keeps checking for a key.
     pub const POLLING: i64 = 3;
     pub const ALARM: i64 = 4;
+    /// A pause that we put into a loop that checks for a key and never sleeps.
+    pub const SPINNING: i64 = 5;
+}
+
+/// The time to give a file that the kernel dated `real`, when the virtual calendar reads `present`.
+pub const fn file_time(real: i64, present: i64, flows_since: i64) -> i64 {
+    let has_flowed = flows_since > 0 && real > flows_since;
+    present.saturating_add(if has_flowed { real - flows_since } else { 0 })
 }
 
 /// SplitMix64's step and output function: small enough to share, and fixed for ever.

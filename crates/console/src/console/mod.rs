@@ -1,7 +1,9 @@
 //! The one event loop over a process tree, its sandbox, its terminal and its clock. It yields
 //! turns: what a program printed before it waited for input or ended.
 
+mod decision;
 mod host;
+mod look;
 mod start;
 mod stop;
 mod time;
@@ -11,10 +13,11 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use decision::Goal;
+pub use decision::Pace;
 pub use host::{Host, HostError, HostOptions};
 pub use start::{Start, Stdin};
 pub use stop::Stop;
-use watch::Goal;
 
 use crate::clock::Clock;
 use crate::language;
@@ -60,7 +63,7 @@ pub struct Console {
     state: Option<State>,
     /// Bytes that it may still print.
     allowance: i64,
-    /// Real time spent waiting for it.
+    /// Real time spent waiting for it, for whatever reason.
     waited: Duration,
     input_has_ended: bool,
     time: time::ClockState,

@@ -1,4 +1,4 @@
-//! Starts a program in a cell, with a clean environment.
+//! Starts a program in a test's folder, with a clean environment.
 
 use std::ffi::OsString;
 use std::io;
@@ -6,13 +6,12 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustix::pipe::{PipeFlags, pipe_with};
-
-use super::{Console, Host, SETTLE, time};
-use crate::clock::{self, Clock, Seed};
+use super::{Console, Host, Pace, SETTLE, time};
+use crate::clock::{self, Clock, FileTimes, Seed};
 use crate::language;
 use crate::limits::Limits;
-use crate::process::{Launch, LaunchError, Tree};
+use crate::os::{self, Launch, LaunchError, Tree};
+use crate::process::scratch;
 use crate::sandbox::{Level, Meter, RunDir, TestDir};
 use crate::terminal::{Feed, Stream, Terminal};
 
@@ -23,15 +22,18 @@ pub struct Start {
     pub words: Vec<String>,
     /// On top of the clean environment.
     pub variables: Vec<(String, String)>,
-    /// Where it runs, if not in its cell's folder.
+    /// Where it runs, if not in its test's folder.
     pub folder: Option<PathBuf>,
     pub stdin: Stdin,
     pub limits: Limits,
     pub settle: Duration,
+    pub pace: Pace,
     /// `None` leaves it real time, real entropy and random addresses.
     pub seed: Option<Seed>,
     /// What its clock reads at the start, since 1970, if not what the seed says.
     pub calendar: Option<Duration>,
+    /// What it prints may depend on `calendar`, which the user chose.
+    pub is_date_chosen: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -50,8 +52,10 @@ impl Start {
             stdin: Stdin::Terminal,
             limits: Limits::TEST,
             settle: SETTLE,
+            pace: Pace::Usual,
             seed: None,
             calendar: None,
+            is_date_chosen: false,
         }
     }
 }
@@ -73,7 +77,15 @@ impl Host {
         let clock = start.seed.filter(|_| self.has_virtual_clock()).map(|seed| {
             Clock::create(run_dir.clock(), seed, start.calendar.unwrap_or_else(|| seed.calendar()))
         });
-        let clock = clock.transpose().map_err(setup("make a clock"))?;
+        let mut clock = clock.transpose().map_err(setup("make a clock"))?;
+        // The files in a folder of the user's are not ours to change.
+        let is_ours = |folder: &PathBuf| folder.starts_with(run_dir.test_dir().folder_inside());
+        if let Some(clock) = clock.as_mut().filter(|_| start.folder.as_ref().is_none_or(is_ours)) {
+            let test_dir = run_dir.test_dir();
+            let folders = [test_dir.folder(), run_dir.temporary()].map(PathBuf::from);
+            let files = FileTimes::new(folders, test_dir.created(), run_dir.is_first());
+            clock.date_files(files).map_err(setup("make a clock"))?;
+        }
         let Wiring { terminal, feed, streams, theirs } =
             Wiring::new(&start.stdin).map_err(setup("open a terminal"))?;
         let meter = Meter::new(&run_dir, start.limits);
@@ -92,7 +104,7 @@ impl Host {
             allowance: start.limits.output.try_into().unwrap_or(i64::MAX),
             waited: Duration::ZERO,
             input_has_ended: false,
-            time: time::ClockState::default(),
+            time: time::ClockState::new(start.pace, start.is_date_chosen),
             run_dir,
         })
     }
@@ -121,13 +133,16 @@ impl Host {
             stdio,
             on_terminal: rustix::termios::isatty(stdio[0]),
             replayable_as: start.seed.map(Seed::process_id),
-            confinement: &confinement,
+            held_open: scratch::janitor_pipe(),
         };
-        match Tree::launch(&launch) {
+        match Tree::launch(&launch, &confinement) {
             // A shell would run a script that has no `#!` line itself.
             Err(LaunchError::Program(error)) if error.raw_os_error() == Some(libc::ENOEXEC) => {
                 let words = [&["sh".into(), program.clone().into()], &words[1..]].concat();
-                Tree::launch(&Launch { program: "/bin/sh".as_ref(), words: &words, ..launch })
+                Tree::launch(
+                    &Launch { program: "/bin/sh".as_ref(), words: &words, ..launch },
+                    &confinement,
+                )
             }
             launched => launched,
         }
@@ -155,6 +170,10 @@ impl Host {
         for (name, value) in language::variables(&support, &temporary, &start.limits, start.seed) {
             set(name, value.into());
         }
+        // Our library comes before the sanitizer's. A leak check that can't run would end a sound
+        // program with an error.
+        let leaks = if sandbox.allows_leak_checks() { "" } else { ":detect_leaks=0" };
+        set("ASAN_OPTIONS", format!("verify_asan_link_order=0{leaks}").into());
         let has_clock = run_dir.clock().exists();
         let needs_stand_in =
             self.can_preload() && !matches!(sandbox.level(), Level::Full | Level::Off);
@@ -165,7 +184,7 @@ impl Host {
             set("GRADELINE_SHM", temporary.into());
         }
         if has_clock || needs_stand_in {
-            set("LD_PRELOAD", support.join(clock::PRELOAD_NAME).into());
+            set(os::PRELOAD_VARIABLE, support.join(clock::PRELOAD_NAME).into());
         }
         for (name, value) in &start.variables {
             set(name, value.into());
@@ -184,7 +203,7 @@ impl Wiring {
                 (Feed::keyboard(terminal.our_side()?), Stream::new(terminal.our_side()?)?);
             return Ok(Self { terminal: Some(terminal), feed, streams: vec![stream], theirs });
         };
-        let pipe = || pipe_with(PipeFlags::CLOEXEC);
+        let pipe = || io::pipe().map(|(from, to)| (OwnedFd::from(from), OwnedFd::from(to)));
         let (input, output, errors) = (pipe()?, pipe()?, pipe()?);
         Ok(Self {
             terminal: None,

@@ -4,9 +4,9 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::Console;
-use super::watch::Goal;
+use super::decision::{Goal, Pace};
 use crate::clock::{self, Wait, WaitKind};
-use crate::process::{Snapshot, Thread};
+use crate::os::{Snapshot, Thread};
 
 /// Shorter think times are only there to make the clock move.
 const NOTICEABLE: Duration = Duration::from_millis(100);
@@ -14,27 +14,49 @@ const NOTICEABLE: Duration = Duration::from_millis(100);
 const REAL_BUDGET: Duration = Duration::from_secs(10);
 /// CPU time after which a thread that never rests must no longer hold the clock still.
 const LONG_BUSY: Duration = Duration::from_millis(50);
+/// How far the clock may fall behind the CPU time of a program that keeps reading it.
+const MOST_LAG: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct ClockState {
+    pub pace: Pace,
+    /// The paces at which some turn so far would have ended elsewhere.
+    pub other_paces: Vec<Pace>,
     /// The thread that last waited for input.
     pub reader: Option<Thread>,
-    /// Its one thread reads with no time-out, and nothing was typed since. Time can't wake it.
+    /// Nothing was typed since the last turn, after which only a timer could make it go on.
     pub only_reads: bool,
     /// Think time that passed on the real clock, or should have.
     passed_really: Duration,
     ignores_clock: bool,
+    /// The assignment chose the date.
+    has_own_date: bool,
+    /// How far the clock has fallen behind, over all the turns in which it was watched.
+    lag: Duration,
 }
 
-/// When the tree was last at rest.
-pub(super) struct Busy {
-    cpu: Duration,
-    virtual_time: Duration,
+/// A program's computing within one turn.
+pub(super) struct BusyStretch {
+    /// The CPU time and the virtual time when the tree last rested.
+    rested_at: (Duration, Duration),
+    /// The same two, when the turn began or the clock last caught up.
+    level_at: (Duration, Duration),
+    lag_before: Duration,
+    /// The CPU time and the count of readings when we last saw that count grow.
+    last_sample: (Duration, i64),
+    /// How often we saw it grow.
+    growths: u32,
 }
 
-impl Busy {
-    pub(super) fn since(cpu: Duration, virtual_time: Duration) -> Self {
-        Self { cpu, virtual_time }
+impl ClockState {
+    pub(super) fn new(pace: Pace, has_own_date: bool) -> Self {
+        Self { pace, has_own_date, ..Self::default() }
+    }
+}
+
+impl BusyStretch {
+    pub(super) fn restart(&mut self, cpu: Duration, virtual_time: Duration) {
+        self.rested_at = (cpu, virtual_time);
     }
 }
 
@@ -47,14 +69,67 @@ impl Console {
     /// Whether time was to pass for a program that can't be given the virtual clock, as a
     /// statically linked one can't. What it says about time then proves little.
     pub fn ignores_clock(&self) -> bool {
-        self.time.ignores_clock
+        let misses_date = |clock: &clock::Clock| self.time.has_own_date && !clock.is_attached();
+        self.time.ignores_clock || self.clock.as_ref().is_some_and(misses_date)
+    }
+
+    /// Whether, in the last turn, the program timed a computation and found under a millisecond
+    /// where a real clock would have shown more.
+    pub fn clock_stood_still(&self) -> bool {
+        self.clock.as_ref().is_some_and(clock::Clock::stood_still)
+    }
+
+    /// The paces at which this run would have gone otherwise.
+    pub fn other_paces(&self) -> &[Pace] {
+        &self.time.other_paces
+    }
+
+    pub(super) fn begin_turn(&mut self) -> io::Result<BusyStretch> {
+        self.time.only_reads = false;
+        let mut readings = 0;
+        if let Some(clock) = &mut self.clock {
+            clock.begin_turn(self.feed.has_pending())?;
+            readings = clock.readings();
+        }
+        let now = (self.meter.cpu(), self.now());
+        Ok(BusyStretch {
+            rested_at: now,
+            level_at: now,
+            lag_before: self.time.lag,
+            last_sample: (now.0, readings),
+            growths: 0,
+        })
+    }
+
+    /// Reaches `goal` without a look at the program, if time passing can't wake it.
+    pub(super) fn skip_to(&mut self, goal: Goal) -> io::Result<bool> {
+        let can_skip = self.time.only_reads && !self.has_timer_before(goal);
+        match (goal, &self.clock) {
+            (Goal::Until(end), Some(clock)) if can_skip => clock.advance_to(end).map(|()| true),
+            _ => Ok(false),
+        }
+    }
+
+    pub(super) fn has_timer_before(&mut self, goal: Goal) -> bool {
+        let (Goal::Until(end), Some(clock)) = (goal, &mut self.clock) else { return false };
+        clock.waits().iter().any(|wait| wait.kind != WaitKind::Slice && wait.deadline <= end)
+    }
+
+    /// A process without our library sleeps in real time, which may be all that made it slow.
+    pub(super) fn note_if_sleeping_really(&mut self) {
+        let snapshot = self.tree.snapshot();
+        let is_left_out = snapshot.processes().any(|process| self.lacks_library(process));
+        self.time.ignores_clock |= self.clock.is_some() && is_left_out;
+    }
+
+    fn lacks_library(&self, thread: &Thread) -> bool {
+        !thread.is_dead()
+            && self.tree.inspecting(|| thread.has_loaded(clock::PRELOAD_NAME)) == Some(false)
     }
 
     pub(super) fn goal_after(&mut self, time: Duration) -> Goal {
         if let Some(clock) = &self.clock {
-            let is_left_out = |reader: &Thread| {
-                self.tree.inspecting(|| reader.has_loaded(clock::PRELOAD_NAME)) == Some(false)
-            };
+            let is_left_out = |reader| self.lacks_library(reader);
             if time < NOTICEABLE || !self.time.reader.as_ref().is_some_and(is_left_out) {
                 return Goal::Until(clock.now().saturating_add(time));
             }
@@ -72,30 +147,63 @@ impl Console {
         clock.advance_to(wait.deadline)?;
         clock.mark_fired(wait)?;
         match wait.kind {
-            WaitKind::Alarm { .. } => owner.signal_process(libc::SIGALRM),
-            _ => owner.signal(clock::WAKE_SIGNAL),
+            WaitKind::Alarm { .. } => owner.ring_alarm(),
+            _ => owner.wake(),
         }
         Ok(())
     }
 
     /// A thread may spin until another one wakes. So under a busy thread, time slices end, and
     /// deadlines come as CPU time passes; once half the CPU limit is spent, they come at once.
-    pub(super) fn keep_time_moving(&mut self, busy: &Busy) -> io::Result<()> {
-        let spent = self.meter.cpu().saturating_sub(busy.cpu);
+    pub(super) fn keep_time_moving(&mut self, busy: &mut BusyStretch) -> io::Result<()> {
+        self.follow_cpu_time(busy)?;
+        let spent = self.meter.cpu().saturating_sub(busy.rested_at.0);
         let Some(clock) = self.clock.as_mut().filter(|_| spent >= LONG_BUSY) else { return Ok(()) };
         let (slices, waits): (Vec<_>, Vec<_>) =
             clock.waits().into_iter().partition(|wait| wait.kind == WaitKind::Slice);
         let is_late = self.meter.cpu() > self.limits.cpu / 2;
-        let due =
-            waits.first().filter(|wait| is_late || wait.deadline <= busy.virtual_time + spent);
+        let due = waits
+            .first()
+            .filter(|wait| is_late || wait.deadline <= (busy.rested_at.1 + spent).max(clock.now()));
         if slices.is_empty() && due.is_none() {
             return Ok(());
         }
         let snapshot = self.tree.snapshot();
         for owner in slices.into_iter().filter_map(|slice| owner(slice, &snapshot)) {
-            owner.signal(clock::WAKE_SIGNAL);
+            owner.wake();
         }
         due.map_or(Ok(()), |wait| self.fire(*wait, &snapshot))
+    }
+
+    /// The last resort for a loop that computes until a deadline, in steps too long or too uneven
+    /// for the library to count. Once the clock is [`MOST_LAG`] behind, it follows CPU time, and
+    /// the run no longer replays. A program that only times one computation is left alone.
+    pub(super) fn follow_cpu_time(&mut self, busy: &mut BusyStretch) -> io::Result<()> {
+        let cpu = self.meter.cpu();
+        let Some(clock) = self.clock.as_ref().filter(|_| cpu > busy.last_sample.0) else {
+            return Ok(());
+        };
+        let readings = clock.readings();
+        busy.growths += u32::from(readings != busy.last_sample.1);
+        busy.last_sample = (cpu, readings);
+        // A runtime's start, and both ends of one computation, make three.
+        let enough = if cpu > self.limits.cpu / 2 { 3 } else { 4 };
+        if busy.growths < enough || clock.flows() {
+            return Ok(());
+        }
+        let passed = clock.now().saturating_sub(busy.level_at.1);
+        let lag = cpu.saturating_sub(busy.level_at.0).saturating_sub(passed);
+        let most = MOST_LAG.min(self.limits.cpu / 5);
+        if self.time.lag < most {
+            self.time.lag = busy.lag_before + lag;
+            if self.time.lag < most {
+                return Ok(());
+            }
+            tracing::debug!("the program keeps reading its clock, which now follows CPU time");
+        }
+        clock.add_computing_time(lag)?;
+        busy.level_at = (cpu, clock.now());
+        Ok(())
     }
 }
 

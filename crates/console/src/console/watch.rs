@@ -1,23 +1,21 @@
-//! Decides when a turn is over.
-//!
-//! A program is waiting when no thread of its tree can run and one is blocked on the terminal.
-//! A look counts only if the threads and their context switches are the same before and after it.
+//! The loop that runs a program until its turn is over: it moves bytes, holds the program to its
+//! limits, looks at its threads, and does what `decision` says.
 
 use std::io;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use super::time::Busy;
+use super::decision::{
+    BlockedThread, Decision, Evidence, Goal, Observation, Pace, Request, decide,
+    patience_with_busy_thread,
+};
+use super::look::Activity;
+use super::time::BusyStretch;
 use super::{Console, State, Stop};
-use crate::clock::{Wait, WaitKind};
-use crate::process::{Blocked, Snapshot, Thread};
+use crate::os::{Blocked, Snapshot};
 use crate::sandbox::Excess;
 
-/// Where we may not ask the kernel, this much silence counts as waiting.
-const QUIET_PERIOD: Duration = Duration::from_millis(200);
-/// A read with a time-out this short only looks for what was typed ahead.
-const GLANCE: Duration = Duration::from_millis(10);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(40);
 /// A start takes far longer than a turn, and any output ends a pause at once.
 const STARTING_PAUSE: Duration = Duration::from_millis(2);
@@ -27,113 +25,97 @@ const MAX_ENDS_OF_INPUT: u32 = 1000;
 /// A program that has woken this often in one turn, over this much time, will never stop.
 const MAX_SLEEPS: (u32, Duration) = (5000, Duration::from_secs(3600));
 
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Goal {
-    Turn,
-    /// As a turn, with this much time to say more, even behind an unfinished line.
-    Settle(Duration),
-    /// Until the virtual clock reads this.
-    Until(Duration),
-    /// For a program that has the real clock.
-    UntilReal(Instant),
-}
-
-/// A tree in which nothing can run.
-pub(super) struct Rest {
-    pub snapshot: Snapshot,
-    /// For each of the snapshot's threads.
-    blocked: Vec<Blocked>,
-    waits: Vec<Wait>,
-    has_unread_input: bool,
-}
-
 /// What one call of `watch` has seen so far.
 struct Progress {
-    goal: Goal,
+    request: Request,
     began_virtually: Duration,
-    last_activity: Instant,
-    /// When it first read the terminal in this turn.
-    reads_since: Option<Duration>,
+    activity: Activity,
     sleeps: u32,
     ends_of_input: u32,
-    busy: Busy,
+    busy: BusyStretch,
 }
 
-enum Step {
+enum Next {
     Done(State),
-    /// We did something that the program will answer.
+    /// We woke the program, or typed.
     Acted,
-    Pause,
+    /// It rests, and we can do nothing about that.
+    Idle,
+    /// It runs, or waits for a core.
+    Running,
 }
 
 impl Console {
     pub(super) fn watch(&mut self, goal: Goal) -> io::Result<State> {
-        if let (Goal::Until(end), Some(clock), true) = (goal, &self.clock, self.time.only_reads) {
-            return clock.advance_to(end).map(|()| State::Waiting);
+        if self.skip_to(goal)? {
+            return Ok(State::Waiting);
         }
-        self.time.only_reads = false;
-        let (began, began_virtually) = (Instant::now(), self.now());
+        let began = Instant::now();
         let mut progress = Progress {
-            goal,
-            began_virtually,
-            last_activity: began,
-            reads_since: None,
+            request: Request {
+                goal,
+                pace: self.time.pace,
+                settle: self.settle,
+                input_has_ended: self.input_has_ended,
+                asks_since: None,
+                printed_at: None,
+            },
+            began_virtually: self.now(),
+            activity: Activity { at: began, cpu: self.meter.cpu(), printed_at: None },
             sleeps: 0,
             ends_of_input: 0,
-            busy: Busy::since(self.meter.cpu(), began_virtually),
+            busy: self.begin_turn()?,
         };
-        self.clock.as_ref().map_or(Ok(()), |clock| clock.forget_readings())?;
         // Real time that a test lets pass is not the program's.
         let free_until = if let Goal::UntilReal(end) = goal { end } else { began };
-        let mut pause = Duration::ZERO;
+        let (mut pause, mut idle_since) = (Duration::ZERO, None::<Instant>);
         let state = loop {
             if self.pause(pause)? {
                 break self.finish()?;
             }
-            let has_typed = self.feed.blocked_file().is_some();
-            let has_moved = self.exchange();
-            if has_moved {
-                progress.last_activity = Instant::now();
+            if let Some(since) = idle_since.take() {
+                // Beyond that, it was we who waited for a core.
+                self.meter.add_idle_time(since.max(free_until).elapsed().min(4 * LONGEST_PAUSE));
             }
-            if let Some(excess) = self.excess(self.waited + free_until.elapsed()) {
-                break self.stop(Stop::Over(excess))?;
-            }
-            // A look just after typing would find it busy with that.
-            let is_too_soon = has_typed && has_moved;
-            let rest = if is_too_soon { None } else { self.look(&mut progress.last_activity) };
-            let step = match rest {
-                Some(rest) => self.decide(&rest, &mut progress)?,
-                None => self.keep_time_moving(&progress.busy).map(|()| Step::Pause)?,
+            let has_typed = self.feed.has_pending();
+            let has_moved = self.exchange(&mut progress.activity);
+            let next = match self.excess(self.waited + free_until.elapsed())? {
+                Some(excess) => Next::Done(self.stop(Stop::Over(excess))?),
+                // A look just after typing would find it busy with that.
+                None if has_typed && has_moved => Next::Running,
+                None => match self.look(&mut progress.activity) {
+                    Some((snapshot, seen)) => self.act(&snapshot, &seen, &mut progress)?,
+                    None => self.attend_to_busy(&mut progress)?,
+                },
             };
-            match step {
-                Step::Done(state) => break state,
-                Step::Acted => progress.last_activity = Instant::now(),
-                Step::Pause => {}
+            match next {
+                Next::Done(state) => break state,
+                Next::Acted => {
+                    progress.activity.at = Instant::now();
+                    self.meter.add_wake();
+                }
+                Next::Idle => idle_since = Some(Instant::now()),
+                Next::Running => {}
             }
-            let is_starting = self.state.is_none() && progress.last_activity == began;
+            let is_starting = self.state.is_none() && progress.activity.at == began;
             let shortest = if is_starting { STARTING_PAUSE } else { SHORTEST_PAUSE };
-            pause = progress.last_activity.elapsed().clamp(shortest, LONGEST_PAUSE);
+            pause = progress.activity.at.elapsed().clamp(shortest, LONGEST_PAUSE);
         };
         self.waited += free_until.elapsed();
+        if state != State::Stopped(Stop::Over(Excess::Disk)) {
+            self.meter
+                .check_free_space(self.streams.iter().map(|it| it.screen.finished_lines()))?;
+        }
         Ok(state)
     }
 
-    /// Moves bytes both ways, and gives whether there were any.
-    fn exchange(&mut self) -> bool {
-        let printed: u64 = self.streams.iter_mut().map(|stream| stream.drain()).sum();
-        self.allowance = self.allowance.saturating_sub_unsigned(printed);
-        let answers = self.streams[0].screen.take_answers();
-        if self.terminal.is_some() {
-            self.feed.push(&answers);
-        }
-        self.feed.flush() || printed > 0
-    }
-
-    fn excess(&mut self, waited: Duration) -> Option<Excess> {
+    fn excess(&mut self, waited: Duration) -> io::Result<Option<Excess>> {
         if self.allowance < 0 {
-            return Some(Excess::Output);
+            return Ok(Some(Excess::Output));
         }
-        self.meter.check(&self.tree).or((waited > self.limits.wall).then_some(Excess::Wall))
+        self.meter
+            .check(&self.tree)
+            .map_or_else(|| self.meter.check_wall(waited), |it| Ok(Some(it)))
     }
 
     /// Sleeps until there is something to do, and gives whether the tree has ended.
@@ -148,95 +130,116 @@ impl Console {
         Ok(!files[0].revents().is_empty())
     }
 
-    /// `None` when something ran, or may have.
-    fn look(&mut self, last_activity: &mut Instant) -> Option<Rest> {
-        let has_unread_input = self.terminal.as_ref().is_some_and(|it| it.has_unread_input());
-        let snapshot = self.tree.at_rest()?;
-        let blocked = match &self.terminal {
-            Some(terminal) if self.has_exact_turns => {
-                self.tree.blocked(&snapshot, terminal.device())
-            }
-            Some(_) => vec![Blocked::Unknown; snapshot.threads.len()],
-            None => vec![Blocked::Elsewhere; snapshot.threads.len()],
-        };
-        let waits = self.clock.as_mut().map(|clock| clock.waits()).unwrap_or_default();
-        // Bytes that move now may wake it, and the kernel may take its time over that.
-        if self.exchange() {
-            *last_activity = Instant::now();
-            return None;
+    fn act(
+        &mut self,
+        snapshot: &Snapshot,
+        seen: &Observation,
+        progress: &mut Progress,
+    ) -> io::Result<Next> {
+        progress.activity.cpu = self.meter.cpu();
+        progress.busy.restart(self.meter.cpu(), seen.virtual_time);
+        if let Some(excess) = self.meter.check_snapshot(&self.tree, snapshot) {
+            return self.stop(Stop::Over(excess)).map(Next::Done);
         }
-        let is_stable = self.tree.at_rest().as_ref() == Some(&snapshot);
-        is_stable.then_some(Rest { snapshot, blocked, waits, has_unread_input })
+        progress.request.printed_at = progress.activity.printed_at;
+        let decision = decide(seen, &progress.request);
+        for pace in [Pace::Quick, Pace::Patient] {
+            let differs = || decide(seen, &Request { pace, ..progress.request }) != decision;
+            if !self.time.other_paces.contains(&pace) && differs() {
+                self.time.other_paces.push(pace);
+            }
+        }
+        match decision {
+            Decision::LookAgain => return Ok(Next::Idle),
+            Decision::SendEndOfInput => return self.send_end_of_input(progress),
+            Decision::Waiting(evidence) => {
+                self.time.only_reads = seen.waits.is_empty()
+                    && matches!(seen.threads[..], [only] if only.blocked == Blocked::Terminal);
+                return self.end_turn(snapshot, &seen.threads, evidence, progress);
+            }
+            Decision::Sleep(wait) => {
+                progress.sleeps += 1;
+                let slept = seen.virtual_time.saturating_sub(progress.began_virtually);
+                if progress.sleeps > MAX_SLEEPS.0 && slept > MAX_SLEEPS.1 {
+                    return self.stop(Stop::SleepsForEver).map(Next::Done);
+                }
+                self.fire(wait, snapshot)?;
+            }
+            Decision::Fire(wait) => {
+                if progress.request.asks_since.is_none() {
+                    tracing::debug!(
+                        due_in = ?wait.deadline.saturating_sub(seen.virtual_time),
+                        "the program asks for input, but its timers fire first"
+                    );
+                    progress.request.asks_since = Some(seen.virtual_time);
+                }
+                self.fire(wait, snapshot)?;
+            }
+        }
+        self.follow_cpu_time(&mut progress.busy)?;
+        Ok(Next::Acted)
     }
 
-    fn decide(&mut self, rest: &Rest, progress: &mut Progress) -> io::Result<Step> {
-        progress.busy = Busy::since(self.meter.cpu(), self.now());
-        if let Some(excess) = self.meter.check_snapshot(&self.tree, &rest.snapshot) {
-            return self.stop(Stop::Over(excess)).map(Step::Done);
+    /// One thread may spin until another wakes, or has read a line.
+    fn attend_to_busy(&mut self, progress: &mut Progress) -> io::Result<Next> {
+        self.keep_time_moving(&mut progress.busy)?;
+        let (goal, screen) = (progress.request.goal, &self.streams[0].screen);
+        let patience =
+            patience_with_busy_thread(goal, screen.has_unfinished_line(), self.limits.cpu);
+        let spent = self.meter.cpu().saturating_sub(progress.activity.cpu);
+        if patience.is_none_or(|patience| spent < patience) || self.has_timer_before(goal) {
+            return Ok(Next::Running);
         }
-        if !rest.asks_for_input(progress.last_activity.elapsed() >= QUIET_PERIOD) {
-            return self.let_sleep(rest, progress);
+        progress.activity.cpu = self.meter.cpu();
+        let has_unread_input = self.has_unread_input();
+        let snapshot = self.tree.snapshot();
+        let threads = self.blocked_threads(&snapshot);
+        let has_reader = threads.iter().any(|thread| thread.blocked == Blocked::Terminal);
+        if has_unread_input || !has_reader || self.exchange(&mut progress.activity) {
+            return Ok(Next::Running);
         }
-        if let Some(terminal) = self.terminal.as_ref().filter(|_| self.input_has_ended) {
-            progress.ends_of_input += 1;
-            if progress.ends_of_input > MAX_ENDS_OF_INPUT {
-                return self.stop(Stop::ReadsForEver).map(Step::Done);
-            }
+        if self.input_has_ended {
+            return self.send_end_of_input(progress);
+        }
+        self.time.only_reads = true;
+        self.end_turn(&snapshot, &threads, Evidence::ReadsBesideBusyThread, progress)
+    }
+
+    fn send_end_of_input(&mut self, progress: &mut Progress) -> io::Result<Next> {
+        progress.ends_of_input += 1;
+        if progress.ends_of_input > MAX_ENDS_OF_INPUT {
+            return self.stop(Stop::ReadsForEver).map(Next::Done);
+        }
+        if let Some(terminal) = &self.terminal {
             self.feed.push(&terminal.end_of_input_bytes());
-            return Ok(Step::Acted);
         }
-        let due = match progress.goal {
-            Goal::UntilReal(end) if Instant::now() < end => return Ok(Step::Pause),
-            Goal::UntilReal(_) => None,
-            Goal::Until(end) => rest.waits.first().filter(|wait| wait.deadline <= end),
-            Goal::Turn if self.streams[0].screen.has_unfinished_line() => None,
-            // It reads, but may have more to say.
-            Goal::Turn | Goal::Settle(_) => {
-                let settle =
-                    if let Goal::Settle(time) = progress.goal { time } else { self.settle };
-                let since = *progress.reads_since.get_or_insert(self.now());
-                rest.waits.iter().find(|wait| {
-                    let window = if rest.may_lead_to_output(wait) { settle } else { GLANCE };
-                    wait.deadline <= since + window.min(settle)
-                })
-            }
-        };
-        if let Some(wait) = due {
-            self.fire(*wait, &rest.snapshot)?;
-            return Ok(Step::Acted);
-        }
-        if let (Goal::Until(end), Some(clock)) = (progress.goal, &self.clock) {
+        Ok(Next::Acted)
+    }
+
+    fn end_turn(
+        &mut self,
+        snapshot: &Snapshot,
+        threads: &[BlockedThread],
+        evidence: Evidence,
+        progress: &Progress,
+    ) -> io::Result<Next> {
+        if let (Goal::Until(end), Some(clock)) = (progress.request.goal, &self.clock) {
             clock.advance_to(end)?;
         }
-        self.end_turn(rest).map(Step::Done)
-    }
-
-    fn end_turn(&mut self, rest: &Rest) -> io::Result<State> {
-        let began = Instant::now();
-        let excess = self.meter.check_disk(&self.tree, &rest.snapshot);
-        // Measuring a large folder takes our time, not the program's.
-        self.waited = self.waited.saturating_sub(began.elapsed());
-        if let Some(excess) = excess {
-            return self.stop(Stop::Over(excess));
+        if let Some(excess) = self.meter.check_disk(&self.tree, snapshot) {
+            return self.stop(Stop::Over(excess)).map(Next::Done);
         }
-        self.time.reader = rest.reader().cloned();
-        self.time.only_reads = rest.blocked == [Blocked::Terminal] && rest.waits.is_empty();
-        Ok(State::Waiting)
-    }
-
-    /// Nothing runs and nothing reads, so time moves on to the next deadline.
-    fn let_sleep(&mut self, rest: &Rest, progress: &mut Progress) -> io::Result<Step> {
-        let Some(&wait) = rest.waits.first() else { return Ok(Step::Pause) };
-        progress.sleeps += 1;
-        let slept = self.now().saturating_sub(progress.began_virtually);
-        if progress.sleeps > MAX_SLEEPS.0 && slept > MAX_SLEEPS.1 {
-            return self.stop(Stop::SleepsForEver).map(Step::Done);
-        }
-        self.fire(wait, &rest.snapshot)?;
-        Ok(Step::Acted)
+        let reader = threads.iter().position(|thread| thread.blocked.reads_terminal());
+        self.time.reader = reader.map(|index| snapshot.threads[index].clone());
+        tracing::debug!(clock = ?self.now(), "turn over: the program is waiting, as {evidence}");
+        Ok(Next::Done(State::Waiting))
     }
 
     fn stop(&mut self, why: Stop) -> io::Result<State> {
+        tracing::debug!(?why, cpu = ?self.meter.cpu(), "turn over: the program is stopped");
+        if why == Stop::Over(Excess::Wall) {
+            self.note_if_sleeping_really();
+        }
         self.tree.kill()?;
         self.read_to_end();
         Ok(State::Stopped(why))
@@ -244,6 +247,7 @@ impl Console {
 
     fn finish(&mut self) -> io::Result<State> {
         let exit = self.tree.wait()?;
+        tracing::debug!(status = ?exit.status, cpu = ?exit.cpu, "turn over: the program has ended");
         self.read_to_end();
         let excess =
             (self.allowance < 0).then_some(Excess::Output).or(self.meter.check_exit(&exit));
@@ -256,36 +260,6 @@ impl Console {
                 self.allowance = self.allowance.saturating_sub_unsigned(printed);
             }
             stream.screen.close();
-        }
-    }
-}
-
-impl Rest {
-    fn threads(&self) -> impl Iterator<Item = (&Thread, Blocked)> {
-        self.snapshot.threads.iter().zip(self.blocked.iter().copied())
-    }
-
-    fn reader(&self) -> Option<&Thread> {
-        self.threads().find(|(_, blocked)| blocked.reads_terminal()).map(|(thread, _)| thread)
-    }
-
-    fn asks_for_input(&self, is_quiet: bool) -> bool {
-        let polls = self.waits.iter().any(|wait| wait.kind == WaitKind::Polling);
-        let may_read = self.blocked.contains(&Blocked::Unknown) && self.waits.is_empty();
-        self.reader().is_some() || (!self.has_unread_input && (polls || (may_read && is_quiet)))
-    }
-
-    /// A read's own time-out does not, nor does a runtime's housekeeping.
-    fn may_lead_to_output(&self, wait: &Wait) -> bool {
-        let owner = self.threads().find(|(thread, _)| thread.own_tid == wait.owner);
-        match (wait.kind, owner) {
-            (WaitKind::Alarm { .. } | WaitKind::Polling, _) | (_, Some((_, Blocked::Terminal))) => {
-                false
-            }
-            (_, Some((thread, Blocked::EventLoop { with_terminal: false }))) => {
-                thread.tid == thread.pid
-            }
-            _ => true,
         }
     }
 }

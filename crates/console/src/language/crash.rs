@@ -71,6 +71,17 @@ impl Crash {
 }
 
 impl Cause {
+    pub(crate) fn is_division_by_zero(&self) -> bool {
+        match self {
+            Self::Exception { class, .. } => {
+                matches!(class.as_str(), "ZeroDivisionError" | "FloatDomainError")
+            }
+            Self::Panic(message) => message.contains("divide by zero"),
+            Self::Signal(signal) => *signal == libc::SIGFPE,
+            _ => false,
+        }
+    }
+
     /// From the line that names an exception, such as `ValueError: invalid literal`.
     pub(super) fn exception(line: &str) -> Self {
         let shown = shortened(line);

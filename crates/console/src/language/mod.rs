@@ -88,7 +88,6 @@ pub fn variables(
         ruby::variables(support, seed),
         java::variables(temporary, limits),
         node::variables(),
-        native::variables(),
     ]
     .concat()
 }

@@ -23,11 +23,6 @@ const SIGNALS: [(i32, &str); 6] = [
     (libc::SIGKILL, "Killed"),
 ];
 
-pub(super) fn variables() -> Vec<(&'static str, String)> {
-    // The leak check traces its own process, which the sandbox forbids.
-    vec![("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0".into())]
-}
-
 pub(super) fn panic(output: &str) -> Option<Crash> {
     let panic = PANIC.captures_iter(output).last()?;
     let cause = Cause::Panic(super::crash::shortened(&panic["text"]));

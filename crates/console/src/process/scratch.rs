@@ -13,6 +13,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::os;
+
 const REMOVE: &str = r#"chmod -R u+rwx "$1"; rm -rf "$1""#;
 /// Anything deeper is left to `rm`, which needs no stack for it.
 const MAX_DEPTH: usize = 64;
@@ -73,7 +75,7 @@ pub fn root() -> io::Result<PathBuf> {
     let folder =
         tempfile::Builder::new().prefix("gradeline-").tempdir_in(parent).map_err(located)?;
     fs::set_permissions(folder.path(), Permissions::from_mode(0o711))?;
-    let janitor = super::spawn(
+    let janitor = os::spawn(
         shell(&format!("trap '' HUP INT TERM; read _; {REMOVE}"), folder.path())
             .stdin(Stdio::piped())
             .process_group(0),
@@ -90,7 +92,8 @@ pub fn clear() {
     }
 }
 
-pub(super) fn janitor_pipe() -> Option<RawFd> {
+/// The janitor waits for as long as anybody holds this open.
+pub(crate) fn janitor_pipe() -> Option<RawFd> {
     Some(lock().as_ref()?.1.stdin.as_ref()?.as_raw_fd())
 }
 
@@ -98,7 +101,7 @@ pub(super) fn janitor_pipe() -> Option<RawFd> {
 pub fn remove(path: &Path) {
     if remove_plain(path, 0).is_err() && path.symlink_metadata().is_ok() {
         // What even this can't remove, the janitor will try again.
-        let _ = super::spawn(shell(REMOVE, path).stdin(Stdio::null())).map(|mut rm| rm.wait());
+        let _ = os::spawn(shell(REMOVE, path).stdin(Stdio::null())).map(|mut rm| rm.wait());
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, lchown, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{AtFlags, Mode, OFlags};
 use rustix::io::Errno;
 
-use crate::process::{self, scratch};
+use crate::os;
+use crate::process::scratch;
 
 const MAX_DEPTH: usize = 64;
 /// A file costs at least a block, so that a million empty ones count too.
@@ -53,7 +54,7 @@ pub(super) fn write(
     fchown(&file, user, user)?;
     drop(file);
     if mode & 0o111 != 0 {
-        process::await_forks();
+        os::await_forks();
     }
     Ok(())
 }
@@ -67,12 +68,7 @@ pub fn remove(folder: &Path, name: &Path) -> io::Result<()> {
     };
     match rustix::fs::unlinkat(&parent, last, AtFlags::empty()) {
         Ok(()) | Err(Errno::NOENT) => Ok(()),
-        Err(Errno::ISDIR) => {
-            use std::os::fd::AsRawFd;
-            fs::remove_dir_all(
-                Path::new(&format!("/proc/self/fd/{}", parent.as_raw_fd())).join(last),
-            )
-        }
+        Err(Errno::ISDIR) => os::remove_folder_at(parent.as_fd(), last),
         Err(error) => Err(error.into()),
     }
 }
@@ -113,7 +109,7 @@ fn open_parent<'a>(
 /// Copies the files, folders and links of `source`, in which nothing runs, into `target`.
 pub fn copy(source: &Path, target: &Path, user: Option<u32>) -> io::Result<()> {
     if copy_entries(source, target, user, 0)? {
-        process::await_forks();
+        os::await_forks();
     }
     Ok(())
 }

@@ -1,14 +1,17 @@
 //! One test's own folder, and what each start of a program adds to it.
 
+use std::fs::{self, Permissions};
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::SystemTime;
 
-use super::user::Lease;
-use super::{Confinement, FOLDER, Level, Sandbox, files, landlock, mounts};
+use super::{FOLDER, Sandbox, files};
 use crate::limits::Limits;
+use crate::os::{self, Confinement, Lease, RunPaths};
 use crate::process::scratch::{self, Folder};
 
 /// A folder that programs run in, one after another or side by side. It is removed with the last
@@ -19,7 +22,9 @@ pub struct TestDir(Arc<Inner>);
 struct Inner {
     sandbox: Arc<Sandbox>,
     folder: PathBuf,
-    stays: AtomicU32,
+    created: SystemTime,
+    runs: AtomicU32,
+    running: AtomicU32,
     // In this order, so that the uid is free only once its files are gone.
     root: Folder,
     lease: Option<Lease>,
@@ -28,18 +33,25 @@ struct Inner {
 /// What one start of a program has to itself: a temporary folder, and a place for its clock.
 pub struct RunDir {
     test_dir: TestDir,
+    number: u32,
     temporary: PathBuf,
     clock: PathBuf,
 }
 
 impl TestDir {
     pub fn new(sandbox: &Arc<Sandbox>) -> io::Result<Self> {
+        let created = SystemTime::now();
         let root = Folder::new()?;
         let folder = root.path().join(FOLDER.trim_start_matches('/'));
         scratch::create(&folder, 0o700)?;
-        let lease = sandbox.switches_user.then(Lease::take).transpose()?;
-        let sandbox = Arc::clone(sandbox);
-        Ok(Self(Arc::new(Inner { sandbox, folder, stays: AtomicU32::new(0), root, lease })))
+        let lease = sandbox.confiner.lease_user()?;
+        if let Some(lease) = &lease {
+            // No other test gets in, even if this one opens its folder to everybody.
+            chown(root.path(), None, Some(lease.uid()))?;
+            fs::set_permissions(root.path(), Permissions::from_mode(0o710))?;
+        }
+        let (sandbox, [runs, running]) = (Arc::clone(sandbox), [0, 0].map(AtomicU32::new));
+        Ok(Self(Arc::new(Inner { sandbox, folder, created, runs, running, root, lease })))
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -67,15 +79,24 @@ impl TestDir {
     }
 
     pub fn run_dir(&self) -> io::Result<RunDir> {
-        let number = self.0.stays.fetch_add(1, Ordering::Relaxed);
+        let number = self.0.runs.fetch_add(1, Ordering::Relaxed);
+        self.0.running.fetch_add(1, Ordering::SeqCst);
         let place = |name| self.0.root.path().join(format!("{name}-{number:04}"));
-        let run_dir =
-            RunDir { test_dir: self.clone(), temporary: place("tmp"), clock: place("clock") };
+        let run_dir = RunDir {
+            test_dir: self.clone(),
+            number,
+            temporary: place("tmp"),
+            clock: place("clock"),
+        };
         scratch::create(&run_dir.temporary, 0o700)?;
         Ok(run_dir)
     }
 
-    fn user(&self) -> Option<u32> {
+    pub(crate) fn created(&self) -> SystemTime {
+        self.0.created
+    }
+
+    pub(super) fn user(&self) -> Option<u32> {
         self.0.lease.as_ref().map(Lease::uid)
     }
 }
@@ -83,6 +104,11 @@ impl TestDir {
 impl RunDir {
     pub fn test_dir(&self) -> &TestDir {
         &self.test_dir
+    }
+
+    /// Whether no program has started in the test's folder before.
+    pub(crate) fn is_first(&self) -> bool {
+        self.number == 0
     }
 
     pub fn temporary(&self) -> &Path {
@@ -94,7 +120,7 @@ impl RunDir {
     }
 
     pub(crate) fn temporary_inside(&self) -> PathBuf {
-        self.test_dir.sandbox().inside(&self.temporary, mounts::TEMPORARY)
+        self.test_dir.sandbox().inside(&self.temporary, os::TEMPORARY)
     }
 
     /// Where to create the clock's page, if there is to be one, before `confine`.
@@ -103,38 +129,31 @@ impl RunDir {
     }
 
     pub(crate) fn clock_inside(&self) -> PathBuf {
-        self.test_dir.sandbox().inside(&self.clock, mounts::CLOCK)
+        self.test_dir.sandbox().inside(&self.clock, os::CLOCK)
     }
 
     /// `stdio` are the program's ends of its terminal or pipes.
     pub(crate) fn confine(&self, stdio: &[BorrowedFd], limits: &Limits) -> io::Result<Confinement> {
-        let (sandbox, folder) = (self.test_dir.sandbox(), self.test_dir.folder());
-        let clock = self.clock.exists().then_some(self.clock.as_path());
-        let own: Vec<&Path> = [folder, &self.temporary].into_iter().chain(clock).collect();
-        let user = self.test_dir.user();
-        if user.is_some() {
-            own.iter().try_for_each(|path| std::os::unix::fs::lchown(path, user, user))?;
-            // Or else it could not open /dev/stdin.
-            stdio.iter().try_for_each(|file| std::os::unix::fs::fchown(file, user, user))?;
-        }
-        let mut confinement = Confinement::new(sandbox, user, limits);
-        match sandbox.level {
-            Level::Full => {
-                let name = rustix::termios::ttyname(stdio[0], Vec::new()).ok();
-                let terminal = name.as_ref().and_then(|name| name.to_str().ok()).map(Path::new);
-                confinement.root =
-                    Some(mounts::Root::new(sandbox, folder, &self.temporary, clock, terminal)?);
-            }
-            Level::Files => confinement.ruleset = Some(landlock::ruleset(sandbox, &own, stdio[0])?),
-            Level::User | Level::Limits | Level::Off => {}
-        }
-        Ok(confinement)
+        let paths = RunPaths {
+            folder: self.test_dir.folder(),
+            temporary: &self.temporary,
+            clock: self.clock.exists().then_some(&self.clock),
+        };
+        self.test_dir.sandbox().confiner.confine(&paths, self.test_dir.user(), stdio, limits)
     }
 }
 
 impl Drop for RunDir {
     fn drop(&mut self) {
-        let _ = std::fs::remove_file(&self.clock);
+        let _ = fs::remove_file(&self.clock);
         scratch::remove(&self.temporary);
+        // Not only with the test's folder: a build's is kept while its tests run.
+        let Inner { running, lease, .. } = &*self.test_dir.0;
+        let is_last = running.fetch_sub(1, Ordering::SeqCst) == 1;
+        for path in lease.iter().filter(|_| is_last).flat_map(Lease::leftovers) {
+            if fs::remove_file(&path).is_err() {
+                scratch::remove(&path);
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use call::{Call, Caller};
 pub use trace::{Event, Trace};
 pub use turn::{Phase, Turn};
 
-use crate::console::{Console, Host, Output, Start, State, Stdin};
+use crate::console::{Console, Host, Output, Pace, Start, State, Stdin};
 use crate::language;
 use crate::process::{LaunchError, Status};
 use crate::sandbox::TestDir;
@@ -61,6 +61,7 @@ pub struct Session {
     /// The command that started it.
     words: Vec<String>,
     was_interrupted: bool,
+    divided_by_no_time: bool,
     trace: Trace,
 }
 
@@ -78,6 +79,7 @@ impl Session {
             caller: Caller::default(),
             words: start.words.clone(),
             was_interrupted: false,
+            divided_by_no_time: false,
             trace,
         })
     }
@@ -110,6 +112,17 @@ impl Session {
     /// Whether time was to pass for a program that can't be given the virtual clock.
     pub fn ignores_clock(&self) -> bool {
         self.console.ignores_clock()
+    }
+
+    /// Whether it crashed on a division by zero, after timing a computation by a clock that stood
+    /// almost still. On a real clock it may not have.
+    pub fn divided_by_no_time(&self) -> bool {
+        self.divided_by_no_time
+    }
+
+    /// The paces at which this run would have gone otherwise.
+    pub fn other_paces(&self) -> &[Pace] {
+        self.console.other_paces()
     }
 
     /// Whether a call has yet to return.
@@ -158,6 +171,8 @@ impl Session {
                 let output = if errors.is_empty() { &text } else { &errors };
                 let crash = language::command_not_found(output, status, &self.words)
                     .or_else(|| language::crash(output, status));
+                self.divided_by_no_time = self.console.clock_stood_still()
+                    && crash.as_ref().is_some_and(|crash| crash.cause.is_division_by_zero());
                 crash.map_or(Phase::Exited(status), |it| Phase::Crashed(status, Box::new(it)))
             }
         };

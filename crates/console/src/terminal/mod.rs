@@ -6,12 +6,11 @@ mod stream;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{Mode, OFlags};
-use rustix::pty::OpenptFlags;
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Winsize};
 pub use screen::{Echo, Screen};
 pub use stream::{Feed, Stream};
+
+use crate::os;
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 24;
@@ -29,13 +28,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open() -> io::Result<Self> {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let master = rustix::pty::openpt(flags)?;
-        rustix::pty::unlockpt(&master)?;
-        let slave = rustix::pty::ioctl_tiocgptpeer(&master, flags).or_else(|_| {
-            let name = rustix::pty::ptsname(&master, Vec::new())?;
-            rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())
-        })?;
+        let (master, slave) = os::open_terminal()?;
         let mut modes = termios::tcgetattr(&slave)?;
         modes.input_modes.insert(InputModes::IUTF8);
         termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
@@ -59,8 +52,7 @@ impl Terminal {
 
     /// Also makes the kernel deliver what was typed, which it otherwise does some time later.
     pub(crate) fn has_unread_input(&self) -> bool {
-        let mut files = [PollFd::new(&self.slave, PollFlags::IN)];
-        rustix::event::poll(&mut files, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+        os::finish_delivering_input(self.slave.as_fd())
     }
 
     pub fn echoes(&self) -> bool {

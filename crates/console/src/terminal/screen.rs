@@ -78,6 +78,11 @@ impl Screen {
         self.page.line.iter().any(|character| !character.is_whitespace())
     }
 
+    /// The whole lines since the last `take`.
+    pub(crate) fn finished_lines(&self) -> &str {
+        &self.page.finished
+    }
+
     /// The text since the last call, without the echo of what was typed.
     pub fn take(&mut self) -> String {
         let line: String = self.page.line.iter().collect();

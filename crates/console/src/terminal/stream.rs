@@ -9,6 +9,8 @@ use super::Screen;
 
 /// Reads in one go, so that a flood can't keep the limits from being checked.
 const MAX_READS: usize = 16;
+/// Bytes typed in one go. The terminal has room for their echo, even at two bytes each.
+const MAX_TYPED: usize = 2048;
 
 /// What a program prints.
 pub struct Stream {
@@ -21,7 +23,8 @@ pub struct Stream {
 pub struct Feed {
     file: Option<OwnedFd>,
     pending: Vec<u8>,
-    closes_when_empty: bool,
+    is_pipe: bool,
+    is_mid_line: bool,
 }
 
 impl Stream {
@@ -57,21 +60,33 @@ impl Stream {
 
 impl Feed {
     pub fn keyboard(file: OwnedFd) -> Self {
-        Self { file: Some(file), pending: Vec::new(), closes_when_empty: false }
+        Self { file: Some(file), pending: Vec::new(), is_pipe: false, is_mid_line: false }
     }
 
     pub fn pipe(file: OwnedFd, content: Vec<u8>) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&file, true)?;
-        Ok(Self { file: Some(file), pending: content, closes_when_empty: true })
+        Ok(Self { file: Some(file), pending: content, is_pipe: true, is_mid_line: false })
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.pending.extend_from_slice(bytes);
     }
 
-    /// The file, while something waits to be written to it.
+    pub(crate) fn has_pending(&self) -> bool {
+        self.file.is_some() && !self.pending.is_empty()
+    }
+
+    /// Whether only a part of what was typed has been handed to the terminal.
+    pub(crate) fn is_mid_line(&self) -> bool {
+        self.is_mid_line
+    }
+
+    /// The file, while only room in it is needed for the next write.
     pub(crate) fn blocked_file(&self) -> Option<BorrowedFd<'_>> {
-        self.file.as_ref().filter(|_| !self.pending.is_empty()).map(AsFd::as_fd)
+        self.file
+            .as_ref()
+            .filter(|_| !self.pending.is_empty() && !self.is_mid_line)
+            .map(AsFd::as_fd)
     }
 
     /// Writes what fits, and gives whether anything changed for the program.
@@ -79,13 +94,15 @@ impl Feed {
         let Some(file) = &self.file else { return false };
         let before = self.pending.len();
         if before > 0 {
-            match rustix::io::write(file, &self.pending) {
+            let length = if self.is_pipe { before } else { before.min(MAX_TYPED) };
+            match rustix::io::write(file, &self.pending[..length]) {
                 Ok(count) => drop(self.pending.drain(..count)),
                 Err(Errno::AGAIN | Errno::INTR) => {}
                 Err(_) => self.pending.clear(),
             }
         }
-        if self.closes_when_empty && self.pending.is_empty() {
+        self.is_mid_line = !self.is_pipe && !self.pending.is_empty();
+        if self.is_pipe && self.pending.is_empty() {
             self.file = None;
         }
         self.file.is_none() || self.pending.len() < before

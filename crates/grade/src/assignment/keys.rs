@@ -74,6 +74,7 @@ const SETTINGS: &[Key] = &[
     key("exit", Either(&[Count, Choice(&["any", "waiting"])]), "How the program must end. Default: 0."),
     key("think", Text, "Virtual time that passes before each typed line. Default: 1ms."),
     key("settle", Text, "Virtual time that a waiting program gets to finish printing. Default: 3s."),
+    key("date", Text, "The day, or the day and time, at which the virtual clock starts, such as `2024-02-29 14:30`."),
     key("files", FILES, "Laid over the student's files: paths beside this file, or a map of name to content."),
     key("replies", List(&Fields(REPLY)), "Answers to prompts that a student may add."),
 ];

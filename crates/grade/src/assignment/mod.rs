@@ -2,6 +2,7 @@
 //! from the top of the file, and paths on this machine are absolute.
 
 mod action;
+mod date;
 mod files;
 #[rustfmt::skip] // One key a line reads as a table.
 mod keys;
@@ -17,6 +18,7 @@ mod test;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use date::StartDate;
 pub use files::{Content, Created, LaidFile, expected_file};
 use gradeline_console::limits::Limits;
 use gradeline_text::failure::Failure;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use gradeline_text::yaml::{Fields, Node, Reader, Value};
 
+use super::date::StartDate;
 use super::quantity::{self, GivenLimits};
 use super::{Exit, LaidFile, Run, files, keys};
 use crate::dialogue::{MatchMode, Order, Reply, Template};
@@ -22,6 +23,7 @@ pub(super) struct Settings {
     pub exit: Exit,
     pub think: Duration,
     pub settle: Duration,
+    pub date: Option<StartDate>,
     pub files: Vec<LaidFile>,
     pub replies: Vec<Reply>,
 }
@@ -39,6 +41,7 @@ impl Default for Settings {
             exit: Exit::Code(0),
             think: Duration::from_millis(1),
             settle: Duration::from_secs(3),
+            date: None,
             files: Vec::new(),
             replies: Vec::new(),
         }
@@ -75,6 +78,7 @@ impl Settings {
         let mut duration = |key| fields.get(key).and_then(|node| quantity::duration(reader, node));
         new.think = duration("think").unwrap_or(self.think);
         new.settle = duration("settle").unwrap_or(self.settle);
+        new.date = fields.get("date").and_then(|node| StartDate::read(reader, node)).or(self.date);
         new.mode = fields.get("match").and_then(|n| reader.choice(n, &MODES)).unwrap_or(self.mode);
         new.tolerance =
             fields.get("tolerance").and_then(|n| tolerance(reader, n)).or(self.tolerance);

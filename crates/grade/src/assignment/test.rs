@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use gradeline_console::console::Pace;
 use gradeline_console::limits::Limits;
 use gradeline_results::Visibility;
 use gradeline_text::yaml::{Fields, Node, Problem, Reader};
@@ -38,6 +39,9 @@ pub struct Test {
     pub limits: Limits,
     pub think: Duration,
     pub settle: Duration,
+    /// No key sets this: a test that fails is tried at the other paces.
+    pub pace: Pace,
+    pub date: Option<super::StartDate>,
     /// Laid over the student's.
     pub files: Vec<LaidFile>,
     /// The test's own rules first. Empty beside a `call`.
@@ -150,6 +154,8 @@ pub(super) fn read(
         limits: settings.limits.over(Limits::TEST),
         think: settings.think,
         settle: settings.settle,
+        pace: Pace::Usual,
+        date: settings.date,
         files: settings.files,
         replies: if call.is_some() { Vec::new() } else { settings.replies },
         call,

@@ -19,6 +19,7 @@ use crate::assignment::{Action, Test};
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
 use crate::reason::{Verdict, our_fault};
+use crate::timing::Timing;
 
 /// One run of one test on one submission.
 #[derive(Clone, Copy)]
@@ -32,6 +33,20 @@ pub(crate) struct TestRun<'a> {
 impl TestRun<'_> {
     pub(crate) fn seed(&self) -> Seed {
         self.prepared.grader.seed(self.test, self.round)
+    }
+
+    /// A program that reads while a timer runs may be animating, or timing its prompt out. If it
+    /// fails, and another reading of that would have changed a turn, it is played again that way.
+    fn drive_at_best_pace(self) -> Vec<Outcome> {
+        let usual = self.drive();
+        let mut doubts = Timing::default();
+        usual.iter().filter(|it| it.reason.is_some()).for_each(|it| doubts.add(&it.timing));
+        let at_pace = |&pace| {
+            tracing::debug!(test = self.test.id, ?pace, "failed, so trying another pace");
+            TestRun { test: &Test { pace, ..self.test.clone() }, ..self }.drive()
+        };
+        let better = doubts.other_paces.iter().map(at_pace).find(|it| rank(it) > rank(&usual));
+        better.unwrap_or(usual)
     }
 
     /// No outcome means that the test is left out.
@@ -56,14 +71,16 @@ pub fn run_whole(prepared: &PreparedSubmission, test: &Test) -> Vec<TestResult> 
     worst_round(prepared, test).into_iter().map(|it| it.into_whole_result(test)).collect()
 }
 
+fn rank(outcomes: &[Outcome]) -> (f64, usize) {
+    let passed = outcomes.iter().filter(|outcome| outcome.reason.is_none()).count();
+    (outcomes.iter().map(Outcome::share).sum(), passed)
+}
+
 fn worst_round(prepared: &PreparedSubmission, test: &Test) -> Vec<Outcome> {
-    let rank = |outcomes: &[Outcome]| {
-        let passed = outcomes.iter().filter(|outcome| outcome.reason.is_none()).count();
-        (outcomes.iter().map(Outcome::share).sum::<f64>(), passed)
-    };
+    let _admission = prepared.grader.separation.as_ref().map(|it| it.admit(test.visibility));
     let mut worst: Option<Vec<Outcome>> = None;
     for round in 0..test.repeat {
-        let mut outcomes = TestRun { prepared, test, round }.drive();
+        let mut outcomes = TestRun { prepared, test, round }.drive_at_best_pace();
         for failed in outcomes.iter_mut().filter(|it| round > 0 && it.reason.is_some()) {
             let note =
                 format!("Run {} of {}; each has other random numbers.", round + 1, test.repeat);

@@ -231,7 +231,15 @@ impl<'a> PreparedSubmission<'a> {
     }
 
     fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
-        Start { limits: test.limits, settle: test.settle, seed: Some(seed), ..Start::new(words) }
+        Start {
+            limits: test.limits,
+            settle: test.settle,
+            pace: test.pace,
+            seed: Some(seed),
+            calendar: test.date.map(|date| date.calendar(seed)),
+            is_date_chosen: test.date.is_some(),
+            ..Start::new(words)
+        }
     }
 
     /// The student's file that holds what the assignment expects in `name`.

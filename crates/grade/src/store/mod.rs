@@ -176,7 +176,9 @@ fn lock(journal: &File, folder: &Path) -> Result<(), Failure> {
 fn is_lasting(result: &SubmissionResult) -> bool {
     result.tests.iter().all(|test| {
         let kind = test.reason.as_ref().map(|reason| reason.kind);
-        test.status != Status::Error && kind != Some(ReasonKind::MissingModule)
+        test.status != Status::Error
+            && kind != Some(ReasonKind::MissingModule)
+            && !crate::timing::is_in_doubt(test)
     })
 }
 

@@ -9,6 +9,7 @@ use gradeline_console::session::Session;
 
 use super::players_fault;
 use super::shared::{Claim, Played};
+use crate::assignment::StartDate;
 use crate::outcome::Outcome;
 use crate::reason::Verdict;
 
@@ -23,6 +24,7 @@ pub(super) struct Game<'a> {
     starts: u32,
     /// The time at which the last program stopped, since 1970.
     pub(super) calendar: Duration,
+    is_date_chosen: bool,
     pub(super) outcome: Outcome,
     pub(super) claim: Option<Claim<'a>>,
     /// The shared games that the outcome already holds.
@@ -30,8 +32,13 @@ pub(super) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub(super) fn new(test_dir: TestDir, seed: Seed, claim: Option<Claim<'a>>) -> Self {
-        let (calendar, outcome) = (seed.calendar(), Outcome::default());
+    pub(super) fn new(
+        test_dir: TestDir,
+        seed: Seed,
+        date: Option<StartDate>,
+        claim: Option<Claim<'a>>,
+    ) -> Self {
+        let calendar = date.map_or_else(|| seed.calendar(), |date| date.calendar(seed));
         Self {
             session: None,
             is_harness: false,
@@ -39,7 +46,8 @@ impl<'a> Game<'a> {
             seed,
             starts: 0,
             calendar,
-            outcome,
+            is_date_chosen: date.is_some(),
+            outcome: Outcome::default(),
             claim,
             added: Vec::new(),
         }
@@ -59,7 +67,8 @@ impl<'a> Game<'a> {
             )));
         }
         let seed = self.seed.for_part(&self.starts.to_string());
-        let whole_seconds = self.calendar.as_secs() + 2 + seed.value() % 60;
+        let gap = if self.is_date_chosen && self.starts == 1 { 0 } else { 2 + seed.value() % 60 };
+        let whole_seconds = self.calendar.as_secs() + gap;
         self.calendar = Duration::new(whole_seconds, seed.calendar().subsec_nanos());
         Ok(seed)
     }
@@ -77,6 +86,6 @@ impl<'a> Game<'a> {
         }
         self.added.push(Arc::clone(played));
         self.outcome.transcript.extend_from_slice(&played.transcript);
-        self.outcome.ignores_clock |= played.ignores_clock;
+        self.outcome.timing.add(&played.timing);
     }
 }

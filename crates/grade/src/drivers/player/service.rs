@@ -44,7 +44,7 @@ impl<'a> Service<'a> {
             prepared,
             test,
             round,
-            game: Game::new(test_dir, run.seed(), None),
+            game: Game::new(test_dir, run.seed(), test.date, None),
             outer: Vec::new(),
         }
     }
@@ -187,10 +187,13 @@ impl<'a> Service<'a> {
     }
 
     fn share(&mut self, key: &str) -> Verdict<Value> {
-        let Test { run, args, entry, limits, think, settle, files, replies, .. } = self.test;
+        let Test { run, args, entry, limits, think, settle, pace, date, files, replies, .. } =
+            self.test;
         // Tests share a game only if it would go the same way whichever of them played it.
-        let settings =
-            format!("{:?}", (run, args, entry, limits, think, settle, files, replies, self.round));
+        let settings = format!(
+            "{:?}",
+            (run, args, entry, limits, think, settle, pace, date, files, replies, self.round)
+        );
         match self.prepared.shared.get(format!("{key} {settings}")) {
             Ok(played) => {
                 self.game.add(&played);
@@ -198,7 +201,12 @@ impl<'a> Service<'a> {
             }
             Err(claim) => {
                 let seed = self.prepared.grader.seed_of(key, self.round);
-                let game = Game::new(self.prepared.test_dir(self.test)?, seed, Some(claim));
+                let game = Game::new(
+                    self.prepared.test_dir(self.test)?,
+                    seed,
+                    self.test.date,
+                    Some(claim),
+                );
                 self.outer.push(std::mem::replace(&mut self.game, game));
                 Ok(json!({"seed": seed.value(), "think": think.as_secs_f64()}))
             }
@@ -210,8 +218,8 @@ impl<'a> Service<'a> {
             self.outer.pop().ok_or_else(|| players_fault("no shared game is being played"))?;
         let mut game = std::mem::replace(&mut self.game, outer);
         game.stop();
-        let Outcome { transcript, ignores_clock, .. } = game.outcome;
-        let played = Arc::new(Played { outcome, transcript, ignores_clock });
+        let Outcome { transcript, timing, .. } = game.outcome;
+        let played = Arc::new(Played { outcome, transcript, timing });
         self.game.add(&played);
         game.claim.into_iter().for_each(|claim| claim.fulfil(Arc::clone(&played)));
         Ok(())

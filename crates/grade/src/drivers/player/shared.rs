@@ -9,7 +9,7 @@ pub(super) struct Played {
     /// What the player's function gave, in the helper's own encoding.
     pub outcome: String,
     pub transcript: Vec<Event>,
-    pub ignores_clock: bool,
+    pub timing: crate::timing::Timing,
 }
 
 #[derive(Default)]

@@ -1,0 +1,67 @@
+//! What to start, what it waits for, and how it ended.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{BorrowedFd, RawFd};
+use std::path::Path;
+use std::time::Duration;
+
+/// What to start. Paths are as the program sees them.
+pub struct Launch<'a> {
+    pub program: &'a Path,
+    /// With the program's name first.
+    pub words: &'a [OsString],
+    pub environment: &'a [(OsString, OsString)],
+    pub folder: &'a Path,
+    pub stdio: [BorrowedFd<'a>; 3],
+    /// Standard input is a terminal, which becomes the controlling one.
+    pub on_terminal: bool,
+    /// Turns address randomisation off and asks for this process id, where the host allows.
+    pub replayable_as: Option<u32>,
+    /// Stays open until the whole tree is dead.
+    pub held_open: Option<RawFd>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    /// Everything was ready, but the program can't be run.
+    #[error("{0}")]
+    Program(io::Error),
+    #[error("can't {0}: {1}")]
+    Setup(String, io::Error),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Code(i32),
+    Signal(i32),
+}
+
+/// How a tree ended.
+#[derive(Debug, Clone, Copy)]
+pub struct Exit {
+    pub status: Status,
+    pub cpu: Duration,
+    /// The most bytes that one process held; 0 when that is unknown.
+    pub peak_memory: u64,
+}
+
+/// What a thread that is not running waits for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blocked {
+    /// Reading the terminal. Any time-out is the read's own.
+    Terminal,
+    /// In an event loop, whose time-out is its next timer.
+    EventLoop {
+        with_terminal: bool,
+    },
+    Elsewhere,
+    /// We may not look.
+    Unknown,
+}
+
+impl Blocked {
+    pub(crate) fn reads_terminal(self) -> bool {
+        matches!(self, Self::Terminal | Self::EventLoop { with_terminal: true })
+    }
+}

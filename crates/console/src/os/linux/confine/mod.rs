@@ -1,0 +1,132 @@
+//! The sandbox's levels, built from namespaces, Landlock, unused uids and seccomp.
+
+mod confinement;
+mod landlock;
+mod mounts;
+mod reach;
+mod seccomp;
+mod skeleton;
+mod user;
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::os::unix::fs::{fchown, lchown};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use confinement::Confinement;
+use reach::Reach;
+pub(crate) use reach::is_system_path;
+pub(crate) use user::Lease;
+
+use crate::limits::Limits;
+use crate::os::policy::{HostPaths, Level, Policy, RunPaths};
+
+/// One level under one policy, worked out once for all programs.
+pub(crate) struct Confiner {
+    level: Level,
+    network: bool,
+    support: PathBuf,
+    /// Where each program's root folder is put together.
+    mount_point: PathBuf,
+    skeleton: Arc<skeleton::Skeleton>,
+    reach: Reach,
+    filter: Option<seccomp::Filter>,
+    switches_user: bool,
+    user_gaps: Vec<String>,
+}
+
+impl Confiner {
+    pub(crate) fn new(level: Level, policy: &Policy, paths: &HostPaths) -> io::Result<Self> {
+        let abi = landlock::abi();
+        let may_switch = rustix::process::geteuid().is_root() && !policy.keep_user;
+        match level {
+            Level::Files if abi == 0 => return Err(io::Error::other("the kernel has no Landlock")),
+            Level::User if !may_switch => return Err(io::Error::other("it needs root")),
+            _ => {}
+        }
+        let reach = Reach::new(policy, paths);
+        let unreachable = |programs| user::unreachable(programs, policy, paths.support);
+        let switches_user = match level {
+            Level::User => true,
+            Level::Files => may_switch && unreachable(paths.installations).is_empty(),
+            _ => false,
+        };
+        let user_gaps = match level {
+            Level::User => [unreachable(paths.programs), user::exposed(&policy.private)].concat(),
+            _ => Vec::new(),
+        };
+        let needs = seccomp::Needs { level, network: policy.network, switches_user, landlock: abi };
+        Ok(Self {
+            level,
+            network: policy.network,
+            support: paths.support.to_owned(),
+            mount_point: paths.spare.to_owned(),
+            skeleton: Arc::new(mounts::root_skeleton(&reach)?),
+            reach,
+            filter: (level != Level::Off).then(|| seccomp::Filter::new(&needs)).transpose()?,
+            switches_user,
+            user_gaps,
+        })
+    }
+
+    /// What an unused uid could reach but must not, or must reach but could not.
+    pub(crate) fn user_gaps(&self) -> &[String] {
+        &self.user_gaps
+    }
+
+    /// Whether LeakSanitizer may trace the threads of its own program.
+    pub(crate) fn allows_leak_checks(&self) -> bool {
+        self.filter.as_ref().is_none_or(seccomp::Filter::can_judge_calls)
+    }
+
+    /// The uid for one test's programs; `None` if they keep ours.
+    pub(crate) fn lease_user(&self) -> io::Result<Option<Lease>> {
+        self.switches_user.then(Lease::take).transpose()
+    }
+
+    /// `stdio` are the program's ends of its terminal or pipes.
+    pub(crate) fn confine(
+        &self,
+        paths: &RunPaths,
+        user: Option<u32>,
+        stdio: &[BorrowedFd],
+        limits: &Limits,
+    ) -> io::Result<Confinement> {
+        if user.is_some() {
+            paths.all().try_for_each(|path| lchown(path, user, user))?;
+            for file in stdio {
+                // Only opening /dev/stdin needs this, and an old gVisor refuses it for a pipe.
+                let _ = fchown(file, user, user);
+            }
+        }
+        let mut confinement = Confinement::new(self.filter.clone(), user, limits);
+        match self.level {
+            Level::Full => {
+                let name = rustix::termios::ttyname(stdio[0], Vec::new()).ok();
+                let terminal = name.as_ref().and_then(|name| name.to_str().ok()).map(Path::new);
+                confinement.root = Some(mounts::Root::new(self, paths, terminal)?);
+            }
+            Level::Files => confinement.ruleset = Some(landlock::ruleset(self, paths, stdio[0])?),
+            Level::User | Level::Limits | Level::Off => {}
+        }
+        Ok(confinement)
+    }
+}
+
+impl Level {
+    /// How to get this level on a machine that lacks it.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Full => {
+                "It needs Linux 5.12 and user namespaces: on Ubuntu, `sudo sysctl \
+                 kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt \
+                 seccomp=unconfined --security-opt systempaths=unconfined`."
+            }
+            Self::Files => "It needs Linux 5.13 with `landlock` in the boot option `lsm`.",
+            Self::User => "Run gradeline as root, best in a container.",
+            Self::Limits => "It needs Linux 5.5 with seccomp.",
+            Self::Off => "It needs /bin/sh, /proc and a pseudo-terminal.",
+        }
+    }
+}

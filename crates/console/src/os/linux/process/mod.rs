@@ -1,0 +1,135 @@
+//! Launches a process tree under a supervisor, inspects it and kills it.
+//!
+//! Who forks whom: the grader forks a supervisor, which enters the sandbox's namespaces, if any,
+//! and starts the program. The two talk over one socket. The supervisor reports the start, or the
+//! step that failed, and later the exit. When the program ends or the socket closes, for whatever
+//! reason, it kills everything below it.
+
+mod blocked;
+mod call_filter;
+mod descendants;
+mod proc_files;
+mod report;
+mod snapshot;
+mod supervisor;
+mod usage;
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::sync::{Mutex, PoisonError};
+
+use proc_files::ThreadFiles;
+use report::Report;
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::process::{Pid, WaitOptions};
+pub use snapshot::{Snapshot, Thread};
+
+use super::confine::Confinement;
+use crate::os::forking::begin_fork;
+use crate::os::launch::{Blocked, Exit, Launch, LaunchError};
+
+/// Supervisors that have reported. Waiting for their namespaces to be torn down would be slow.
+static UNREAPED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+/// A program and all that it starts. Dropping it kills them.
+pub struct Tree {
+    supervisor: Pid,
+    control: OwnedFd,
+    /// The uid that the program runs as, if that is not ours.
+    user: Option<u32>,
+    exit: Option<Exit>,
+    files: ThreadFiles,
+}
+
+impl Tree {
+    pub(crate) fn launch(launch: &Launch, confinement: &Confinement) -> Result<Self, LaunchError> {
+        let setup = |step: &'static str| move |error| LaunchError::Setup(step.to_owned(), error);
+        reap_supervisors();
+        let plan = supervisor::Plan::new(launch, confinement).map_err(LaunchError::Program)?;
+        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
+        let (control, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)
+            .map_err(|error| setup("make a socket")(error.into()))?;
+        let _forking = begin_fork();
+        let supervisor = plan.fork(theirs.as_raw_fd()).map_err(setup("fork a supervisor"))?;
+        drop(theirs);
+        let (user, files) = (confinement.user(), ThreadFiles::default());
+        let tree = Self { supervisor, control, user, exit: None, files };
+        match Report::receive(&tree.control).map_err(setup("hear from the supervisor"))? {
+            Report::Failed(step, error) if step == supervisor::EXECUTE => {
+                Err(LaunchError::Program(error))
+            }
+            Report::Failed(step, error) => Err(LaunchError::Setup(step, error)),
+            Report::Started | Report::Exited(_) => Ok(tree),
+        }
+    }
+
+    /// Becomes readable when the whole tree has ended.
+    pub fn ended(&self) -> BorrowedFd<'_> {
+        self.control.as_fd()
+    }
+
+    /// Blocks until the program has ended and everything that it started is dead.
+    pub fn wait(&mut self) -> io::Result<Exit> {
+        loop {
+            if let Some(exit) = self.exit {
+                return Ok(exit);
+            }
+            if let Report::Exited(exit) = Report::receive(&self.control)? {
+                self.exit = Some(exit);
+            }
+        }
+    }
+
+    pub fn kill(&mut self) -> io::Result<Exit> {
+        if self.exit.is_none() {
+            // Only a supervisor that is gone makes this fail, and `wait` says so.
+            let _ = rustix::net::shutdown(&self.control, Shutdown::Write);
+            // Where nothing confines it, a program may have stopped its supervisor.
+            let _ = rustix::process::kill_process(self.supervisor, rustix::process::Signal::CONT);
+        }
+        self.wait()
+    }
+
+    /// Every thread, if none of them can run.
+    pub(crate) fn at_rest(&self) -> Option<Snapshot> {
+        Snapshot::take(self.supervisor, &self.files, true)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::take(self.supervisor, &self.files, false).unwrap_or_default()
+    }
+
+    /// What each thread of `snapshot` waits for. `terminal` is a device number.
+    pub fn blocked(&self, snapshot: &Snapshot, terminal: u64) -> Vec<Blocked> {
+        let threads = snapshot.threads.iter();
+        self.inspecting(|| threads.map(|thread| thread.blocked(&self.files, terminal)).collect())
+    }
+
+    /// Runs `look` with the right to read the tree's private files in /proc. Root in a container
+    /// lacks that right over another user's process, but not that user.
+    pub(crate) fn inspecting<T>(&self, look: impl FnOnce() -> T) -> T {
+        let Some(user) = self.user else { return look() };
+        // SAFETY: these calls take no pointers, and change this thread only.
+        let (group_before, user_before) = unsafe { (libc::setfsgid(user), libc::setfsuid(user)) };
+        let seen = look();
+        // SAFETY: as above.
+        unsafe {
+            libc::setfsuid(user_before.cast_unsigned());
+            libc::setfsgid(group_before.cast_unsigned());
+        }
+        seen
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        let _ = self.kill();
+        UNREAPED.lock().unwrap_or_else(PoisonError::into_inner).push(self.supervisor);
+    }
+}
+
+fn reap_supervisors() {
+    let is_alive =
+        |pid: &Pid| matches!(rustix::process::waitpid(Some(*pid), WaitOptions::NOHANG), Ok(None));
+    UNREAPED.lock().unwrap_or_else(PoisonError::into_inner).retain(is_alive);
+}

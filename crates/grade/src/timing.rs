@@ -1,0 +1,69 @@
+//! Where a verdict may be down to our clock or our typing, and not to the program.
+
+use gradeline_console::console::Pace;
+use gradeline_console::session::Session;
+use gradeline_results::{Reason, ReasonKind, TestResult};
+
+use crate::reason::because;
+
+const NOTE: &str = "Timing is not exact";
+
+/// What the sessions of one test showed.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Timing {
+    /// The paces at which a session would have gone otherwise.
+    pub other_paces: Vec<Pace>,
+    /// Time was to pass for a program that can't be given the virtual clock.
+    ignores_clock: bool,
+    divided_by_no_time: bool,
+}
+
+impl Timing {
+    pub(crate) fn record(&mut self, session: &Session) {
+        self.add(&Self {
+            other_paces: session.other_paces().to_vec(),
+            ignores_clock: session.ignores_clock(),
+            divided_by_no_time: session.divided_by_no_time(),
+        });
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        for pace in &other.other_paces {
+            if !self.other_paces.contains(pace) {
+                self.other_paces.push(*pace);
+            }
+        }
+        self.ignores_clock |= other.ignores_clock;
+        self.divided_by_no_time |= other.divided_by_no_time;
+    }
+
+    /// Leaves a failure to a person, if the program might have passed on a real clock.
+    pub(crate) fn cast_doubt(&self, failure: &mut Option<Box<Reason>>, notes: &mut Vec<String>) {
+        use ReasonKind::*;
+        let why = "the program is statically linked, so it does not see the grader's clock";
+        if self.ignores_clock {
+            notes.push(format!("{NOTE}: {why}."));
+        }
+        let Some(failure) = failure else { return };
+        let message = match failure.kind {
+            WrongOutput | Assertion | UnexpectedInput | ExitedEarly | TimeLimit
+                if self.ignores_clock =>
+            {
+                format!("This test depends on time, and {why}")
+            }
+            Crashed if self.divided_by_no_time => "The program timed a computation and then \
+                divided by zero; on the grader's clock a computation takes almost no time"
+                .to_owned(),
+            _ => return,
+        };
+        **failure =
+            Reason { detail: Some(failure.message.clone()), ..*because(NotObserved, message) };
+    }
+}
+
+/// Whether a test is under review because the program ran on the real clock, where it may well go
+/// otherwise next time.
+pub(crate) fn is_in_doubt(test: &TestResult) -> bool {
+    test.reason.as_ref().is_some_and(|reason| reason.kind == ReasonKind::NotObserved)
+        && test.notes.iter().any(|note| note.starts_with(NOTE))
+}
