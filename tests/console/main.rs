@@ -2,6 +2,7 @@
 
 mod calls;
 mod languages;
+mod structure;
 mod time;
 mod turns;
 
