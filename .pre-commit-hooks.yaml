@@ -4,5 +4,5 @@
   entry: gradeline verify --allow-empty
   language: rust
   # Lessons anywhere, and banks whose path says so. Set `files` to reach others.
-  files: (?i)\.(md|rst|ipynb)$|(snippet|bank).*\.(ya?ml|jsonl?|[ct]sv|[jt]s)$
+  files: (?i)\.(md|qmd|rst|ipynb)$|(snippet|bank).*\.(ya?ml|jsonl?|[ct]sv|[jt]s)$
   require_serial: true

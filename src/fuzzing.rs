@@ -23,11 +23,12 @@ use gradeline_results::Transcripts;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml;
 use gradeline_verify::bank::{self, Effect, Keys, Source};
+use gradeline_verify::verify::{Baseline, Project};
 use tempfile::TempDir;
 
 type Check = fn(&[u8]);
 
-const TARGETS: [(&str, Check); 18] = [
+const TARGETS: [(&str, Check); 20] = [
     ("dialogue", dialogue),
     ("notation", notation),
     ("assignment", assignment),
@@ -39,6 +40,8 @@ const TARGETS: [(&str, Check); 18] = [
     ("markdown", |bytes| document("lesson.md", bytes)),
     ("transcript", |bytes| document("lesson.rst", bytes)),
     ("notebook", |bytes| document("lesson.ipynb", bytes)),
+    ("python", |bytes| document("lesson.py", bytes)),
+    ("verify-settings", verify_settings),
     ("archive", archive),
     ("names", names),
     ("gradebook", gradebook),
@@ -152,6 +155,15 @@ fn document(name: &str, bytes: &[u8]) {
             "{stored:?} was stored for {output:?}"
         );
     }
+}
+
+/// The same bytes as a project's settings and as its baseline.
+fn verify_settings(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for name in ["gradeline.toml", "pyproject.toml"] {
+        accepted(Project::parse(Path::new(name), &text, bank::Leeway::default()));
+    }
+    accepted(Baseline::parse(bytes).map_err(Failure::Input));
 }
 
 /// A class download.

@@ -9,7 +9,7 @@ use gradeline_console::sandbox::Level;
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 use gradeline_verify::bank::{KeyName, Keys};
-use gradeline_verify::verify::{self, Format, Request, Settings};
+use gradeline_verify::verify::{self, Format, LessonOptions, Project, Request, Settings};
 
 use super::{Outcome, print, tell};
 
@@ -18,11 +18,12 @@ use super::{Outcome, print, tell};
 #[command(after_help = "\
 Examples:
   gradeline verify snippets/python.yaml lessons/
+  gradeline verify episodes/ src/ --data data/ --strict --baseline known.json
   gradeline verify bank.csv --key output=Solution --update
   gradeline verify bank.js --python python3.9 --python python3.13")]
 pub(super) struct Args {
-    /// Banks, lessons or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    /// Banks, lessons, Python files or folders [default: `paths` in gradeline.toml or pyproject.toml]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
@@ -30,13 +31,25 @@ pub(super) struct Args {
     /// The interpreter to use; give several to learn where a snippet holds [default: python3]
     #[arg(long, value_name = "EXE")]
     python: Vec<PathBuf>,
-    /// How many hash seeds to try
-    #[arg(long, value_name = "N", default_value_t = Settings::default().seeds)]
+    /// How many hash seeds to try [default: 16]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
-    seeds: u32,
+    seeds: Option<u32>,
     /// Write the real output into the file, where it is the same on every run
     #[arg(long)]
     update: bool,
+    /// Lay this folder's files in each lesson's working folder
+    #[arg(long, value_name = "DIR")]
+    data: Vec<PathBuf>,
+    /// Python to run before each lesson
+    #[arg(long, value_name = "FILE")]
+    setup: Option<PathBuf>,
+    /// Fail a block that crashes, though it shows no output
+    #[arg(long)]
+    strict: bool,
+    /// Fail only for findings that are not in this file; if there is no such file, record them in it
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     /// Start a new interpreter for every run, and use no cache
     #[arg(long)]
     fresh: bool,
@@ -71,19 +84,43 @@ fn warn_once(risk: &str) {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    let project = Project::find(args.paths.first().map(PathBuf::as_path))?;
+    let paths = if args.paths.is_empty() { project.paths } else { args.paths };
+    if paths.is_empty() {
+        let advice = "name a PATH to verify, or set `paths` in gradeline.toml or pyproject.toml";
+        return Err(Failure::Input(advice.into()));
+    }
     let usual = Settings::default();
     let settings = Settings {
         pythons: args.python,
-        seeds: args.seeds,
+        seeds: args.seeds.or(project.seeds).unwrap_or(usual.seeds),
         fresh: args.fresh,
-        timeout: args.timeout.unwrap_or(usual.timeout),
+        timeout: args
+            .timeout
+            .or(project.timeout.map(Duration::from_secs_f64))
+            .unwrap_or(usual.timeout),
         jobs: args.jobs.map_or(usual.jobs, NonZero::get),
         cache: verify::usual_cache().filter(|_| !args.no_cache && !args.fresh),
         sandbox: args.sandbox,
         warn: warn_once,
     };
-    let Args { paths, key, update, allow_empty, .. } = args;
-    let request = Request { paths, keys: Keys(key), update, allow_empty };
+    let setup = args.setup.or(project.setup);
+    let lessons = LessonOptions {
+        data: [project.data, args.data].concat(),
+        setup: setup.map(|file| verify::read_text(&file).map(|code| (file, code))).transpose()?,
+        strict: args.strict || project.strict,
+        separate: project.separate,
+        leeway: project.leeway,
+    };
+    let request = Request {
+        paths,
+        excluded: project.excluded,
+        keys: Keys(args.key),
+        update: args.update,
+        allow_empty: args.allow_empty,
+        lessons,
+        baseline: args.baseline.or(project.baseline),
+    };
     let mut report = verify::check_paths(&request, &settings)?;
     if !report.files.is_empty() || report.refused.is_empty() {
         print(&report.render(args.format)?)?;

@@ -33,6 +33,21 @@ fn the_pre_commit_hook_fails_only_for_what_is_wrong() {
     assert!(files.is_match("src/snippets.js") && !files.is_match("package.json"));
     let desk = Desk::with("README.md", "No code here.");
     desk.verify(&format!("{options} README.md")).assert(0, "nothing to check");
+    let others = [
+        ("bank.csv", "date,amount\n2020-01-01,5\n"),
+        ("snippets.json", r#"{"loop": {"prefix": "for", "body": ["for $1 in $2:"]}}"#),
+        ("bank.yml", "{{ template }}: [\n"),
+        ("bank.ts", "export const rates = [{ code: 'EUR' }];\n"),
+        ("bank-large.tsv", ""),
+    ];
+    others.iter().for_each(|(name, text)| desk.write(name, text));
+    std::fs::File::create(desk.path("bank-large.tsv")).unwrap().set_len(65 << 20).unwrap();
+    for (name, _) in others {
+        assert!(files.is_match(name));
+        desk.verify(&format!("{options} {name}")).assert(0, "nothing");
+    }
+    desk.write("bank.yaml", "- {code: print(1), output: [\n");
+    desk.verify(&format!("{options} bank.yaml")).assert(2, "bank.yaml");
     desk.write("a.md", ">>> 1\n2\n");
     desk.verify(&format!("{options} README.md a.md")).assert(1, "a.md:1: wrong");
 }

@@ -1,11 +1,14 @@
 //! `gradeline verify`, with real interpreters.
 
 mod cache;
+mod comments;
 #[path = "../common/mod.rs"]
 mod common;
+mod docstrings;
 mod formats;
 mod interpreters;
 mod lessons;
+mod project;
 mod reading;
 mod statuses;
 mod update;
@@ -71,6 +74,24 @@ impl Desk {
         report["snippets"].as_array().unwrap().clone()
     }
 
+    /// `line status` for each finding.
+    fn marks(&self, arguments: &str) -> String {
+        let findings = self.findings(arguments);
+        let marks = findings.iter().map(|it| format!("{} {}", it["line"], text(it, "status")));
+        marks.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The line of each block that got no verdict.
+    fn not_compared(&self, arguments: &str) -> Vec<u64> {
+        let report = self.verify(&format!("{arguments} --format json")).json();
+        report["not_compared"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|it| it["line"].as_u64())
+            .collect()
+    }
+
     /// The status of each finding, with spaces between.
     fn statuses(&self, arguments: &str) -> String {
         let findings = self.findings(arguments);
@@ -84,6 +105,15 @@ impl Run {
         let said = format!("{}{}", self.stdout, self.stderr);
         assert!(self.code == code && said.contains(words), "exit {}:\n{said}", self.code);
     }
+}
+
+fn marks(name: &str, lesson: &str) -> String {
+    Desk::with(name, lesson).marks(&format!("{name} --seeds 6 --timeout 2"))
+}
+
+/// A fence of code and one of output.
+fn pair(code: &str, output: &str) -> String {
+    format!("```python\n{code}\n```\n```output\n{output}\n```\n")
 }
 
 fn text<'a>(object: &'a Value, key: &str) -> &'a str {

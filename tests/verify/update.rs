@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use crate::{Desk, sample};
+use crate::{Desk, pair, sample};
 
 /// Each pair is the file's text before and after.
 #[track_caller]
@@ -99,6 +99,39 @@ fn what_is_unstable_or_unintended_is_never_stored() {
 }
 
 #[test]
+fn text_that_may_be_misread_is_never_replaced() {
+    let apart = |prose: &str| format!("```python\nprint(1)\n```\n\n{prose}\n\n```output\n2\n```\n");
+    let files = [
+        (
+            "bank.yaml",
+            "- {code: x = 1, output: 1}\n- {code: 'import os; print(os.listdir())', output: a}"
+                .into(),
+            "wrong wrong",
+        ),
+        (
+            "data.md",
+            pair("import glob\nfound = glob.glob('*.tsv')", "") + &pair("print(len(found))", "3"),
+            "ok wrong",
+        ),
+        ("error.md", pair("print(1)", "KeyError: 1"), "wrong"),
+        ("foreign.md", apart("Ändere den Code:"), "wrong"),
+        ("key.md", apart("## Solution"), "wrong"),
+        ("nothing.md", pair("x = 1", "1"), "wrong"),
+        ("short.txt", ">>> list(range(9))\n[0, ..., 8]\n".into(), "wrong"),
+        (
+            "stale.md",
+            format!("```python\nx = [1]\ntypo\nx.append(2)\n```\n{}", pair("print(x)", "[1, 2]")),
+            "wrong",
+        ),
+        ("target.md", apart("Change it so that it prints:"), "skipped"),
+    ];
+    let desk = Desk::new();
+    files.iter().for_each(|(name, text, _)| desk.write(name, text));
+    assert_eq!(desk.statuses(". --update --seeds 1"), files.each_ref().map(|it| it.2).join(" "));
+    files.iter().for_each(|(name, text, _)| assert_eq!(desk.read(name), *text));
+}
+
+#[test]
 fn the_encoding_the_mode_and_a_link_are_kept() {
     let desk =
         Desk::with("real.csv", b"code,output\nprint(chr(233)),\xe8\nprint(chr(10003)),\xe8\n");
@@ -114,7 +147,9 @@ fn the_encoding_the_mode_and_a_link_are_kept() {
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = "a|1.50|null|\n|\n\n| |\t|'|\"|\\|`a|${|: | #|- |,|;|[|}|&|*|%|é|😀|\u{1b}|\u{85}|\u{2028}|---|>";
     let pieces: Vec<_> = pieces.split('|').collect();
-    prop::collection::vec(prop::sample::select(pieces), 0..7).prop_map(|all| all.concat())
+    let texts =
+        prop::collection::vec(prop::sample::select(pieces), 0..7).prop_map(|all| all.concat());
+    texts.prop_filter("nothing is never stored", |text| !text.trim().is_empty())
 }
 
 /// A file of each format, in which the programs have the wrong output.

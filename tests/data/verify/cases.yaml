@@ -36,6 +36,7 @@
 - {id: utc-hour, expect: ok, code: "import time\nprint(time.gmtime(86400).tm_hour)", output: 0}
 - {id: locale, expect: environment-dependent, cause: locale, code: "import locale\nprint(locale.getlocale())", output: x}
 - {id: users-locale, expect: environment-dependent, cause: locale, code: "import locale\nlocale.setlocale(locale.LC_ALL, '')\nprint(f'{10000:n}')", output: 10000}
+- {id: unused-locale, expect: ok, code: "import locale\nlocale.setlocale(locale.LC_ALL, '')\nprint(2)", output: 2}
 - {id: timed-pause, expect: ok, code: "import time\nt = time.monotonic()\ntime.sleep(0.02)\nprint(time.monotonic() - t > 0.01)", output: "True"}
 - {id: bad-pause, expect: ok, code: "import time\ntime.sleep(0.01)\ntime.sleep(-1)", output: ValueError, is_error: true}
 - {id: folder, expect: environment-dependent, cause: folder, code: "import os\nprint(os.path.basename(os.getcwd()))", output: work}

@@ -16,6 +16,11 @@ pub enum Kind {
     Prompt,
     /// A notebook's cell, which shows the value of its last line.
     Cell,
+    /// What one statement of the block before it does, which a comment shows. An exact one is as a
+    /// tool would write it.
+    Part { is_exact: bool },
+    /// Sets up the variables for the blocks after it.
+    Prepare,
 }
 
 /// What code does: as stored, or as it really ran.
@@ -33,14 +38,6 @@ pub struct Raised {
     /// The exception's class.
     pub name: String,
     pub message: Option<String>,
-}
-
-/// What a transcript's `# doctest:` comment lets differ.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Leeway {
-    /// `...` stands for any text.
-    pub ellipsis: bool,
-    pub spacing: bool,
 }
 
 impl Effect {

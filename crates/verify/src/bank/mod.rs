@@ -20,12 +20,13 @@ mod tests;
 mod tree;
 mod yaml;
 
-pub use claim::{Effect, Kind, Leeway, Raised};
+pub use claim::{Effect, Kind, Raised};
 pub use entry::{Entry, Malformed, Snippet};
 pub use forgiving::accepts;
 use gradeline_text::failure::Failure;
 pub use keys::{KeyName, Keys};
-pub use lesson::{Block, Skip};
+pub use lesson::{Block, Leeway, OnCrash, Pairing, Scope, Skip};
+pub(crate) use lesson::{comment, parse_python};
 pub use read::Bank;
 pub use rewrite::rewrite;
 use source::Format;
@@ -41,7 +42,7 @@ pub enum Document {
 impl Document {
     pub fn of(source: &Source, keys: &Keys) -> Result<Self, Failure> {
         match source.format() {
-            Format::Markdown | Format::Transcript | Format::Notebook => {
+            Format::Markdown | Format::Transcript | Format::Notebook | Format::Python => {
                 lesson::read(source).map(Self::Lesson)
             }
             _ => Bank::of(source, keys).map(Self::Bank),

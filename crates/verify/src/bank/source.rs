@@ -23,6 +23,7 @@ pub(super) enum Format {
     /// reStructuredText or plain text.
     Transcript,
     Notebook,
+    Python,
 }
 
 impl Format {
@@ -33,9 +34,10 @@ impl Format {
             "jsonl" | "ndjson" => Self::JsonLines,
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Self::JavaScript,
             "csv" | "tsv" | "tab" => Self::Table,
-            "md" | "markdown" | "mdx" => Self::Markdown,
+            "md" | "markdown" | "mdx" | "qmd" | "rmd" | "myst" => Self::Markdown,
             "rst" | "rest" | "txt" | "text" | "doctest" => Self::Transcript,
             "ipynb" => Self::Notebook,
+            "py" => Self::Python,
             _ => return None,
         })
     }
@@ -59,6 +61,12 @@ impl Source {
         Format::of(path).is_some()
     }
 
+    /// Whether `path` is too large to read, and of a kind that data is kept in.
+    pub(crate) fn is_large_data(path: &Path) -> bool {
+        !matches!(Format::of(path), Some(Format::Markdown | Format::Notebook | Format::Python))
+            && path.metadata().is_ok_and(|file| file.len() > MAX_MEGABYTES << 20)
+    }
+
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let limit = MAX_MEGABYTES << 20;
         let mut bytes = Vec::new();
@@ -74,7 +82,7 @@ impl Source {
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
         let format = Format::of(path).ok_or_else(|| {
             let known = "a bank's name ends in .yaml, .json, .jsonl, .csv, .tsv, .js or .ts, and \
-                         a lesson's in .md, .rst, .txt or .ipynb";
+                         a lesson's in .md, .qmd, .rst, .txt, .ipynb or .py";
             refusal(path, known)
         })?;
         if bytes.starts_with(b"PK\x03\x04") {
@@ -133,7 +141,7 @@ impl Source {
         let names =
             |key| words().any(|word| keys.meaning(word).is_some_and(|(found, _)| found == key));
         match self.format {
-            Format::Markdown | Format::Transcript | Format::Notebook => true,
+            Format::Markdown | Format::Transcript | Format::Notebook | Format::Python => true,
             _ => self.text.contains("print") && names(Key::Code) && names(Key::Output),
         }
     }

@@ -118,7 +118,7 @@ impl Shelf {
         // A limit may have been the machine's doing, and a module may be added deep in a package.
         let may_mend = |verdict: &Verdict| match verdict.status {
             Status::Limit | Status::MissingModule => true,
-            Status::Wrong => verdict.correction.is_none(),
+            Status::Wrong => verdict.has_crashed && verdict.is_compared,
             _ => false,
         };
         if verdicts.iter().any(may_mend)
@@ -150,7 +150,7 @@ pub(super) fn sweep(folder: &Path) {
 }
 
 /// Changes whenever the file does. A folder counts only by being there.
-fn stamp(path: &Path) -> String {
+pub(super) fn stamp(path: &Path) -> String {
     let file = fs::metadata(path).ok().filter(fs::Metadata::is_file);
     file.map(|file| format!("{} {}.{}", file.len(), file.ctime(), file.ctime_nsec()))
         .unwrap_or_default()
@@ -164,6 +164,6 @@ fn key(program: &Program) -> String {
     digest(serde_json::to_vec(program).unwrap_or_default())
 }
 
-fn digest(bytes: impl AsRef<[u8]>) -> String {
+pub(super) fn digest(bytes: impl AsRef<[u8]>) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(bytes))
 }

@@ -7,7 +7,7 @@ use gradeline_text::failure::Failure;
 
 use super::conditions::{Conditions, Factor};
 use super::launch::Launcher;
-use super::program::{Evidence, Examination, Observation, Program};
+use super::program::{Evidence, Examination, Observation, Program, Step};
 use super::protocol::{Job, Run};
 use super::syntax::Outline;
 use super::{Settings, judge, pool};
@@ -101,6 +101,23 @@ impl<'a> Case<'a> {
         steps.any(|(step, evidence)| judge::is_unexplained(step, evidence))
     }
 
+    /// The outputs in a block's comments can't be had without the block.
+    fn drop_parts_from(&mut self, position: usize) {
+        let parts =
+            self.live[position..].iter().take_while(|&&at| self.program.steps[at].is_part());
+        self.live.drain(position..position + parts.count());
+    }
+
+    /// Leaves out the last steps, back to one that `is_open`. A block keeps all its parts, since one
+    /// may catch an exception.
+    fn stop_after(&mut self, is_open: impl Fn(&Step, &Evidence) -> bool) {
+        let (steps, found) = (&self.program.steps, &self.found.steps);
+        let end = self.live.iter().rposition(|&at| is_open(&steps[at], &found[at]));
+        let end = end.map_or(self.live.len(), |last| last + 1);
+        let parts = self.live[end..].iter().take_while(|&&at| steps[at].is_part()).count();
+        self.live.truncate(end + parts);
+    }
+
     /// Returns what was seen of it as a plain snippet.
     fn start_over(&mut self) -> Vec<Observation> {
         self.plain_imports = None;
@@ -110,7 +127,7 @@ impl<'a> Case<'a> {
     fn job(&self, conditions: Conditions) -> Job<'a> {
         let steps = self.live.iter().map(|&at| &self.program.steps[at]).collect();
         let (stdin, plain_imports) = (&self.program.stdin, self.plain_imports.clone());
-        Job { steps, stdin, conditions, plain_imports }
+        Job { steps, stdin, files: &self.program.files, conditions, plain_imports }
     }
 
     fn add(&mut self, run: Run, list: impl Fn(&mut Evidence) -> Option<&mut Vec<Observation>>) {
@@ -151,6 +168,7 @@ impl Examiner<'_> {
                     Some(fatal) => {
                         let at = case.live.remove(run.observations.len());
                         case.found.steps[at].runs.push(fatal);
+                        case.drop_parts_from(run.observations.len());
                         again.extend((!case.live.is_empty()).then_some(case));
                     }
                     None => case.add(run, |evidence| Some(&mut evidence.runs)),
@@ -168,7 +186,8 @@ impl Examiner<'_> {
             let steps: Vec<_> = group.iter().map(|case| &case.program.steps[0]).collect();
             let imports = group.iter().flat_map(|case| case.plain_imports.iter().flatten());
             let plain_imports = Some(imports.copied().collect());
-            let job = Job { steps, stdin: "", conditions: Conditions::default(), plain_imports };
+            let job = Job { steps, plain_imports, ..group[0].job(Conditions::default()) };
+            let job = Job { stdin: "", ..job };
             jobs.extend(varied.iter().map(|&conditions| Job { conditions, ..job.clone() }));
         }
         let mut runs = pool::run_all(self.launcher, &jobs)?.into_iter();
@@ -186,7 +205,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn varied_runs(&self, cases: Cases) -> Result<(), Failure> {
+    fn varied_runs(&self, mut cases: Cases) -> Result<(), Failure> {
+        cases.iter_mut().for_each(|case| case.stop_after(|step, it| !judge::is_settled(step, it)));
         let varied: Vec<_> = Conditions::varied(self.seeds).collect();
         let mut runs = self.run(&cases, &varied)?.into_iter();
         for case in cases {
@@ -197,7 +217,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn trials(&self, factor: Factor, cases: Cases) -> Result<(), Failure> {
+    fn trials(&self, factor: Factor, mut cases: Cases) -> Result<(), Failure> {
+        cases.iter_mut().for_each(|case| case.stop_after(judge::is_unexplained));
         let tried: Vec<_> = Conditions::trying(factor, self.seeds).collect();
         let mut runs = self.run(&cases, &tried)?.into_iter();
         for case in cases {

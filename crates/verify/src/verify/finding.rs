@@ -46,11 +46,16 @@ pub struct Finding {
     pub line: usize,
     /// The stored output.
     pub expected: Option<String>,
+    pub code: String,
     pub verdict: Verdict,
     /// The version and status under each interpreter that ran it.
     pub versions: Vec<(String, Status)>,
     /// `--update` has just written its output.
     pub is_updated: bool,
+    /// The baseline has it, so it does not fail.
+    pub is_known: bool,
+    /// A block with no output of its own. It is only listed as not compared.
+    pub is_silent: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,10 +68,18 @@ pub struct Verdict {
     pub outputs: Vec<String>,
     /// What `--update` may store.
     pub correction: Option<Effect>,
+    /// Why `--update` may not, though there is a real output.
+    pub kept_because: Option<String>,
     /// The name in a NameError that was not expected.
     pub undefined: Option<String>,
     /// The code could not run to its end here, through no mistake in it.
     pub is_unfinished: bool,
+    /// It raised an exception that is not shown, or ended the process.
+    pub has_crashed: bool,
+    /// If not, the status says only whether it ran.
+    pub is_compared: bool,
+    /// It is the output of a statement that never ran.
+    pub is_unreached: bool,
 }
 
 impl Verdict {
@@ -81,6 +94,17 @@ impl Verdict {
             correction,
             undefined,
             is_unfinished,
+            kept_because: None,
+            has_crashed: false,
+            is_compared: true,
+            is_unreached: false,
+        }
+    }
+
+    /// Stops `--update` from storing the real output.
+    pub(super) fn keep(&mut self, why: &str) {
+        if self.correction.take().is_some() {
+            self.kept_because = Some(why.to_owned());
         }
     }
 
@@ -113,11 +137,12 @@ impl Verdict {
 
 impl Finding {
     pub fn passes(&self) -> bool {
-        self.verdict.status.passes()
+        self.verdict.status.passes() || self.is_known
     }
 
     pub(super) fn new(id: &str, line: usize, verdict: Verdict) -> Self {
         let (id, versions) = (id.to_owned(), Vec::new());
-        Self { id, line, expected: None, verdict, versions, is_updated: false }
+        let (expected, code, is_updated, is_known, is_silent) = Default::default();
+        Self { id, line, expected, code, verdict, versions, is_updated, is_known, is_silent }
     }
 }

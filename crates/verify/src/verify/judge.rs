@@ -1,18 +1,66 @@
 //! Gives a step its status from the evidence. Pure: nothing here runs anything.
 
+use std::sync::LazyLock;
+
 use gradeline_console::limits::Limits;
+use regex::Regex;
 
 use super::compare::{self, View, claims, effect, holds};
 use super::conditions::Factor;
 use super::finding::{Status, Verdict};
+use super::matching::resembles;
 use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
-use super::wording;
-use crate::bank::{Effect, Kind};
+use super::{correction, wording};
+use crate::bank::{Effect, Kind, Pairing};
+
+static GIVEN_ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^name '(In|Out|_i?[0-9]+|__file__)'").expect("the pattern is valid")
+});
 
 pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdict {
     let Some(first) = evidence.runs.first() else {
-        return Verdict::new(Status::Skipped, "it was not run");
+        let verdict = Verdict::new(Status::Skipped, "it was not run");
+        return Verdict { is_compared: false, is_unreached: step.is_part(), ..verdict };
     };
+    if step.is_part() && first.values.is_empty() && first.ending == Ending::Finished {
+        let verdict = Verdict::new(Status::Wrong, "the line that it is the output of never runs");
+        let is_compared = step.pairing == Pairing::Certain;
+        return Verdict { is_compared, is_unreached: true, ..verdict };
+    }
+    let verdict = against_claim(step, first, evidence, limits);
+    let Some(doubt) = doubt(step, &verdict) else {
+        return Verdict { is_compared: step.claim.is_some(), ..verdict };
+    };
+    let mut verdict = against_claim(&Step { claim: None, ..step.clone() }, first, evidence, limits);
+    if verdict.status == Status::Ok {
+        verdict.message = doubt.into();
+    }
+    Verdict { is_compared: false, ..verdict }
+}
+
+/// Why the text that failed may not be this code's output. A false alarm is worse than a block
+/// left uncompared.
+fn doubt(step: &Step, verdict: &Verdict) -> Option<&'static str> {
+    let stored = step.claim.as_ref().filter(|_| verdict.status != Status::Ok)?;
+    let real = verdict.actual.as_deref().filter(|_| verdict.status == Status::Wrong);
+    match step.pairing {
+        Pairing::Certain => None,
+        Pairing::Likely => real
+            .filter(|it| it.trim().is_empty())
+            .map(|_| "the code prints nothing, so the output below it must be that of other code"),
+        Pairing::Plausible if real.is_some_and(|real| resembles(&stored.text(), real)) => None,
+        Pairing::Plausible | Pairing::Possible => Some(
+            "the text below it is not its output, and may be a target for the reader or a sample",
+        ),
+    }
+}
+
+fn against_claim(
+    step: &Step,
+    first: &Observation,
+    evidence: &Evidence,
+    limits: &Limits,
+) -> Verdict {
     if let Some(limit) = limit(step, evidence) {
         return Verdict::new(Status::Limit, wording::limit(limit, limits));
     }
@@ -21,8 +69,16 @@ pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdic
     }
     let undefined = first.ending.exception("NameError").filter(|_| !claims(step, "NameError"));
     let undefined = undefined.and_then(|error| error.message.split('\'').nth(1)).map(str::to_owned);
+    let has_crashed = !matches!(first.ending, Ending::Finished | Ending::Left);
     let Some(claim) = &step.claim else {
-        return Verdict { undefined, ..Verdict::new(Status::Ok, "") };
+        let none = Effect::default();
+        let verdict = match has_crashed {
+            true => {
+                Verdict::new(Status::Wrong, wording::difference(step, &none, &none, &first.ending))
+            }
+            false => Verdict::new(Status::Ok, "it shows no output"),
+        };
+        return Verdict { undefined, has_crashed, ..verdict };
     };
     let view = view(step, claim, evidence);
     let actual = Some(shown(step, first, view));
@@ -38,17 +94,32 @@ pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdic
             Some(factor) if factor.is_environment() => Status::EnvironmentDependent,
             _ => Status::Nondeterministic,
         };
-        let message = wording::cause(factor, &step.code, &outputs);
+        let message =
+            wording::cause(factor, &step.code, &outputs).to_owned() + &advice(step, evidence);
         return Verdict { actual, outputs: outputs.into(), ..Verdict::new(status, message) };
     }
     let real = in_full(step, first, view);
     let message = wording::difference(step, claim, &real, &first.ending);
-    // Whether code should raise is the author's decision, and bytes that are not text can't be stored.
-    let is_correctable = claim.error.is_some() == real.error.is_some()
-        && !first.ending.is_fatal()
-        && !first.printed.contains(char::REPLACEMENT_CHARACTER);
-    let correction = is_correctable.then(|| correction(step, claim, real, first, view));
-    Verdict { actual, correction, undefined, ..Verdict::new(Status::Wrong, message) }
+    let message = message + &advice(step, evidence);
+    let has_crashed = has_crashed
+        && claim
+            .error
+            .as_ref()
+            .is_none_or(|_| real.error.as_ref().is_none_or(|it| !claims(step, &it.name)));
+    let mut verdict =
+        Verdict { actual, undefined, has_crashed, ..Verdict::new(Status::Wrong, message) };
+    correction::offer(&mut verdict, step, claim, &real, first, view);
+    verdict
+}
+
+/// The option with which a lesson's output would hold, if there is one.
+fn advice(step: &Step, evidence: &Evidence) -> String {
+    let options = ["ELLIPSIS", "NORMALIZE_WHITESPACE", "IGNORE_ADDRESSES", "FLOAT_CMP"];
+    let helps = |option: &&&str| {
+        step.kind != Kind::Script
+            && passes(&Step { leeway: step.leeway.with(option), ..step.clone() }, evidence)
+    };
+    options.iter().find(helps).map(|option| wording::advice(option)).unwrap_or_default()
 }
 
 /// Every run bears out the claim, and they all look alike where the claim is silent.
@@ -61,7 +132,10 @@ pub(super) fn passes(step: &Step, evidence: &Evidence) -> bool {
 
 /// More runs could not change the status.
 pub(super) fn is_settled(step: &Step, evidence: &Evidence) -> bool {
-    step.claim.is_none() || limit(step, evidence).is_some() || lack(step, evidence).is_some()
+    step.claim.is_none()
+        || limit(step, evidence).is_some()
+        || lack(step, evidence).is_some()
+        || step.pairing == Pairing::Possible && !passes(step, evidence)
 }
 
 /// The runs differ, and no trial has shown why.
@@ -69,6 +143,7 @@ pub(super) fn is_unexplained(step: &Step, evidence: &Evidence) -> bool {
     let Some(claim) = step.claim.as_ref().filter(|_| evidence.runs.len() > 1) else { return false };
     let view = view(step, claim, evidence);
     !is_settled(step, evidence)
+        && step.pairing != Pairing::Plausible
         && !passes(step, evidence)
         && differing(step, &evidence.runs, view).is_some()
         && cause(step, evidence, view).is_none()
@@ -102,9 +177,14 @@ fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
         }
         _ if step.kind == Kind::Script => None,
         "FileNotFoundError" => {
-            let message = format!("it needs a file, and lessons run in an empty folder: {message}");
+            let message =
+                format!("it needs a file that is not in its folder, nor in --data: {message}");
             Some((Status::EnvironmentDependent, message))
         }
+        "NameError" if GIVEN_ELSEWHERE.is_match(message) => Some((
+            Status::Skipped,
+            format!("it needs IPython's history, or to be a script: {message}"),
+        )),
         "EOFError" if message == "EOF when reading a line" => {
             Some((Status::Skipped, "it waits for someone to type".into()))
         }
@@ -155,20 +235,4 @@ fn shown(step: &Step, seen: &Observation, view: View) -> String {
         real.printed = None;
     }
     real.text()
-}
-
-/// The claim with only its untrue parts replaced.
-fn correction(step: &Step, claim: &Effect, real: Effect, seen: &Observation, view: View) -> Effect {
-    let compared = effect(step, seen, view);
-    let mut corrected = claim.clone();
-    if !compare::same_printed(step, claim, &compared) {
-        corrected.printed = real.printed;
-    }
-    if !compare::same_value(claim, &compared) {
-        corrected.value = real.value;
-    }
-    if !compare::same_error(step, claim, &compared) {
-        corrected.error = real.error;
-    }
-    corrected
 }

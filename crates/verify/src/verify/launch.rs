@@ -17,7 +17,8 @@ use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::Settings;
 use super::interpreter::Interpreter;
-use super::program::Limit;
+use super::program::{Limit, Program};
+use super::store;
 
 macro_rules! sources {
     ($($name:literal),*) => {
@@ -28,9 +29,9 @@ macro_rules! sources {
 const PACKAGE: &str = "gradeline_worker";
 const HOOK: &str = include_str!("python/sitecustomize.py");
 #[rustfmt::skip]
-const MODULES: [(&str, &str); 13] = sources!(
-    "__init__", "clock", "conditions", "folders", "heap", "machine", "plain", "pretty", "records", "script",
-    "server", "session", "stand_in"
+const MODULES: [(&str, &str); 16] = sources!(
+    "__init__", "clock", "conditions", "folders", "heap", "kernel", "machine", "parts", "plain",
+    "pretty", "records", "scopes", "script", "server", "session", "stand_in"
 );
 
 /// Ready to start workers of one interpreter.
@@ -52,7 +53,11 @@ pub(super) struct Process {
 }
 
 impl<'a> Launcher<'a> {
-    pub(super) fn new(python: &'a Interpreter, settings: &'a Settings) -> Result<Self, Failure> {
+    pub(super) fn new(
+        python: &'a Interpreter,
+        settings: &'a Settings,
+        programs: &[&Program],
+    ) -> Result<Self, Failure> {
         let commands = vec![python.executable.display().to_string()];
         let policy = Policy { commands, read: python.places(), ..Policy::default() };
         let host =
@@ -62,16 +67,25 @@ impl<'a> Launcher<'a> {
         install(python, &host.sandbox().support().join("verify")).map_err(|error| {
             Failure::Machine(format!("can't write the worker's files: {error}"))
         })?;
+        let files = programs.iter().map(|it| &it.files).filter(|it| !it.files.is_empty());
+        let folder = host.sandbox().support().join("verify/files");
+        store::fill(&folder, &files.collect::<Vec<_>>(), python)
+            .map_err(|error| Failure::Machine(format!("can't copy the lessons' files: {error}")))?;
         Ok(Self { python, settings, host })
     }
 
-    pub(super) fn start(&self, request: &str, hash_seed: u32) -> io::Result<Process> {
+    pub(super) fn start(
+        &self,
+        request: &str,
+        hash_seed: u32,
+        limits: Limits,
+    ) -> io::Result<Process> {
         let test_dir = self.host.test_dir()?;
         test_dir.write(Path::new("request"), request.as_bytes(), 0o644)?;
         let (run_dir, run_folder) = (test_dir.run_dir()?, test_dir.folder_inside().join("run"));
         let words = [&self.python.executable, &run_folder.join("main.py")];
         // Time is counted for each snippet, not for the worker.
-        let limits = Limits { cpu: Duration::from_secs(1 << 30), ..self.settings.limits() };
+        let limits = Limits { cpu: Duration::from_secs(1 << 30), ..limits };
         let start = Start {
             variables: self.variables(hash_seed),
             limits,

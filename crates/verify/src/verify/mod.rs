@@ -1,22 +1,31 @@
 //! Runs snippets and judges the runs.
 
+mod baseline;
 mod cache;
 mod checks;
 mod compare;
 mod conditions;
+mod correction;
 mod examine;
 mod files;
 mod finding;
 mod interpreter;
 mod judge;
 mod launch;
+mod lesson_files;
+mod lesson_plan;
+mod matching;
+mod names;
+mod needs;
 mod paths;
 mod plan;
 mod pool;
 mod program;
+mod project;
 mod protocol;
 mod report;
 mod schedule;
+mod store;
 mod syntax;
 mod update;
 mod version;
@@ -27,6 +36,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use baseline::Baseline;
 pub use cache::usual_folder as usual_cache;
 pub use finding::{Finding, Status};
 use gradeline_console::limits::Limits;
@@ -35,6 +45,7 @@ use gradeline_text::failure::Failure;
 use interpreter::Interpreter;
 pub use paths::{Request, check_paths};
 use plan::Plan;
+pub use project::{LessonOptions, Project, read_text};
 pub use report::Format;
 
 use crate::bank::Snippet;

@@ -1,13 +1,16 @@
 //! What to run for a bank or lesson, and how the verdicts become its findings.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::checks;
 use super::finding::{Finding, Status, Verdict};
-use super::program::{Program, Step};
+use super::lesson_files::Folders;
+use super::lesson_plan::LessonPlan;
+use super::program::Program;
+use super::project::LessonOptions;
 use super::version::{Range, Version};
-use crate::bank::{Bank, Block, Document, Effect, Skip, Snippet};
+use crate::bank::{Bank, Document, Snippet};
 
 /// The verdict on each step of a program, under each interpreter that ran it.
 pub(super) type Verdicts = Vec<(Version, Vec<Verdict>)>;
@@ -18,27 +21,35 @@ pub(super) struct Plan {
     pub path: Option<PathBuf>,
     pub programs: Vec<(Program, Range)>,
     items: Vec<Item>,
+    lesson: Option<LessonPlan>,
 }
 
-/// An entry of a bank, or a block of a lesson.
+/// An entry of a bank.
 struct Item {
     id: String,
     line: usize,
     expected: Option<String>,
     /// Which step of which program it is, or why it is not run.
     step: Result<(usize, usize), Verdict>,
-    /// Its code, if later items may build on it.
-    shared_code: Option<String>,
-    /// It only sets up what follows, and gets no finding.
-    is_silent: bool,
+    code: String,
 }
 
 impl Plan {
-    pub(super) fn of(document: &Document) -> Self {
-        match document {
+    pub(super) fn of(
+        path: &Path,
+        document: &Document,
+        options: &LessonOptions,
+        folders: &mut Folders,
+    ) -> Self {
+        let plan = match document {
             Document::Bank(bank) => Self::of_bank(bank),
-            Document::Lesson(blocks) => Self::of_lesson(blocks),
-        }
+            Document::Lesson(blocks) => {
+                let (lesson, program) = LessonPlan::new(path, blocks, options, folders);
+                let programs = program.into_iter().map(|it| (it, Range::default())).collect();
+                Self { programs, lesson: Some(lesson), ..Self::default() }
+            }
+        };
+        Self { path: Some(path.to_owned()), ..plan }
     }
 
     pub(super) fn of_snippets<'a>(snippets: impl IntoIterator<Item = &'a Snippet>) -> Self {
@@ -83,46 +94,16 @@ impl Plan {
             self.programs.push((Program::of(snippet), range));
             (self.programs.len() - 1, 0)
         });
-        self.items.push(Item::new(
-            snippet.id.clone(),
-            snippet.line,
-            Some(snippet.output.clone()),
-            step,
-        ));
-    }
-
-    fn of_lesson(blocks: &[Block]) -> Self {
-        let (mut plan, mut steps, mut shown) = (Self::default(), Vec::new(), 0);
-        for block in blocks {
-            let step = match block.skip {
-                Some(skip) => Err(Verdict::new(Status::Skipped, reason(skip))),
-                None => {
-                    let Block { kind, code, claim, leeway, .. } = block.clone();
-                    steps.push(Step { kind, code, claim, leeway });
-                    Ok((0, steps.len() - 1))
-                }
-            };
-            let is_silent = block.claim.is_none() && block.skip != Some(Skip::Marked);
-            shown += usize::from(!is_silent);
-            let item = Item::new(
-                shown.to_string(),
-                block.line,
-                block.claim.as_ref().map(Effect::text),
-                step,
-            );
-            plan.items.push(Item { shared_code: Some(block.code.clone()), is_silent, ..item });
-        }
-        // What follows the last output can't matter.
-        while steps.pop_if(|step| step.claim.is_none()).is_some() {}
-        if !steps.is_empty() {
-            plan.programs.push((Program { steps, stdin: String::new() }, Range::default()));
-        }
-        plan
+        let item = Item::new(snippet.id.clone(), snippet.line, Some(snippet.output.clone()), step);
+        self.items.push(Item { code: snippet.code.clone(), ..item });
     }
 
     /// The findings, each with the position of its entry or block. `verdicts` go with `programs`.
     pub(super) fn findings(&self, verdicts: &[Verdicts]) -> Vec<(usize, Finding)> {
-        let (mut findings, mut not_run) = (Vec::new(), Vec::new());
+        if let Some(lesson) = &self.lesson {
+            return lesson.findings(verdicts.first().unwrap_or(&Vec::new()));
+        }
+        let mut findings = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
             let each: Vec<_> = item
                 .step
@@ -134,28 +115,18 @@ impl Plan {
                     })
                 })
                 .collect();
-            let mut verdict =
+            let verdict =
                 item.step.clone().err().or_else(|| Verdict::combined(&each)).unwrap_or_else(|| {
                     Verdict::new(
                         Status::Skipped,
                         "its `python` range has none of the interpreters given",
                     )
                 });
-            if let Some(inherited) = inherited(&verdict, &not_run) {
-                verdict = inherited;
-            }
-            if let (Some(code), true) = (&item.shared_code, verdict.is_unfinished) {
-                not_run.push((item.line, code.as_str(), verdict.clone()));
-            }
-            if !item.is_silent {
-                let versions =
-                    each.iter().map(|(version, own)| (version.to_string(), own.status)).collect();
-                let (id, expected) = (item.id.clone(), item.expected.clone());
-                findings.push((
-                    index,
-                    Finding { id, line: item.line, expected, verdict, versions, is_updated: false },
-                ));
-            }
+            let versions =
+                each.iter().map(|(version, own)| (version.to_string(), own.status)).collect();
+            let (expected, code) = (item.expected.clone(), item.code.clone());
+            let finding = Finding::new(&item.id, item.line, verdict);
+            findings.push((index, Finding { expected, code, versions, ..finding }));
         }
         findings
     }
@@ -168,28 +139,6 @@ impl Item {
         expected: Option<String>,
         step: Result<(usize, usize), Verdict>,
     ) -> Self {
-        Self { id, line, expected, step, shared_code: None, is_silent: false }
-    }
-}
-
-/// A block is not wrong for lacking a name that an earlier one would have defined, had it run.
-fn inherited(verdict: &Verdict, not_run: &[(usize, &str, Verdict)]) -> Option<Verdict> {
-    let name = verdict.undefined.as_deref()?;
-    let (line, _, cause) = not_run.iter().rev().find(|(_, code, _)| {
-        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        code.contains("import *") || words.any(|word| word == name)
-    })?;
-    let root = cause.message.split_once("did not run: ").map_or(&*cause.message, |(_, root)| root);
-    let message = format!("it needs `{name}` from line {line}, which did not run: {root}");
-    Some(Verdict { is_unfinished: true, ..Verdict::new(cause.status, message) })
-}
-
-fn reason(skip: Skip) -> &'static str {
-    match skip {
-        Skip::Marked => "it is marked to be skipped",
-        Skip::Blanks => "it has blanks to fill in",
-        Skip::NotPython => "it uses a magic or a shell command, which only IPython runs",
-        Skip::NoCode => "this output has no block of code just above it, under the same heading",
-        Skip::NoException => "its error names no exception",
+        Self { id, line, expected, step, code: String::new() }
     }
 }

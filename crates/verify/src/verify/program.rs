@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::conditions::Factor;
-use crate::bank::{Effect, Kind, Leeway, Snippet};
+use super::lesson_files::LessonFiles;
+use crate::bank::{Block, Effect, Kind, Leeway, OnCrash, Pairing, Snippet};
 
 /// Code that runs in one process: a snippet, or a whole lesson.
 #[derive(Debug, Clone, Serialize)]
 pub(super) struct Program {
     pub steps: Vec<Step>,
     pub stdin: String,
+    pub files: LessonFiles,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -21,13 +23,49 @@ pub(super) struct Step {
     /// `None` for code that runs only for the sake of what follows.
     pub claim: Option<Effect>,
     pub leeway: Leeway,
+    pub pairing: Pairing,
+    /// `--update` must leave its output alone.
+    pub is_protected: bool,
+    /// An exception that the claim does not show is no fault.
+    pub may_raise: bool,
+}
+
+impl Step {
+    fn new(kind: Kind, code: String, claim: Option<Effect>) -> Self {
+        let (leeway, pairing, is_protected, may_raise) = Default::default();
+        Self { kind, code, claim, leeway, pairing, is_protected, may_raise }
+    }
+
+    /// `leeway` is the project's, which the block's own options change.
+    pub(super) fn of(block: &Block, leeway: Leeway) -> Self {
+        Self {
+            leeway: leeway.with(&block.options),
+            pairing: block.pairing,
+            is_protected: block.is_protected,
+            may_raise: block.on_crash == OnCrash::Allow,
+            ..Self::new(block.kind, block.code.clone(), block.claim.clone())
+        }
+    }
+
+    /// Its first line tells the worker what to prepare.
+    pub(super) fn preparing(code: String) -> Self {
+        Self::new(Kind::Prepare, code, None)
+    }
+
+    pub(super) fn is_part(&self) -> bool {
+        matches!(self.kind, Kind::Part { .. })
+    }
 }
 
 impl Program {
     pub(super) fn of(snippet: &Snippet) -> Self {
         let (code, claim) = (snippet.code.clone(), Some(snippet.claim()));
-        let step = Step { kind: Kind::Script, code, claim, leeway: Leeway::default() };
-        Self { steps: vec![step], stdin: snippet.stdin.clone().unwrap_or_default() }
+        let step = Step::new(Kind::Script, code, claim);
+        Self {
+            steps: vec![step],
+            stdin: snippet.stdin.clone().unwrap_or_default(),
+            files: LessonFiles::default(),
+        }
     }
 }
 
@@ -61,7 +99,7 @@ pub(super) enum Ending {
 pub(super) struct Exception {
     pub name: String,
     pub message: String,
-    /// A `raise` in the lesson made it, so no version of Python words it otherwise.
+    /// The lesson or a library worded it, so no version of Python words it otherwise.
     pub is_own: bool,
 }
 

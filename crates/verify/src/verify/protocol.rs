@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use super::conditions::{Conditions, Factor};
+use super::lesson_files::LessonFiles;
 use super::program::{Ending, Exception, Limit, Observation, Step};
 use crate::bank::Kind;
 
@@ -14,6 +15,7 @@ use crate::bank::Kind;
 pub(super) struct Job<'a> {
     pub steps: Vec<&'a Step>,
     pub stdin: &'a str,
+    pub files: &'a LessonFiles,
     pub conditions: Conditions,
     /// The steps are separate plain snippets, which import no more than these modules.
     pub plain_imports: Option<Vec<&'a str>>,
@@ -39,11 +41,12 @@ impl Job<'_> {
         }
         let _ = write!(
             request,
-            "held={} now={} seconds={} report_files={} modules={} stdin=",
+            "held={} now={} seconds={} report_files={} files={} modules={} stdin=",
             u8::from(self.conditions.is_held),
             *NOON,
             processor_time.as_secs_f64(),
             u8::from(self.conditions == Conditions::default()),
+            self.files.digest,
             self.plain_imports.as_deref().unwrap_or_default().join(","),
         );
         push_hex(self.stdin, request);
@@ -55,6 +58,8 @@ impl Job<'_> {
                 Kind::Fence => " fence:",
                 Kind::Prompt => " prompt:",
                 Kind::Cell => " cell:",
+                Kind::Part { .. } => " part:",
+                Kind::Prepare => " prepare:",
             });
             push_hex(&step.code, request);
         }

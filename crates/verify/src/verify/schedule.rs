@@ -40,7 +40,7 @@ pub(super) fn carry_out(
         let programs: Vec<_> = due.iter().map(|&(_, _, program)| program).collect();
         let examinations = match programs.is_empty() {
             true => Vec::new(),
-            false => examine(&Launcher::new(python, settings)?, &programs)?,
+            false => examine(&Launcher::new(python, settings, &programs)?, &programs)?,
         };
         for ((file, at, program), found) in due.into_iter().zip(examinations) {
             let steps = program.steps.iter().zip(&found.steps);

@@ -1,8 +1,8 @@
 //! What can be told of a snippet without running it.
 
-use std::cell::RefCell;
+use tree_sitter::Node;
 
-use tree_sitter::{Node, Parser};
+use crate::bank::parse_python;
 
 /// Modules that only compute.
 const PLAIN_MODULES: &str = "abc array bisect cmath collections collections.abc copy csv dataclasses \
@@ -32,17 +32,9 @@ pub(super) struct Outline<'a> {
     pub is_plain: bool,
 }
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new({
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar is current");
-        parser
-    });
-}
-
 impl<'a> Outline<'a> {
     pub(super) fn of(code: &'a str) -> Self {
-        let Some(tree) = PARSER.with_borrow_mut(|parser| parser.parse(code, None)) else {
+        let Some(tree) = parse_python(code) else {
             return Self::default();
         };
         let mut outline = Self { imports: Vec::new(), is_plain: !tree.root_node().has_error() };

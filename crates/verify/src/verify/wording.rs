@@ -4,7 +4,20 @@ use gradeline_console::limits::Limits;
 
 use super::conditions::Factor;
 use super::program::{Ending, Limit, Step};
-use crate::bank::{Effect, Kind};
+use crate::bank::{Effect, Kind, Skip};
+
+pub(super) fn skip(skip: Skip) -> &'static str {
+    match skip {
+        Skip::Marked => "it is marked to be skipped",
+        Skip::Blanks => "it has blanks to fill in",
+        Skip::NotPython => "it uses a shell command, or a magic that only IPython runs",
+        Skip::UnknownMagic => "it uses a magic that does not come with IPython",
+        Skip::NoCode => "this output has no block of code just above it, under the same heading",
+        Skip::NoException => "its error names no exception",
+        Skip::NoLanguage => "it names no language, and was not taken for output",
+        Skip::InString => "its examples are in a string that doctest would not look in",
+    }
+}
 
 pub(super) fn limit(limit: Limit, limits: &Limits) -> String {
     let (busy, waiting) = (limits.cpu.as_secs_f64(), limits.wall.as_secs_f64());
@@ -75,4 +88,9 @@ pub(super) fn difference(step: &Step, claim: &Effect, real: &Effect, ending: &En
         }
         _ => "the real output is not the stored one".into(),
     }
+}
+
+/// Names an option that would make a lesson's output hold.
+pub(super) fn advice(option: &str) -> String {
+    format!("; it would hold with the option {option}")
 }

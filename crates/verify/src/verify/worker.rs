@@ -23,21 +23,26 @@ static FINDER: LazyLock<Regex> =
 
 /// Runs jobs that share a hash seed. A job that takes the worker down is the last in the answer.
 pub(super) fn run(launcher: &Launcher, jobs: &[&Job]) -> io::Result<Vec<Run>> {
-    let limits = launcher.settings.limits();
+    let mut limits = launcher.settings.limits();
+    limits.disk += jobs.iter().map(|job| job.files.size()).max().unwrap_or(0);
     let mut request = format!("{MARK} {} {}\n", limits.memory, limits.disk);
     jobs.iter().for_each(|job| job.write_line(limits.cpu, &mut request));
-    let process = launcher.start(&request, jobs[0].conditions.get(Factor::HashSeed))?;
+    let process = launcher.start(&request, jobs[0].conditions.get(Factor::HashSeed), limits)?;
     let folder = &process.run_folder.display().to_string();
     let mut stream = Stream { process, limits, buffer: Vec::new(), taken: 0 };
     // However short the limit for a snippet, the interpreter gets time to start.
-    if stream.next_record(&mut Vec::new(), limits.wall.max(Limits::TEST.wall))?.is_err() {
+    let to_start = limits.wall.max(Limits::TEST.wall);
+    if stream.next_record(&mut Vec::new(), to_start)?.is_err() {
         return Err(stream.failure());
     }
     let mut runs = Vec::new();
     for job in jobs {
         let mut recorder = Recorder::new(job, folder);
         let (ending, is_last) = loop {
-            match stream.next_record(&mut recorder.printed, limits.wall)? {
+            // Copying a lesson's files is not its own doing.
+            let is_copying = !recorder.has_begun && !job.files.files.is_empty();
+            let patience = if is_copying { 10 * to_start } else { limits.wall };
+            match stream.next_record(&mut recorder.printed, patience)? {
                 Ok(record) => {
                     if let Some(ending) = recorder.take(record) {
                         break (ending, false);

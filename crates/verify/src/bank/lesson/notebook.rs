@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Block, Place, Skip};
+use super::block::{Block, Mark, OnCrash, Pairing, Place};
+use super::magics;
 use crate::bank::claim::{Effect, Kind, Raised};
 use crate::bank::javascript;
 use crate::bank::rewrite::Edit;
@@ -61,16 +62,14 @@ fn text(node: &Node) -> String {
 fn block(cell: &Node, source: &Source) -> Option<Block> {
     let code = cell.get("source")?;
     let line = source.line(code.items().first().unwrap_or(code).span.start);
-    let mut block = Block::new(line, Kind::Cell, text(code));
+    let mut block = Block::new(line, Kind::Cell, as_a_kernel_reads(&text(code)));
     if block.code.trim().is_empty() {
         return None;
     }
-    block.drop_magics();
+    magics::translate(&mut block);
     let tags = cell.get("metadata").and_then(|metadata| metadata.get("tags"));
-    let skips = |tag: &Node| matches!(tag.text(), Some("skip" | "skip-execution" | "nbval-skip"));
-    if tags.is_some_and(|tags| tags.items().iter().any(skips)) {
-        block.skip = Some(Skip::Marked);
-    }
+    let tags = tags.into_iter().flat_map(Node::items).filter_map(Node::text);
+    tags.filter_map(Mark::of_tag).for_each(|mark| block.mark(mark));
     let count = word(cell, "execution_count");
     // A cell that was never run says nothing of its output.
     if let Some(list) =
@@ -82,8 +81,49 @@ fn block(cell: &Node, source: &Source) -> Option<Block> {
             count.and_then(|n| n.parse::<u64>().ok()).map_or("null".into(), |n| n.to_string());
         block.place = Place::Cell(Outputs { list: list.span.clone(), items, execution_count });
         block.claim = Some(claim);
+        block.parts = displays(list, line);
+        if block.on_crash == OnCrash::Allow && !block.is_run_only {
+            // The stored output says whether it raises.
+            block.on_crash = OnCrash::Usual;
+        }
     }
     Some(block)
+}
+
+/// A kernel takes away the first line's indentation, and prompts that were pasted in.
+fn as_a_kernel_reads(code: &str) -> String {
+    let first = code.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let indent = &first[..first.len() - first.trim_start().len()];
+    let has_prompts = first.trim_start().starts_with(">>>");
+    let lines = code.split_inclusive('\n').map(|line| {
+        let line = line.strip_prefix(indent).unwrap_or(line);
+        let bare = [">>>", "..."].iter().find_map(|prompt| line.strip_prefix(prompt));
+        bare.filter(|_| has_prompts).map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
+    });
+    lines.collect()
+}
+
+/// The text of what the cell passed to `display`.
+fn displays(list: &Node, line: usize) -> Vec<Block> {
+    let is_display = |item: &&Node| word(item, "output_type") == Some("display_data");
+    let data = list.items().iter().filter(is_display).filter_map(|item| item.get("data"));
+    let is_picture = |data: &Node| {
+        ["png", "jpeg", "svg+xml"].iter().any(|it| data.get(&format!("image/{it}")).is_some())
+    };
+    let texts = data.filter(|data| !is_picture(data)).filter_map(|data| data.get("text/plain"));
+    let texts: Vec<String> = texts.map(text).collect();
+    let part = |(index, text): (usize, &String)| Block {
+        claim: Some(Effect::printing(text)),
+        pairing: Pairing::Likely,
+        is_protected: true,
+        is_tentative: true,
+        ..Block::new(
+            line,
+            Kind::Part { is_exact: true },
+            format!("# display {index} {}\n", texts.len()),
+        )
+    };
+    texts.iter().enumerate().map(part).collect()
 }
 
 /// Adds what one output shows to `claim`. Pictures and stderr are not compared.

@@ -50,6 +50,16 @@ impl<'a> Line<'a> {
         Self { text, ..self }
     }
 
+    /// Without its first bytes.
+    pub(super) fn after(self, length: usize) -> Self {
+        Self { text: &self.text[length..], ..self }
+    }
+
+    /// The same place in the file, read as other text.
+    pub(super) fn reading<'b>(&self, text: &'b str) -> Line<'b> {
+        Line { number: self.number, start: self.start, end: self.end, whole: text, text }
+    }
+
     /// All that has been taken off its start.
     pub(super) fn margin(&self) -> &'a str {
         &self.whole[..self.whole.len() - self.text.len()]
@@ -76,16 +86,26 @@ pub(super) struct Passage {
     bounds: Vec<usize>,
     /// What goes before a new line.
     margin: String,
+    /// Set within a docstring.
+    pub in_string: Option<Escapes>,
+    /// Its margin is a prompt, which a second line must not repeat.
+    pub is_one_line: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Escapes {
+    Raw,
+    Usual,
 }
 
 impl Passage {
-    /// `above` is the line that `lines` follow.
-    pub(super) fn new(shows: Shows, above: &Line, lines: &[Line], margin: String) -> Self {
+    /// `start` is where `lines` start, or would if there were any.
+    pub(super) fn new(shows: Shows, start: usize, lines: &[Line], margin: String) -> Self {
         let is_blank = |line: &Line| shows == Shows::Reply && line.text.trim() == BLANK_LINE;
         let text =
             lines.iter().flat_map(|line| [if is_blank(line) { "" } else { line.text }, "\n"]);
-        let bounds = [above].into_iter().chain(lines).map(|line| line.end).collect();
-        Self { shows, text: text.collect(), bounds, margin }
+        let bounds = [start].into_iter().chain(lines.iter().map(|line| line.end)).collect();
+        Self { shows, text: text.collect(), bounds, margin, in_string: None, is_one_line: false }
     }
 
     fn traceback(&self) -> Option<Traceback> {
@@ -94,10 +114,20 @@ impl Passage {
     }
 
     pub(super) fn effect(&self) -> Effect {
-        match self.traceback() {
-            Some(traceback) => Effect::of_traceback(&traceback, &self.text),
-            None => Effect::printing(&self.text),
+        let Some(traceback) = self.traceback() else { return Effect::printing(&self.text) };
+        let mut effect = Effect::of_traceback(&traceback, &self.text);
+        if let Some(message) = effect.error.as_mut().and_then(|error| error.message.as_mut()) {
+            message.push_str(&self.text[traceback.last_line.end..self.message_end(&traceback)]);
         }
+        effect
+    }
+
+    /// In a transcript, a message goes on to the next empty line.
+    fn message_end(&self, traceback: &Traceback) -> usize {
+        let end = traceback.last_line.end;
+        let is_whole = self.shows == Shows::Reply && !self.text.contains("Exception Group");
+        let rest = self.text[end..].split("\n\n").next().filter(|_| is_whole);
+        end + rest.unwrap_or_default().trim_end().len()
     }
 
     /// Replaces the printed text and the exception's line, and no line that stays the same.
@@ -106,19 +136,23 @@ impl Passage {
         printed: Option<&str>,
         error: Option<&Raised>,
         source: &Source,
-    ) -> Edit {
+    ) -> Option<Edit> {
         let (mut text, traceback) = (self.text.clone(), self.traceback());
         if let (Some(traceback), Some(error)) = (&traceback, error) {
-            text.replace_range(
-                traceback.last_line.clone(),
-                error.line().lines().next().unwrap_or(""),
-            );
+            let most = if self.shows == Shows::Reply { usize::MAX } else { 1 };
+            let line = error.line();
+            let lines: Vec<_> = line.lines().take_while(|it| !it.is_empty()).take(most).collect();
+            let old = traceback.last_line.start..self.message_end(traceback);
+            text.replace_range(old, &lines.join("\n"));
         }
         if let Some(printed) = printed {
             let lines: String = printed.trim_end().lines().flat_map(|line| [line, "\n"]).collect();
             text.replace_range(..traceback.map_or(text.len(), |traceback| traceback.start), &lines);
         }
         let (old, new): (Vec<_>, Vec<_>) = (self.text.lines().collect(), text.lines().collect());
+        if self.is_one_line && new.len() > 1 {
+            return None;
+        }
         let (removed, added) = changed_lines(&old, &new);
         let span = self.bounds[removed.start]..self.bounds[removed.end];
         let lines = new[added].iter().map(|&line| match (line.trim(), self.shows) {
@@ -134,7 +168,18 @@ impl Passage {
                 text.insert_str(0, source.line_end());
             }
         }
-        Edit { span, text }
+        if let Some(escapes) = self.in_string {
+            let may_close = ["\"\"\"", "'''"].iter().any(|quotes| text.contains(quotes))
+                || text.ends_with(['\\', source.text()[span.end..].chars().next().unwrap_or('"')])
+                    && !text.ends_with('\n');
+            if may_close {
+                return None;
+            }
+            if escapes == Escapes::Usual {
+                text = text.replace('\\', "\\\\");
+            }
+        }
+        Some(Edit { span, text })
     }
 }
 

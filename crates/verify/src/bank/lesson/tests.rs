@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::bank::tests::{seeded, syntax_soup};
-use crate::bank::{Document, Keys, rewrite};
+use crate::bank::{Document, Effect, Keys, rewrite};
 
 fn source(name: &str, text: &str) -> Source {
     Source::new(name.as_ref(), text.as_bytes()).unwrap()
@@ -38,10 +38,42 @@ fn output_is_not_paired_with_code_that_it_may_not_belong_to() {
     let (a, b, output) = ("```py\na\n```\n", "```py\nb\n```\n", "```output\n1\n```\n");
     assert_eq!(blocks("a.md", &[a, b, output].concat()), ["a", "b => 1"]);
     assert_eq!(blocks("a.md", &[a, b, output, output].concat()), ["a", "b", "NoCode", "NoCode"]);
-    for between in ["## Solution\n", "```sh\nls\n```\n"] {
+    for between in ["## Next\n", "```sh\nls\n```\n"] {
         assert_eq!(blocks("a.md", &[a, between, output].concat()), ["a", "NoCode"]);
     }
-    assert_eq!(blocks("a.md", &[a, "Save this:\n```\n1\n```"].concat()), ["a"]);
+}
+
+#[test]
+fn the_prose_above_an_output_says_how_sure_it_is() {
+    use Pairing::{Certain, Likely, Plausible, Possible};
+    for (above, between, language, pairing, is_protected) in [
+        ("", "", "output", Certain, false),
+        ("", "You should see:", "output", Likely, false),
+        ("", "", "text", Likely, true),
+        ("", "which gives", "", Likely, true),
+        ("", "Save this:", "", Possible, true),
+        ("", "Which index gives this?", "output", Possible, true),
+        ("", "What does it print?", "output", Likely, true),
+        ("", "Had we left it out, it would print:", "output", Possible, true),
+        ("", "### Solution", "output", Likely, true),
+        ("", "<details><summary>Answer</summary>", "text", Plausible, true),
+        ("## Exercise 1", "", "output", Certain, true),
+        ("Fix this so that it prints a number.", "", "output", Possible, true),
+        ("We can fix this, so that it runs:", "", "output", Certain, false),
+    ] {
+        let page = format!("{above}\n\n```py\na\n```\n\n{between}\n\n```{language}\n1\n```\n");
+        let [block] = &read(&source("a.md", &page)).unwrap()[..] else { panic!("{page}") };
+        assert_eq!((block.pairing, block.is_protected), (pairing, is_protected), "{page}");
+    }
+}
+
+#[test]
+fn front_matter_is_only_on_the_first_line() {
+    let slide = "---\n# A\n\n```py\na\n```\n\n";
+    assert_eq!(
+        blocks("a.md", &["---\nb: |\n  >>> b\n---\n", slide, slide, "---"].concat()),
+        ["a", "a"]
+    );
 }
 
 #[test]
@@ -67,8 +99,12 @@ fn blanks_and_magics_are_told_from_python() {
     {
         assert_eq!(blocks("a.md", &format!("```python\n{code}\n```")), [code]);
     }
-    for (code, skip) in [("x = ____", "Blanks"), ("%timeit 1", "NotPython"), ("len?", "NotPython")]
-    {
+    for (code, skip) in [
+        ("x = ____", "Blanks"),
+        ("!ls", "NotPython"),
+        ("len?", "NotPython"),
+        ("%nosuch", "UnknownMagic"),
+    ] {
         assert_eq!(blocks("a.md", &format!("```python\n{code}\n```")), [skip]);
     }
 }
@@ -94,7 +130,7 @@ proptest! {
     #[test]
     fn no_text_panics_a_lesson_reader_or_an_update(text in syntax_soup(), printed in syntax_soup()) {
         let wanted = Effect::printing(printed);
-        for name in ["a.md", "a.rst", "a.ipynb", "a.yaml", "a.js", "a.csv"] {
+        for name in ["a.md", "a.rst", "a.ipynb", "a.py", "a.yaml", "a.js", "a.csv"] {
             let source = source(name, &text);
             let Ok(document) = Document::of(&source, &Keys::default()) else { continue };
             let count = match &document {

@@ -23,10 +23,7 @@ pub(super) fn render(report: &Report) -> String {
     for failure in &report.refused {
         let _ = writeln!(commands, "::error::{}", data(&failure.to_string()));
     }
-    for path in &report.unchecked {
-        let _ = writeln!(commands, "{}: nothing to check", ci_log::plain(&data(path)));
-    }
-    commands + &text::summary(report)
+    commands + &ci_log::plain(&text::ending(report))
 }
 
 fn data(text: &str) -> String {

@@ -11,7 +11,9 @@ struct Findings<'a> {
     pythons: &'a [String],
     seeds: u32,
     snippets: Vec<Snippet<'a>>,
+    not_compared: Vec<NotCompared<'a>>,
     unchecked: &'a [String],
+    unread: &'a [String],
     errors: Vec<String>,
 }
 
@@ -30,6 +32,17 @@ struct Snippet<'a> {
     versions: Vec<OnVersion<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     updated: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    known: bool,
+}
+
+#[derive(Serialize)]
+struct NotCompared<'a> {
+    file: &'a str,
+    line: usize,
+    reason: &'a str,
+    ran: bool,
+    crashed: bool,
 }
 
 #[derive(Serialize)]
@@ -52,13 +65,23 @@ pub(super) fn render(report: &Report) -> serde_json::Result<String> {
             .map(|(python, status)| OnVersion { python, status: status.word() })
             .collect(),
         updated: finding.is_updated,
+        known: finding.is_known,
+    });
+    let not_compared = report.not_compared().map(|(file, finding)| NotCompared {
+        file,
+        line: finding.line,
+        reason: &finding.verdict.message,
+        ran: !finding.versions.is_empty(),
+        crashed: finding.verdict.has_crashed,
     });
     let findings = Findings {
         version: 1,
         pythons: &report.pythons,
         seeds: report.seeds,
         snippets: snippets.collect(),
+        not_compared: not_compared.collect(),
         unchecked: &report.unchecked,
+        unread: &report.unread,
         errors: report.refused.iter().map(ToString::to_string).collect(),
     };
     Ok(format!("{}\n", ci_log::json(&serde_json::to_string_pretty(&findings)?)))

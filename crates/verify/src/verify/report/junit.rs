@@ -8,7 +8,7 @@ use crate::verify::finding::{Finding, Status};
 
 pub(super) fn render(report: &Report) -> Result<String, SerializeError> {
     let mut xml = quick_junit::Report::new("gradeline verify");
-    xml.add_test_suites(report.files.iter().map(suite));
+    xml.add_test_suites(report.files.iter().filter(|it| !it.findings.is_empty()).map(suite));
     for failure in &report.refused {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(failure.to_string());
@@ -37,7 +37,7 @@ fn status(finding: &Finding) -> TestCaseStatus {
     let verdict = &finding.verdict;
     let mut status = match verdict.status {
         Status::Ok => return TestCaseStatus::success(),
-        Status::Skipped => TestCaseStatus::skipped(),
+        _ if finding.passes() => TestCaseStatus::skipped(),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status.set_message(&verdict.message).set_type(verdict.status.word());

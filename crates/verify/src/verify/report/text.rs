@@ -10,14 +10,17 @@ use gradeline_text::{is_invisible, printable};
 use similar::{ChangeTag, TextDiff};
 
 use super::Report;
+use crate::verify::baseline::BaselineUse;
 use crate::verify::finding::{Finding, Status};
 
 const MOST_LINES: usize = 30;
+const MOST_LISTED: usize = 20;
 const LONGEST_LINE: usize = 200;
 
 pub(super) fn render(report: &Report) -> String {
     let mut text = String::new();
-    for (path, finding) in report.findings() {
+    let is_recorded = matches!(report.baseline, Some(BaselineUse::Recorded(_)));
+    for (path, finding) in report.findings().filter(|(_, it)| is_recorded || !it.is_known) {
         let (word, colour, message) = match finding.verdict.status {
             Status::Ok if finding.is_updated => {
                 ("updated", AnsiColor::Green, "the real output is now stored")
@@ -36,13 +39,53 @@ pub(super) fn render(report: &Report) -> String {
         let _ = writeln!(text, "{path}:{line}: {style}{word}{style:#}{id}: {message}");
         text.extend(detail(finding).lines().flat_map(|line| ["    ", line, "\n"]));
     }
-    for path in &report.unchecked {
-        let _ = writeln!(text, "{}: nothing to check", one_line(path));
-    }
-    ci_log::plain(&(text + &summary(report))).into_owned()
+    ci_log::plain(&(text + &ending(report))).into_owned()
 }
 
-pub(super) fn summary(report: &Report) -> String {
+/// What got no verdict but may need a look, and the summary.
+pub(super) fn ending(report: &Report) -> String {
+    let mut text = String::new();
+    let crashed = report.not_compared().filter(|(_, it)| it.is_silent && it.verdict.has_crashed);
+    let crashed = crashed
+        .map(|(path, it)| format!("{path}:{}: not compared: {}", it.line, it.verdict.message));
+    let unchecked = report.unchecked.iter().map(|path| format!("{path}: nothing to check"));
+    for lines in [crashed.collect::<Vec<_>>(), unchecked.collect()] {
+        text.extend(lines.iter().take(MOST_LISTED).map(|line| one_line(line) + "\n"));
+        if let Some(more @ 1..) = lines.len().checked_sub(MOST_LISTED) {
+            let _ = writeln!(text, "and {more} more like it; --format json lists them all");
+        }
+    }
+    let _ = match &report.baseline {
+        Some(BaselineUse::Recorded(path)) => writeln!(
+            text,
+            "{}: recorded as the baseline; commit it, and only new findings will fail",
+            one_line(&path.to_string_lossy())
+        ),
+        Some(BaselineUse::Applied(path, gone @ 1..)) => writeln!(
+            text,
+            "{}: {gone} of its findings no longer occur; delete it to record it afresh",
+            one_line(&path.to_string_lossy())
+        ),
+        _ => Ok(()),
+    };
+    text + &summary(report)
+}
+
+/// The clauses for what got no verdict.
+fn unseen(report: &Report) -> String {
+    let counted = |count: usize, noun: &str, rest: &str| {
+        (count > 0).then(|| format!("; {count} {noun}{} {rest}", if count == 1 { "" } else { "s" }))
+    };
+    let silent = report.files.iter().flat_map(|file| &file.silent);
+    let blocks = match silent.clone().filter(|it| it.verdict.has_crashed).count() {
+        0 => "not compared".to_owned(),
+        crashed => format!("not compared, of which {crashed} crashed"),
+    };
+    let blocks = counted(silent.count(), "block", &blocks);
+    blocks.into_iter().chain(counted(report.unread.len(), "file", "not read")).collect()
+}
+
+fn summary(report: &Report) -> String {
     let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
     report
         .findings()
@@ -51,7 +94,10 @@ pub(super) fn summary(report: &Report) -> String {
         counts.iter().rev().map(|(status, count)| format!("{count} {}", status.word())).collect();
     let updated = report.findings().filter(|(_, finding)| finding.is_updated).count();
     parts.extend((updated > 0).then(|| format!("{updated} updated")));
+    let known = report.findings().filter(|(_, finding)| finding.is_known).count();
+    parts.extend((known > 0).then(|| format!("{known} known from the baseline")));
     let counted = if parts.is_empty() { "nothing checked".into() } else { parts.join(", ") };
+    let counted = counted + &unseen(report);
     match (&report.pythons[..], report.seeds) {
         ([], _) => format!("{counted}\n"),
         (pythons, 1) => format!("{counted} (Python {}; 1 hash seed)\n", pythons.join(", ")),

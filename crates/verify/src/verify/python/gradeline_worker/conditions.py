@@ -20,6 +20,11 @@ ZONES = ["UTC0", "EST5EDT,M3.2.0,M11.1.0", "IST-5:30", "LINT-14", "AOE12"]
 TIMING_WORDS = b"""time( time_ns monotonic counter clock now today strftime timeit
     hread async process concurrent signal sched os. uuid logging""".split()
 
+# Code with none of these prints the same in any locale, even one that it asks for.
+LOCALE_WORDS = b"""n} n' n") strftime strptime :% calendar Calendar format_string locale.format
+    currency atof atoi locale.str localize localeconv nl_langinfo strcoll strxfrm getlocale encoding
+    strerror gettext re.L""".split()
+
 
 def mentions(job: Job, *words: bytes) -> bool:
     return any(word in code for _, code in job.steps for word in words)
@@ -49,7 +54,7 @@ def vary_machine(job: Job) -> None:
         if mentions(job, b"pid"):
             machine.fix_process_id(job.number("process"))
     if job.number("locale") and mentions(job, b"locale", b"LANG", b"LC_"):
-        machine.change_locale(job.number("locale"))
+        machine.change_locale(job.number("locale"), mentions(job, *LOCALE_WORDS))
     if job.number("host"):
         machine.change_host(job.number("host"), mentions(job, b"hostname", b"fqdn", b"platform"))
     if job.number("addresses") and mentions(job, b"id(") and not mentions(job, b"ctypes"):

@@ -43,13 +43,16 @@ def fix_process_id(number: int) -> None:
     replace(os, "getppid", lambda _: shown - 1)
 
 
-def change_locale(number: int) -> None:
+def change_locale(number: int, may_show: bool) -> None:
     """Takes another installed locale, or else the plain C one."""
     import _locale
 
     if number == len(LOCALES):
-        # A user's locale need not be installed. Code that asks for it finds out either way.
+        # A user's locale need not be installed here. Code whose output may show it then fails to
+        # set it, which gives the dependence away. Any other is let through.
         os.environ.update(LANG=LOCALES[0], LC_ALL=LOCALES[0])
+        if not may_show:
+            replace(_locale, "setlocale", set_any_locale)
         return
     for name in (LOCALES[number], "C"):
         try:
@@ -58,6 +61,13 @@ def change_locale(number: int) -> None:
             continue
         os.environ.update(LANG=name, LC_ALL=name)
         return
+
+
+def set_any_locale(real: Any, category: int, name: str | None = None) -> Any:
+    if name != "":
+        return real(category, name)
+    real(category, "C")
+    return LOCALES[0]
 
 
 def change_host(number: int, may_ask_network: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-LONGEST_MESSAGE = 2000
+LONGEST_MESSAGE = 20_000
 
 
 class Channel:
@@ -32,7 +32,7 @@ class Channel:
                 pass
 
     def send_exception(self, error: BaseException, is_own: bool = False) -> None:
-        """`is_own` says that the program wrote the message, rather than Python."""
+        """`is_own` says that the program or a library wrote the message, rather than Python."""
         if isinstance(error, SystemExit) and error.code in (None, 0):
             self.send("left")
             return
@@ -55,9 +55,14 @@ class Channel:
 
     def send_files(self, paths: list[object]) -> None:
         names = [path for path in paths if isinstance(path, str) and path.startswith("/")]
-        names = [name for name in names if "-packages/" in name or not name.startswith(STANDARD)]
+        names = [name for name in names if not is_standard(name)]
         if names:
             self.send("files", *names)
+
+
+def is_standard(path: str) -> bool:
+    """Whether a file is Python's own, or the worker's."""
+    return "-packages/" not in path and path.startswith(STANDARD)
 
 
 STANDARD = (os.path.dirname(os.__file__) + "/", os.path.dirname(os.path.dirname(__file__)) + "/")

@@ -8,6 +8,7 @@ import os
 import sys
 
 from . import heap
+from .folders import lay_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
 
 
 def furnish(job: Job, folder: str) -> None:
-    """Makes the script, its input and its empty folders, whose names differ from run to run."""
+    """Makes the script, its input and its folders, whose names differ from run to run."""
     suffix = "-x" * job.number("folder")
     work, home, temporary = (f"{folder}/{name}{suffix}" for name in ("work", "home", "tmp"))
     for path in (folder, work, home, temporary):
         os.mkdir(path)
     os.chdir(work)
+    if job.settings["files"]:
+        lay_files(job.settings["files"])
     os.environ.update(PWD=work, HOME=home, TMPDIR=temporary)
     # A module that the program writes can be imported, as if the script stood beside it.
     sys.path.insert(0, work)

@@ -1,0 +1,88 @@
+//! Follows what each block of a lesson needs from earlier ones that went wrong.
+
+use std::collections::HashMap;
+
+use super::finding::{Status, Verdict};
+use super::names::Names;
+
+pub(super) const MAY_LACK_DATA: &str = "it looks for files, and may have lacked its data";
+
+/// The state of one set of variables.
+#[derive(Default)]
+pub(super) struct Needs<'a> {
+    /// Names that a block would have bound, had it been able to run.
+    lacking: HashMap<&'a str, Cause>,
+    /// Such a block with `import *`.
+    lacking_any: Option<Cause>,
+    /// Names that may not hold what the author saw, and why not.
+    doubtful: HashMap<&'a str, String>,
+}
+
+#[derive(Clone)]
+struct Cause {
+    line: usize,
+    status: Status,
+    message: String,
+    /// The name may be bound all the same, and then to the same thing.
+    is_import: bool,
+}
+
+impl<'a> Needs<'a> {
+    /// A block is not wrong for lacking what an earlier one would have given it, and its output is
+    /// not stored if it may have.
+    pub(super) fn revise(&self, verdict: &mut Verdict, names: &Names) {
+        if verdict.status != Status::Wrong {
+            return;
+        }
+        if let Some((name, cause)) = self.lack(verdict, names) {
+            let Cause { line, status, message, .. } = cause;
+            let message =
+                format!("it needs `{name}` from line {line}, which did not run: {message}");
+            let (is_compared, new) = (verdict.is_compared, Verdict::new(*status, message));
+            *verdict = Verdict { is_unfinished: true, is_compared, ..new };
+        } else if let Some(why) = self.doubt(names) {
+            verdict.keep(&why);
+        }
+    }
+
+    fn lack<'n>(&self, verdict: &'n Verdict, names: &Names<'n>) -> Option<(&'n str, &Cause)> {
+        if let Some(name) = verdict.undefined.as_deref() {
+            return Some((name, self.lacking.get(name).or(self.lacking_any.as_ref())?));
+        }
+        // An older value stood in for the one that was meant.
+        let stale =
+            |name: &&'n str| Some((*name, self.lacking.get(*name).filter(|it| !it.is_import)?));
+        names.used.iter().find_map(stale)
+    }
+
+    fn doubt(&self, names: &Names) -> Option<String> {
+        let inherited = || names.used.iter().find_map(|name| self.doubtful.get(name).cloned());
+        names.seeks_files.then(|| MAY_LACK_DATA.to_owned()).or_else(inherited)
+    }
+
+    /// Takes in the block on `line`, with its revised verdict.
+    pub(super) fn add(&mut self, line: usize, names: &Names<'a>, verdict: &Verdict) {
+        let is_incomplete = verdict.is_unfinished || verdict.has_crashed;
+        let own = is_incomplete
+            .then(|| format!("it builds on line {line}, which did not run to its end"));
+        let doubt = own.or_else(|| self.doubt(names));
+        let root = verdict.message.split_once("did not run: ").map_or(&*verdict.message, |it| it.1);
+        let cause = |is_import| {
+            let cause = Cause { line, status: verdict.status, message: root.to_owned(), is_import };
+            verdict.is_unfinished.then_some(cause)
+        };
+        for &name in &names.bound {
+            match cause(names.imported.contains(name)) {
+                Some(cause) => self.lacking.insert(name, cause),
+                None => self.lacking.remove(name),
+            };
+            self.doubtful.remove(name);
+        }
+        if let Some(doubt) = doubt {
+            let touched =
+                names.bound.union(&names.changed).filter(|it| !names.imported.contains(*it));
+            self.doubtful.extend(touched.map(|&name| (name, doubt.clone())));
+        }
+        self.lacking_any = cause(true).filter(|_| names.binds_any).or(self.lacking_any.take());
+    }
+}
