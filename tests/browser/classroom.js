@@ -73,6 +73,10 @@ export class Classroom {
   }
 }
 
+export function click(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
 export function sees(page, text) {
   return page.getByText(text).filter({ visible: true }).first().waitFor();
 }

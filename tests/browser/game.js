@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { Classroom, look, PHONE, PROJECTOR, sees, SMALL_PHONE } from "./classroom.js";
+import { Classroom, click, look, PHONE, PROJECTOR, sees, SMALL_PHONE } from "./classroom.js";
 
 const MARKUP = "<img src=x onerror=a()>";
 
@@ -18,10 +18,6 @@ try {
   assert.deepEqual(classroom.faults, []);
 } finally {
   await classroom.close();
-}
-
-function click(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
 }
 
 async function type(page, text, key) {
@@ -97,7 +93,8 @@ async function typedGame(host, ada, bo) {
   await click(host, "Podium");
   await sees(ada, "You finished 1st");
   await sees(bo, "You finished 2nd");
-  assert.deepEqual(await host.locator(".winners").allTextContents(), ["Ada", MARKUP]);
+  assert.deepEqual(await host.locator(".winners").allTextContents(), ["Ada"]);
+  await sees(host, "and 1 more with no points");
   await look(host, "host-podium");
   await look(ada, "phone-podium");
 
@@ -121,7 +118,8 @@ async function typedRound(host, ada, bo, round, upset) {
 
   const isMarkup = (await ada.locator(".code").textContent()).includes("LOUD");
   await tabTo(ada, "textarea");
-  await type(ada, isMarkup ? "<b>loud</b>" : "[“left”,“right”]", "Enter");
+  await type(ada, isMarkup ? "<b>loud</b>" : "[“left”,“right”]", "Tab");
+  await ada.keyboard.press("Enter");
   await sees(ada, "Locked in");
   await upset();
   await bo.getByLabel("Your answer").fill(MARKUP);

@@ -63,10 +63,47 @@ fn the_host_removes_a_player_and_locks_the_room() {
     class.server.join(&class.room, "Ada", Some(class.ada.token())).refused("removed");
     assert_eq!(class.sheet("players")[1..].iter().map(|row| &row[1]).collect::<Vec<_>>(), ["Bo"]);
 
+    class.bo.until(|state| state["phase"] == "reveal" && state["you"]["rank"] == 1);
+    assert!(class.server.join(&class.room, " ada", None).refused("removed").contains("another"));
+
     class.host.send(json!({"type": "lock", "locked": true}));
     class.host.until(|state| state["locked"] == true);
     class.server.join(&class.room, "Ada", None).refused("locked");
     class.server.join(&class.room, "Bo", Some(class.bo.token())).expect("joined");
+}
+
+#[test]
+fn a_player_who_says_that_they_are_new_does_not_take_a_free_seat() {
+    let (mut class, _) = after_a_round();
+    drop(class.ada);
+    class.host.until(|state| is_away(state, "Ada"));
+    let mut other = class.server.connect();
+    other.send(json!({"type": "join", "room": class.room, "name": "ada", "new": true}));
+    other.refused("seat-away");
+}
+
+#[test]
+fn a_late_joiner_has_not_missed_the_earlier_rounds() {
+    let (class, _) = after_a_round();
+    class.server.seat(&class.room, "Cy");
+    let sheet = class.sheet("questions");
+    assert_eq!((&*sheet[0][8], &*sheet[1][8]), ("unanswered", "0"));
+}
+
+#[test]
+fn what_is_typed_stands_as_the_answer_when_the_question_ends() {
+    let mut class = Class::new();
+    let question = class.ask("lobby");
+    for (player, text) in [(&mut class.ada, answers(&question).0), (&mut class.bo, " ")] {
+        player.send(json!({"type": "draft", "round": 1, "text": "first thought"}));
+        player.send(json!({"type": "draft", "round": 1, "text": text}));
+        player.send(json!({"type": "draft", "round": 2, "text": "too early"}));
+        player.send(json!({"type": "ping"}));
+        player.expect("pong");
+    }
+    class.host.next("question");
+    assert_eq!(class.ada.phase("reveal")["you"]["right"], true);
+    assert_eq!(class.bo.phase("reveal")["you"]["answered"], false);
 }
 
 #[test]

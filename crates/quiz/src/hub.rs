@@ -1,5 +1,6 @@
 //! All the rooms, and who may ask what of them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
@@ -64,15 +65,18 @@ impl Hub {
         match (request, &*role) {
             (Request::Ping, _) => outbox.send(json!({"type": "pong"}).to_string()),
 
-            (Request::Join { room, name, token }, Role::Stranger) => {
+            (Request::Join { room, name, token, new }, Role::Stranger) => {
                 let room = room.trim().to_ascii_uppercase();
-                let seat = self.live(&room)?.join(name, token.as_deref(), outbox)?;
+                let seat = self.live(&room)?.join(name, token.as_deref(), new, outbox)?;
                 *role = Role::Player { room, seat };
             }
             (Request::Answer { round, reply }, Role::Player { room, seat }) => {
                 self.live(room)?.answer(*seat, round, reply, outbox)?;
             }
-            (Request::Answer { .. }, _) => return Err(Refusal::NotJoined),
+            (Request::Draft { round, text }, Role::Player { room, seat }) => {
+                self.live(room)?.draft(*seat, round, text, outbox)?;
+            }
+            (Request::Answer { .. } | Request::Draft { .. }, _) => return Err(Refusal::NotJoined),
             (Request::Join { .. }, _) | (Request::Host { .. }, Role::Player { .. }) => {
                 return Err(Refusal::AlreadyJoined);
             }
@@ -142,10 +146,13 @@ impl Hub {
     }
 
     fn room_list(&self) -> String {
-        let summaries = self.rooms.iter().map(|(code, live)| {
+        let mut rooms = Vec::from_iter(&self.rooms);
+        rooms.sort_by_key(|(_, live)| Reverse(live.created));
+        let summaries = rooms.into_iter().map(|(code, live)| {
             let room = live.room();
             json!({
                 "room": code,
+                "created": live.created,
                 "phase": room.phase(),
                 "round": room.round(),
                 "rounds": room.game().questions.len(),

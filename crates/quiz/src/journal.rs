@@ -7,6 +7,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,8 @@ const VERSION: u32 = 1;
 struct Header<G> {
     version: u32,
     game: G,
+    /// In seconds since 1970. Earlier versions did not write it.
+    created: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,16 +40,17 @@ pub(super) struct Journal {
 pub(super) struct Saved {
     pub(super) room: Room,
     pub(super) clock: Millis,
+    pub(super) created: Option<u64>,
     /// Of the file, without a last line that a crash cut short.
     length: usize,
 }
 
 impl Journal {
     /// Never replaces a file.
-    pub(super) fn create(path: &Path, game: &Game) -> io::Result<Self> {
+    pub(super) fn create(path: &Path, game: &Game, created: u64) -> io::Result<Self> {
         let file = OpenOptions::new().append(true).create_new(true).mode(0o600).open(path)?;
         let mut journal = Self { file, length: 0 };
-        journal.write_line(&Header { version: VERSION, game })?;
+        journal.write_line(&Header { version: VERSION, game, created: Some(created) })?;
         journal.file.sync_data()?;
         Ok(journal)
     }
@@ -61,7 +65,8 @@ impl Journal {
         check_size(about.len())?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        let saved = replay(&bytes).map_err(io::Error::other)?;
+        let mut saved = replay(&bytes).map_err(io::Error::other)?;
+        saved.created = saved.created.or(about.modified().ok().map(seconds));
         if saved.length < bytes.len() {
             file.set_len(saved.length as u64)?;
         } else if !bytes.ends_with(b"\n") {
@@ -83,6 +88,11 @@ impl Journal {
     }
 }
 
+/// Since 1970.
+pub(super) fn seconds(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
+}
+
 fn check_size(bytes: u64) -> io::Result<()> {
     if bytes > limits::ROOM_FILE_BYTES {
         let limit = limits::ROOM_FILE_BYTES >> 20;
@@ -94,7 +104,8 @@ fn check_size(bytes: u64) -> io::Result<()> {
 fn replay(bytes: &[u8]) -> Result<Saved, String> {
     let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
     let first = lines.next().ok_or("it is empty")?;
-    let mut saved = Saved { room: read_header(first)?, clock: 0, length: first.len() };
+    let (room, created) = read_header(first)?;
+    let mut saved = Saved { room, created, clock: 0, length: first.len() };
     for (number, line) in (2..).zip(lines) {
         let entry: Entry<Event> = match serde_json::from_slice(line) {
             Ok(entry) => entry,
@@ -110,7 +121,7 @@ fn replay(bytes: &[u8]) -> Result<Saved, String> {
     Ok(saved)
 }
 
-fn read_header(line: &[u8]) -> Result<Room, String> {
+fn read_header(line: &[u8]) -> Result<(Room, Option<u64>), String> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -121,7 +132,7 @@ fn read_header(line: &[u8]) -> Result<Room, String> {
         return Err(format!("it has version {version}, and this gradeline reads {VERSION}"));
     }
     let header: Header<Game> = serde_json::from_slice(line).map_err(|_| DAMAGED)?;
-    Ok(Room::new(header.game).map_err(|_| DAMAGED)?)
+    Ok((Room::new(header.game).map_err(|_| DAMAGED)?, header.created))
 }
 
 #[cfg(test)]

@@ -15,6 +15,14 @@ pub(super) enum Request {
         room: String,
         name: String,
         token: Option<String>,
+        /// Without its token, a seat that is already under this name is not to be taken.
+        #[serde(default)]
+        new: bool,
+    },
+    /// What a player has typed so far.
+    Draft {
+        round: usize,
+        text: String,
     },
     Answer {
         round: usize,
@@ -89,7 +97,8 @@ mod tests {
 
     #[test]
     fn arbitrary_messages_are_read_or_refused() {
-        let kinds = ["ping", "join", "answer", "host", "create", "next", "remove", "close", ""];
+        let kinds =
+            ["ping", "join", "draft", "answer", "host", "create", "next", "remove", "close", ""];
         let keys = ["room", "name", "round", "text", "choice", "key", "from", "seat", "rounds"];
         let deep = "[".repeat(4000);
         let values = ["1", "-1", "1e999", "null", "\"lobby\"", "\"\\ud800\"", "{}", "\"", &deep];

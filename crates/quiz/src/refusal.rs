@@ -34,12 +34,16 @@ pub(super) enum Refusal {
     BadName,
     #[error("Somebody is playing under that name. If it was you, try again in 10 seconds.")]
     SeatTaken,
+    #[error("Somebody has already joined under that name, and is offline. Was it you?")]
+    SeatAway,
     #[error("That seat has changed browser {} times, which is the limit.", limits::SEAT_MOVES)]
     TooManyMoves,
     #[error("That player is not in this room.")]
     NoSeat,
     #[error("The host removed you from the room.")]
     Removed,
+    #[error("The host removed that name from the room. Choose another.")]
+    NameRemoved,
     #[error("You are now playing in another tab or window.")]
     Replaced,
     #[error("You have already answered this question.")]
@@ -74,9 +78,10 @@ impl Refusal {
             Self::GameOver => "game-over",
             Self::BadName => "bad-name",
             Self::SeatTaken => "seat-taken",
+            Self::SeatAway => "seat-away",
             Self::TooManyMoves => "too-many-moves",
             Self::NoSeat => "no-seat",
-            Self::Removed => "removed",
+            Self::Removed | Self::NameRemoved => "removed",
             Self::Replaced => "replaced",
             Self::AlreadyAnswered => "already-answered",
             Self::NotOpen => "not-open",

@@ -53,7 +53,7 @@ pub(super) fn by_question(room: &Room) -> Vec<u8> {
             cell(&question.output),
             right.to_string(),
             (answered - right).to_string(),
-            (room.seats().len() - answered).to_string(),
+            (room.asked(round) - answered).to_string(),
             mean.unwrap_or_default(),
             commonest.map(|tally| answer_cell(tally.text)).unwrap_or_default(),
         ]

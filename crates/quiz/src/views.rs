@@ -79,6 +79,7 @@ impl<'a> View<'a> {
             let mut player = self.seat_line(standing);
             player["seat"] = json!(standing.id);
             player["connected"] = json!(is_connected(standing.id));
+            player["moved"] = json!(standing.seat.moves > 0);
             player
         });
         let players: Value = players.collect();
@@ -92,6 +93,7 @@ impl<'a> View<'a> {
     fn seat_line(&self, standing: &Standing) -> Value {
         let mut line = score_line(standing);
         line["answered"] = json!(standing.seat.answers.contains_key(&self.room.round()));
+        line["first_round"] = json!(standing.seat.first_round);
         line
     }
 

@@ -67,7 +67,10 @@ pub(super) enum Event {
 pub(super) struct Seat {
     name: Name,
     pub(super) token: String,
-    moves: u32,
+    /// How often it has passed to another browser.
+    pub(super) moves: u32,
+    /// The first round that its player could answer.
+    pub(super) first_round: usize,
     /// By round.
     pub(super) answers: BTreeMap<usize, Answer>,
 }
@@ -95,6 +98,7 @@ pub(super) struct Room {
     deadline: Millis,
     seats: BTreeMap<SeatId, Seat>,
     last_seat: SeatId,
+    removed: Vec<Name>,
     locked: bool,
 }
 
@@ -109,6 +113,7 @@ impl Room {
             deadline: 0,
             seats: BTreeMap::new(),
             last_seat: 0,
+            removed: Vec::new(),
             locked: false,
         })
     }
@@ -153,6 +158,16 @@ impl Room {
         found.map(|(id, seat)| (*id, seat))
     }
 
+    /// `apply` does not ask, since a room saved by an earlier version may have let one back in.
+    pub(super) fn has_removed(&self, name: &str) -> bool {
+        Name::parse(name).is_ok_and(|name| self.removed.iter().any(|it| it.is_same(&name)))
+    }
+
+    /// The last moment at which the open question takes an answer.
+    pub(super) fn last_moment(&self) -> Millis {
+        self.deadline.saturating_sub(1)
+    }
+
     /// Applies `event`, or refuses it and changes nothing.
     pub(super) fn apply(&mut self, now: Millis, event: &Event) -> Result<(), Refusal> {
         match event {
@@ -162,7 +177,9 @@ impl Room {
             }
             Event::Next { from } if *from == self.phase => self.advance(now)?,
             Event::Next { .. } => return Err(Refusal::MovedOn),
-            Event::Remove { seat } => drop(self.seats.remove(seat).ok_or(Refusal::NoSeat)?),
+            Event::Remove { seat } => {
+                self.removed.push(self.seats.remove(seat).ok_or(Refusal::NoSeat)?.name);
+            }
             Event::Lock { locked } => self.locked = *locked,
             Event::End => self.phase = Phase::Podium,
             Event::Tick => {}
@@ -189,7 +206,8 @@ impl Room {
             return Err(Refusal::RoomFull);
         } else {
             self.last_seat += 1;
-            let seat = Seat { name, token: token.to_owned(), moves: 0, answers: BTreeMap::new() };
+            let (token, first_round) = (token.to_owned(), self.revealed + 1);
+            let seat = Seat { name, token, moves: 0, first_round, answers: BTreeMap::new() };
             self.seats.insert(self.last_seat, seat);
         }
         Ok(())

@@ -51,6 +51,11 @@ impl Room {
         standings
     }
 
+    /// How many players had joined in time for a round.
+    pub(crate) fn asked(&self, round: usize) -> usize {
+        self.seats.values().filter(|seat| seat.first_round <= round).count()
+    }
+
     pub(crate) fn answers_to(&self, round: usize) -> impl Iterator<Item = &Answer> {
         self.seats.values().filter_map(move |seat| seat.answers.get(&round))
     }

@@ -30,6 +30,7 @@ export class Link {
       unanswered = 0;
       byId("offline").hidden = true;
       const message = JSON.parse(event.data);
+      if ("ms_left" in message) message.deadline = performance.now() + message.ms_left;
       if (message.type !== "pong") this.receive(message);
     };
     // A phone that loses its Wi-Fi gets no close event.

@@ -35,10 +35,10 @@ export function explanation(text) {
 
 /**
  * A countdown for the eye only: the server's clock decides. It stops when it leaves the page.
- * @param {{ms_left: number, seconds: number}} state
+ * @param {number} deadline On the page's clock.
+ * @param {number} seconds
  */
-export function timer({ ms_left, seconds }) {
-  const deadline = performance.now() + ms_left;
+export function timer(deadline, seconds) {
   const digits = make("b", "");
   const element = make("div", "timer", make("span", "bar"), digits);
   element.setAttribute("role", "timer");

@@ -5,10 +5,13 @@ import { Link } from "../common/link.js";
 import { recall, remember } from "../common/memory.js";
 import { counted } from "../common/parts.js";
 import { drawManager, watchManager } from "./manager.js";
-import { drawSetup, fetchMeta, watchSetup } from "./setup.js";
+import { allowCreating, drawSetup, fetchMeta, watchSetup } from "./setup.js";
 import { drawStage } from "./stage.js";
 
 /** @import { HostState, ToHost } from "../common/types.js" */
+
+/** A click this soon after a question ended by itself was meant for "Reveal now". */
+const LATE_CLICK_MS = 1500;
 
 const next = find("#next", HTMLButtonElement);
 
@@ -19,6 +22,8 @@ let state;
 /** @type {string | undefined} This tab's room; a new tab takes up the browser's last one. */
 let room = recall("sessionStorage", "room") ?? recall("localStorage", "room");
 let address = "";
+/** The round that this page asked to reveal. */
+let revealed = "";
 
 const link = new Link(() => ({ type: "host", key, room }), receive);
 /** @param {object} message */
@@ -31,6 +36,7 @@ function openRoom(code) {
 
 /** @param {ToHost} message */
 function receive(message) {
+  allowCreating();
   if (message.type === "refused") {
     if (message.reason === "not-host") {
       link.hangUp();
@@ -54,6 +60,11 @@ function receive(message) {
   } else {
     drawGame(message);
     if (before?.phase !== message.phase && message.phase !== "podium") next.focus();
+    const hasEnded = before?.phase === "question" && message.phase === "reveal";
+    if (hasEnded && revealed !== `${message.room}/${message.round}`) {
+      next.ariaDisabled = "true";
+      setTimeout(() => (next.ariaDisabled = null), LATE_CLICK_MS);
+    }
   }
 }
 
@@ -90,7 +101,8 @@ function drawGame(state) {
 
 next.addEventListener("click", (event) => {
   // The second click of a double one would land on the next phase.
-  if (!state || event.detail > 1) return;
+  if (!state || event.detail > 1 || next.ariaDisabled) return;
+  if (state.phase === "question") revealed = `${state.room}/${state.round}`;
   if (state.phase === "podium") openRoom();
   else send({ type: "next", from: state.phase });
 });

@@ -55,7 +55,9 @@ export function drawPlayers(list, { room, players }, removeText, send) {
     const row = rows.get(seat) ?? list.appendChild(playerRow(player, removeText, send));
     rows.delete(seat);
     row.setAttribute("data-seat", seat);
-    find(".away", HTMLElement, row).hidden = player.connected;
+    const note = find(".away", HTMLElement, row);
+    note.textContent = player.connected ? "changed device" : "offline";
+    note.hidden = player.connected && !player.moved;
   }
   for (const gone of rows.values()) gone.remove();
 }
@@ -69,7 +71,7 @@ function playerRow({ name, seat }, removeText, send) {
   const remove = button(removeText, `Remove ${name}`, () => {
     if (confirm("Remove this player and their score?")) send({ type: "remove", seat });
   });
-  return make("li", "", make("bdi", "name", name), make("small", "away quiet", "offline"), remove);
+  return make("li", "", make("bdi", "name", name), make("small", "away quiet"), remove);
 }
 
 /**

@@ -23,23 +23,26 @@ export function leaderboard(players) {
 }
 
 /**
- * Players with equal scores share a step.
+ * Players with equal scores share a step. Those with no points are counted, and not named.
  * @param {Player[]} players Best first.
  */
 export function podium(players) {
+  const scorers = players.filter((player) => player.score > 0);
+  const rest = players.length - scorers.length;
   const steps = [1, 2, 3].flatMap((rank) => {
-    const winners = players.filter((player) => player.rank === rank);
+    const winners = scorers.filter((player) => player.rank === rank);
     if (winners.length === 0) return [];
     const names = make("p", "winners", ...winners.map(({ name }) => make("bdi", "", name)));
     const block = make("p", "block", make("b", "", ordinal(rank)), `${winners[0].score} points`);
     return make("li", `step step-${rank}`, names, block);
   });
-  const others = players.filter((player) => player.rank > 3).map(scoreRow);
+  const others = scorers.filter((player) => player.rank > 3).map(scoreRow);
   return make(
     "section",
     "podium",
-    make("h1", "", "Final scores"),
+    make("h1", "", scorers.length > 0 ? "Final scores" : "Nobody scored"),
     make("div", "split", make("ol", "steps", ...steps), others.length > 0 && scrolling(make("ol", "scores", ...others))),
+    scorers.length > 0 && rest > 0 && make("p", "quiet", `and ${rest} more with no points`),
   );
 }
 

@@ -18,6 +18,8 @@ const roundsField = find("#rounds", HTMLInputElement);
 const menu = (facet) => find(`#${facet}`, HTMLSelectElement);
 const chosenFilters = () => Object.fromEntries(FACETS.map((facet) => [facet, menu(facet).value]));
 let latestRequest = 0;
+/** A room has been asked for, and the server has not yet replied. */
+let isCreating = false;
 /** Kept, so that passing through a narrow filter does not shorten the game. */
 let wantedRounds = roundsField.valueAsNumber;
 
@@ -38,6 +40,8 @@ export function watchSetup(send) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    if (isCreating) return;
+    isCreating = true;
     const fields = new FormData(form);
     send({
       type: "create",
@@ -50,19 +54,26 @@ export function watchSetup(send) {
   });
 }
 
+export function allowCreating() {
+  isCreating = false;
+}
+
 /**
  * @param {import("../common/types.js").Summary[]} rooms
  * @param {(code: string) => void} open
  * @param {(message: object) => void} send
  */
 export function drawSetup(rooms, open, send) {
-  const rows = rooms.map(({ room, phase, round, rounds, players }) => {
+  const rows = rooms.map(({ room, created, phase, round, rounds, players }) => {
     const progress = phase === "podium" ? "finished" : `${round} of ${rounds}`;
+    const date = new Date(1000 * created);
+    const time = make("time", "", date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+    time.dateTime = date.toISOString();
     return make(
       "li",
       "",
       make("b", "pill", room),
-      make("span", "quiet name", `${counted(players, "player")}, ${progress}`),
+      make("span", "quiet name", time, `${counted(players, "player")}, ${progress}`),
       button("Open", `Open ${room}`, () => open(room)),
       button("Close", `Close ${room}`, () => {
         if (confirm(`Close room ${room} and delete its results?`)) send({ type: "close", room });

@@ -10,12 +10,38 @@ import { leaderboard, podium } from "./scores.js";
 
 const MOST_WRONG_ANSWERS = 3;
 const SCALES = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
+/** In rem, for code that does not fit as it is written. */
+const CODE_SIZES = [1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3];
 
-/** Shrinks the type beside the code until all of it shows: a class can't scroll the wall. */
+/** Shrinks the type until all of it shows: a class can't scroll the wall. */
 function fit() {
   const panel = document.querySelector(".side, .question .options");
-  if (!(panel instanceof HTMLElement)) return;
-  SCALES.some((scale) => styled(panel, { scale }).scrollHeight <= panel.clientHeight);
+  if (panel instanceof HTMLElement) SCALES.some((scale) => fits(styled(panel, { scale })));
+  const code = document.querySelector("#stage .code");
+  if (!(code instanceof HTMLElement)) return;
+  code.classList.remove("crowded");
+  if (fits(code)) return;
+  // Long lines wrap, and many lines go side by side, before the type gets any smaller.
+  code.classList.add("crowded");
+  CODE_SIZES.some((size) => [1, 2, 3].some((panes) => hasRoom(code, size, panes) && fits(styled(code, { size, panes }))));
+  if (!fits(code)) styled(code, { size: Math.min(...CODE_SIZES), panes: 3 });
+}
+
+/** @param {HTMLElement} box */
+function fits(box) {
+  return box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth;
+}
+
+/**
+ * Whether each pane would hold the longest line, or else forty characters of it.
+ * @param {HTMLElement} code
+ * @param {number} size
+ * @param {number} panes
+ */
+function hasRoom(code, size, panes) {
+  const letter = 0.62 * size * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const columns = Math.min(40, Number(code.style.getPropertyValue("--columns")));
+  return panes === 1 || code.clientWidth / panes >= (columns + 6) * letter;
 }
 addEventListener("resize", fit);
 
@@ -35,7 +61,7 @@ export function drawStage(state, address, send) {
     fit();
   }
   if (state.phase === "lobby") drawPlayers(byId("arrivals"), state, "×", send);
-  if (state.phase === "question") stage.querySelector(".timer")?.replaceWith(timer(state));
+  if (state.phase === "question") stage.querySelector(".timer")?.replaceWith(timer(state.deadline, state.seconds));
 }
 
 /**
@@ -51,7 +77,7 @@ function screen(state, address) {
       return make(
         "section",
         "question",
-        make("div", "row", make("h1", "", "What does this print?"), timer(state)),
+        make("div", "row", make("h1", "", "What does this print?"), timer(state.deadline, state.seconds)),
         make("div", "split", codeCard(state.question), options.length > 0 && make("ul", "options", ...options)),
       );
     }
@@ -93,7 +119,8 @@ function lobby({ room, teams, rounds, seconds }, address) {
  * anybody could type anything to get it on the wall.
  * @param {Extract<HostState, {phase: "reveal"}>} state
  */
-function tallies({ tally = [], players, question }) {
+function tallies({ tally = [], players, question, round }) {
+  const asked = players.filter((player) => player.first_round <= round).length;
   const isChoice = question.options.length > 0;
   const isShown = (/** @type {Tally} */ one, /** @type {number} */ place) =>
     isChoice || one.right || (one.count > 1 && place <= MOST_WRONG_ANSWERS);
@@ -106,7 +133,7 @@ function tallies({ tally = [], players, question }) {
       output(text),
       make("b", "count", String(count)),
     );
-    return styled(row, { share: count / Math.max(1, players.length) });
+    return styled(row, { share: count / Math.max(1, asked) });
   });
   const shown = rows.filter((_, place) => isShown(tally[place], place));
   const folded = rows.filter((row) => !shown.includes(row));
@@ -116,7 +143,7 @@ function tallies({ tally = [], players, question }) {
   return make(
     "section",
     "",
-    make("h2", "caption", `${right} right · ${answered - right} wrong · ${players.length - answered} no answer`),
+    make("h2", "caption", `${right} right · ${answered - right} wrong · ${asked - answered} no answer`),
     make("ul", "tallies", ...shown),
     folded.length > 0 && make("details", "", summary, make("ul", "tallies", ...folded)),
   );

@@ -3,10 +3,11 @@
 import { byId, find } from "../common/dom.js";
 import { Link } from "../common/link.js";
 import { recall, remember } from "../common/memory.js";
+import { timer } from "../common/parts.js";
+import { OpenReply } from "./reply.js";
 import { screen } from "./screens.js";
 
 /** @import { PlayerState, Refused, Seat, ToPlayer } from "../common/types.js" */
-/** @import { Reply } from "./question.js" */
 
 const LOSES_SEAT = ["removed", "replaced", "closed"];
 
@@ -19,24 +20,25 @@ let seat = { room: "", name: "" };
 let isSeated = false;
 /** @type {PlayerState | undefined} */
 let state;
-/** @type {{round: number, reply: Reply} | undefined} Kept to send again after a drop. */
-let given;
+/** The player has said that the seat under their name is their own. */
+let isReturning = false;
 
 const link = new Link(() => {
   isSeated = false;
-  return { type: "join", ...seat };
+  return { type: "join", ...seat, new: !isReturning };
 }, receive);
+const reply = new OpenReply((message) => isSeated && link.send(message));
 
 /** @param {ToPlayer} message */
 function receive(message) {
   if (message.type === "joined") {
     seat = { room: message.room, name: message.name, token: message.token };
     isSeated = true;
+    isReturning = false;
     keep(seat);
   } else if (message.type === "state") {
     state = message;
-    if (state.phase !== "question" || given?.round !== state.round) given = undefined;
-    if (given && !state.you.answered) answer(given.reply);
+    reply.follow(state);
     draw();
   } else if (message.type === "answered" && state?.round === message.round) {
     state.you.answered = true;
@@ -59,27 +61,34 @@ function keep(seat) {
 function refused({ reason, message }) {
   byId("notice").textContent = message;
   if (isSeated && !LOSES_SEAT.includes(reason)) return;
-  if (reason === "removed") keep({ room: seat.room, name: seat.name });
+  if (reason === "removed") {
+    nameField.value = "";
+    keep({ room: seat.room, name: "" });
+  }
   leave(reason === "no-room" || reason === "closed" ? roomField : nameField);
+  if (reason === "seat-away") askWhose(true);
+}
+
+/** @param {boolean} isAsked Whether "Was it you?" stands in place of the Join button. */
+function askWhose(isAsked) {
+  byId("same-name").hidden = !isAsked;
+  find("#join button", HTMLButtonElement).hidden = isAsked;
+  if (isAsked) byId("rename").focus();
+  else byId("notice").textContent = "";
 }
 
 /** @param {HTMLInputElement} field The one to fill in next. */
 function leave(field) {
   link.hangUp();
   remember("sessionStorage", "seat", undefined);
-  state = given = undefined;
+  state = undefined;
+  isSeated = false;
+  stage.dataset.scene = "";
   stage.replaceChildren();
   byId("offline").hidden = true;
   showGame(false);
   field.focus();
   field.select();
-}
-
-/** @param {Reply} reply */
-function answer(reply) {
-  if (!state) return;
-  given = { round: state.round, reply };
-  link.send({ type: "answer", round: given.round, ...reply });
 }
 
 function draw() {
@@ -90,12 +99,16 @@ function draw() {
   byId("seat-score").textContent = `${state.you.score} pts`;
   showGame(true);
 
-  // What was being typed outlives a reconnection.
-  const draft = stage.dataset.round === String(state.round) && stage.querySelector("textarea")?.value;
-  stage.dataset.round = String(state.round);
-  stage.replaceChildren(screen(state, given?.reply, answer));
+  // Drawing the same question anew would shut a phone's keyboard in mid-word.
+  const scene = state.phase === "question" ? [state.room, state.round, state.you.answered].join() : "";
+  if (state.phase === "question" && scene === stage.dataset.scene) {
+    stage.querySelector(".timer")?.replaceWith(timer(state.deadline, state.seconds));
+    return;
+  }
+  stage.dataset.scene = scene;
+  const { typed, given } = reply.kept;
+  stage.replaceChildren(screen(state, given, { typed, answer: (it) => reply.answer(it), draft: (it) => reply.draft(it) }));
   const field = stage.querySelector("textarea");
-  if (field && draft) field.value = draft;
 
   // On a phone, the keyboard would cover the code before it had been read.
   const heading = find("h1", HTMLElement, stage);
@@ -110,10 +123,14 @@ function showGame(isShown) {
   byId("leave").hidden = !isShown || state?.phase === "question";
 }
 
-/** @param {Seat} wanted */
-function join(wanted) {
+/**
+ * @param {Seat} wanted
+ * @param {boolean} isOwn
+ */
+function join(wanted, isOwn = false) {
   seat = wanted;
-  byId("notice").textContent = "";
+  isReturning = isOwn;
+  askWhose(false);
   link.open();
 }
 
@@ -131,6 +148,13 @@ byId("join").addEventListener("submit", (event) => {
   const last = recall("localStorage", "seat");
   const isSame = last?.room === room && last.name.toLowerCase() === name.toLowerCase();
   join({ room, name, token: isSame ? last.token : undefined });
+});
+byId("join").addEventListener("input", () => askWhose(false));
+byId("resume").addEventListener("click", () => join(seat, true));
+byId("rename").addEventListener("click", () => {
+  askWhose(false);
+  nameField.focus();
+  nameField.select();
 });
 roomField.addEventListener("input", labelNameField);
 byId("leave").addEventListener("click", () => leave(roomField));

@@ -4,16 +4,25 @@ import { byId, find, make } from "../common/dom.js";
 import { LETTERS, option } from "../common/parts.js";
 
 /** @typedef {{text: string} | {choice: number}} Reply */
+/** @typedef {{answer: (reply: Reply) => void, draft: (text: string) => void, typed: string}} Answering */
 
-/** @param {(reply: Reply) => void} answer */
-export function typedAnswer(answer) {
+/** @param {Answering} answering */
+export function typedAnswer({ answer, draft, typed }) {
   const copy = document.importNode(find("#typed-answer", HTMLTemplateElement).content, true);
   const form = find("form", HTMLFormElement, copy);
   const field = find("textarea", HTMLTextAreaElement, form);
   const submit = find("button", HTMLButtonElement, form);
   let isWarned = false;
+  // A keyboard on a screen has no Shift+Return, so there Return must be the way to add a line.
+  let isTouched = matchMedia("(pointer: coarse)").matches;
+  field.value = typed;
+  field.addEventListener("pointerdown", (event) => {
+    isTouched ||= event.pointerType !== "mouse";
+  });
+  field.addEventListener("input", () => draft(field.value));
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (isTouched && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     if (!event.repeat) submit.click();
   });

@@ -6,14 +6,14 @@ import { answerCard, explanation, option, ordinal, output, scoreRow, timer } fro
 import { chosenAnswer, typedAnswer } from "./question.js";
 
 /** @import { PlayerState, Question } from "../common/types.js" */
-/** @import { Reply } from "./question.js" */
+/** @import { Answering, Reply } from "./question.js" */
 
 /**
  * @param {PlayerState} state
  * @param {Reply | undefined} given What this page sent for the open question.
- * @param {(reply: Reply) => void} answer
+ * @param {Answering} answering
  */
-export function screen(state, given, answer) {
+export function screen(state, given, answering) {
   switch (state.phase) {
     case "lobby":
       return make(
@@ -25,11 +25,12 @@ export function screen(state, given, answer) {
       );
     case "question": {
       const { question, you } = state;
-      const ask = () => (question.options.length ? chosenAnswer(question.options, answer) : typedAnswer(answer));
+      const { options } = question;
+      const ask = () => (options.length ? chosenAnswer(options, answering.answer) : typedAnswer(answering));
       return make(
         "section",
         "screen",
-        timer(state),
+        timer(state.deadline, state.seconds),
         make("h1", "", you.answered ? "Locked in" : "What does this print?"),
         codeCard(question),
         you.answered ? lockedIn(question, given) : ask(),
@@ -39,7 +40,7 @@ export function screen(state, given, answer) {
       return make(
         "section",
         "screen",
-        verdict(state.you),
+        verdict(state),
         answerCard(state.reveal),
         state.you.right === false && yourAnswer(output(state.you.answer ?? "")),
         codeCard(state.question),
@@ -69,15 +70,17 @@ function yourAnswer(shown) {
   return make("section", "card", make("h2", "caption", "You said"), shown);
 }
 
-/** @param {PlayerState["you"]} you */
-function verdict({ answered, right, gained }) {
+/** @param {PlayerState} state */
+function verdict({ round, you: { answered, right, gained, first_round } }) {
+  if (first_round > round) return make("h1", "", "You're in from the next question");
   if (right) return make("h1", "verdict right", "✓ Right ", make("span", "", `+${gained}`));
   return make("h1", "verdict wrong", answered ? "✗ Not this time" : "– No answer");
 }
 
 /** @param {Extract<PlayerState, {leaders: unknown}>} state */
 function standing({ phase, you, leaders }) {
-  const rows = leaders.map((leader) => {
+  const scorers = leaders.filter((leader) => leader.score > 0);
+  const rows = scorers.map((leader) => {
     const row = scoreRow(leader);
     row.classList.toggle("you", leader.name === you.name);
     return row;
@@ -87,7 +90,9 @@ function standing({ phase, you, leaders }) {
     "section",
     "screen standing",
     make("p", "caption", phase === "podium" ? "Game over" : "Leaderboard"),
-    make("h1", "", `You ${verb} `, make("b", "place", ordinal(you.rank))),
+    scorers.length > 0
+      ? make("h1", "", `You ${verb} `, make("b", "place", ordinal(you.rank)))
+      : make("h1", "", phase === "podium" ? "Nobody scored" : "Nobody has scored yet"),
     make("p", "quiet", `${you.score} points`),
     make("ol", "scores", ...rows),
   );
