@@ -28,7 +28,7 @@ use tempfile::TempDir;
 
 type Check = fn(&[u8]);
 
-const TARGETS: [(&str, Check); 20] = [
+const TARGETS: [(&str, Check); 25] = [
     ("dialogue", dialogue),
     ("notation", notation),
     ("assignment", assignment),
@@ -37,6 +37,11 @@ const TARGETS: [(&str, Check); 20] = [
     ("bank-json", |bytes| ["a.json", "a.jsonl"].iter().for_each(|name| document(name, bytes))),
     ("bank-csv", |bytes| document("bank.csv", bytes)),
     ("bank-yaml", |bytes| document("bank.yaml", bytes)),
+    ("bank-gift", |bytes| document("bank.gift", bytes)),
+    ("bank-text", |bytes| document("bank.txt", bytes)),
+    ("bank-xml", |bytes| document("bank.xml", bytes)),
+    ("bank-package", |bytes| zipped_bank("bank.zip", bytes)),
+    ("bank-workbook", |bytes| zipped_bank("bank.xlsx", bytes)),
     ("markdown", |bytes| document("lesson.md", bytes)),
     ("transcript", |bytes| document("lesson.rst", bytes)),
     ("notebook", |bytes| document("lesson.ipynb", bytes)),
@@ -166,6 +171,14 @@ fn verify_settings(bytes: &[u8]) {
     accepted(Baseline::parse(bytes).map_err(Failure::Input));
 }
 
+/// A zip file, or the entries to make one of, since a changed byte would only fail a checksum.
+fn zipped_bank(name: &str, bytes: &[u8]) {
+    let bytes = if bytes.starts_with(b"PK") { bytes.to_vec() } else { zipped(bytes) };
+    if let Some(source) = accepted(Source::new(Path::new(name), &bytes)) {
+        accepted(bank::Document::of(&source, &Keys::default()));
+    }
+}
+
 /// A class download.
 fn archive(bytes: &[u8]) {
     let (folder, path) = saved("class.zip", bytes);
@@ -190,8 +203,13 @@ fn assert_links_stay_in(root: &Path, folder: &Path) {
     }
 }
 
-/// The entries of a class download: a name and the lines of its content, or `name -> target`.
+/// The entries of a class download.
 fn names(bytes: &[u8]) {
+    archive(&zipped(bytes));
+}
+
+/// Each entry is a name and the lines of its content, or `name -> target`.
+fn zipped(bytes: &[u8]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = zip::CompressionMethod::Stored;
     let options = zip::write::SimpleFileOptions::default().compression_method(stored);
@@ -203,7 +221,7 @@ fn names(bytes: &[u8]) {
             zip.write_all(content.as_bytes()).unwrap();
         }
     }
-    archive(&zip.finish().unwrap().into_inner());
+    zip.finish().unwrap().into_inner()
 }
 
 /// A filled gradebook still reads, and filling it again changes nothing.

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod formats;
+mod reading_back;
 mod selection;
 
 use std::fs;

@@ -9,6 +9,7 @@ mod formats;
 mod interpreters;
 mod lessons;
 mod project;
+mod questions;
 mod reading;
 mod statuses;
 mod update;

@@ -1,7 +1,6 @@
 //! Reads text however it was saved, and writes it back the same way.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How a file was saved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,7 +9,7 @@ pub struct Encoding {
     has_bom: bool,
 }
 
-/// Decodes a file, whatever it was saved as. Line ends are left as they are.
+/// Decodes UTF-8, UTF-16 or Windows-1252. Line ends are left as they are.
 pub fn decode(bytes: &[u8]) -> (String, Encoding) {
     let (text, charset, _) = unmarked_charset(bytes).decode(bytes);
     let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
@@ -18,17 +17,16 @@ pub fn decode(bytes: &[u8]) -> (String, Encoding) {
 }
 
 /// What the bytes are in, unless a byte order mark says otherwise.
+///
+/// This is a fixed rule because stored assignments must keep their meaning. A statistical detector
+/// takes `áéíóú` in Windows-1252 for Hebrew, and a class would fail for it.
 fn unmarked_charset(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     match bytes {
-        // chardetng never answers UTF-16, which YAML and JSON tell by where the zeros are.
+        // As YAML and JSON specify it.
         [1..=255, 0, _, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, ..] => UTF_16BE,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            // A Western European domain makes it Windows-1252 where there is little to go on.
-            detector.guess(Some(b"fr"), Utf8Detection::Allow)
-        }
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     }
 }
 
@@ -84,6 +82,14 @@ mod tests {
                 let bytes = [before.as_bytes(), &[odd], after.as_bytes()].concat();
                 assert_eq!(decode(&bytes).0, format!("{before}{}{after}", char::from(odd)));
             }
+        }
+    }
+
+    #[test]
+    fn windows_1252_is_never_taken_for_another_alphabet() {
+        for text in ["vowels: áéíóú", "ÁÉÍÓÚ", "PIN: ••••", "°°° Müller", "Þórður"]
+        {
+            assert_eq!(decode(&WINDOWS_1252.encode(text).0).0, text);
         }
     }
 

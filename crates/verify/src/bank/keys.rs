@@ -16,12 +16,29 @@ pub(super) enum Key {
     Stdin,
     Python,
     Skip,
+    Options,
+    /// Which of the options is right.
+    Correct,
 }
 
 /// Each key with our name for it, and the names that it goes by, best first and in plain form.
-const NAMES: [(Key, &str, &[&str]); 12] = [
+const NAMES: [(Key, &str, &[&str]); 14] = [
     (Key::Id, "id", &["id", "snippetid", "questionid"]),
-    (Key::Code, "code", &["code", "snippet", "sourcecode", "program", "source", "question"]),
+    (
+        Key::Code,
+        "code",
+        &[
+            "code",
+            "snippet",
+            "sourcecode",
+            "program",
+            "source",
+            "question",
+            "questiontext",
+            "prompt",
+            "stem",
+        ],
+    ),
     (
         Key::Output,
         "output",
@@ -40,7 +57,26 @@ const NAMES: [(Key, &str, &[&str]); 12] = [
     (Key::Stdin, "stdin", &["stdin", "input"]),
     (Key::Python, "python", &["python", "pythonversion", "requirespython"]),
     (Key::Skip, "skip", &["skip", "skipped"]),
+    (Key::Options, "options", &["options", "choices", "answers", "alternatives", "answeroptions"]),
+    (Key::Correct, "correct", CORRECT),
 ];
+
+#[rustfmt::skip]
+const CORRECT: &[&str] = &[
+    "correct", "correctanswers", "correctoption", "correctchoice", "correctletter", "rightanswer",
+    "answerkey", "answerindex", "answeridx", "correctindex", "correctanswerindex",
+    "correctoptionindex", "key", "solution",
+];
+
+/// Whether a name for the code suggests that there may be sentences in it.
+pub(super) fn is_for_prose(name: &str) -> bool {
+    matches!(plain(name).as_str(), "question" | "questiontext" | "prompt" | "stem")
+}
+
+/// Whether a name for the output says that it is one, and not the answer to some other question.
+pub(super) fn is_for_output(name: &str) -> bool {
+    matches!(plain(name).as_str(), "output" | "expectedoutput" | "expected" | "stdout")
+}
 
 impl Key {
     pub(super) fn name(self) -> &'static str {
@@ -99,6 +135,9 @@ impl Keys {
 }
 
 /// Without case, spaces or punctuation, so that `Is Error` and `isError` are `is_error`.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
+    // Kahoot's template puts advice in its titles.
+    let advice = [" - max ", " - choose "].iter().find_map(|advice| name.find(advice));
+    let name = &name[..advice.unwrap_or(name.len())];
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

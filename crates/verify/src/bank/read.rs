@@ -6,10 +6,13 @@ use std::path::Path;
 use gradeline_text::failure::Failure;
 
 use super::entry::{Entry, Malformed, Snippet};
+use super::import::{self, anki, gift, listed, workbook};
 use super::keys::Keys;
+use super::question::Draft;
 use super::slot::Spelling;
 use super::source::{Format, Source};
-use super::{javascript, json, table, tree, yaml};
+use super::tree::{self, Node};
+use super::{javascript, json, record, table, yaml};
 
 /// The entries of a bank, in the file's order.
 #[derive(Debug, Clone)]
@@ -30,25 +33,51 @@ impl Bank {
 
     pub fn of(source: &Source, keys: &Keys) -> Result<Self, Failure> {
         let text = &*without_fence(source.text());
-        let literals = |nodes| (nodes, Spelling::Literal);
-        let read = match source.format() {
-            Format::Yaml => yaml::entries(text, keys).map(|nodes| (nodes, Spelling::Yaml)),
-            Format::Json => json::parse(text).map(|root| literals(tree::entries(vec![root], keys))),
+        let at_line = |error| source.syntax_error(&error);
+        let refusal = |why: String| source.refusal(&why);
+        let records = |nodes: Vec<Node>, spelling| record::entries(&nodes, spelling, source, keys);
+        let literals = |nodes| records(nodes, Some(Spelling::Literal));
+        let drafts = |drafts: Vec<Draft>| {
+            drafts.into_iter().zip(1..).map(|(draft, at)| Entry::of_draft(draft, at)).collect()
+        };
+        let listed = |is_markdown| {
+            drafts(
+                listed::read(source.text(), is_markdown).into_iter().map(|it| it.draft).collect(),
+            )
+        };
+        let entries: Vec<Entry> = match source.format() {
+            Format::Yaml => {
+                records(yaml::entries(text, keys).map_err(at_line)?, Some(Spelling::Yaml))
+            }
+            Format::Json => {
+                literals(tree::entries(vec![json::parse(text).map_err(at_line)?], keys))
+            }
             Format::JsonLines => {
-                let array = text.trim_start().starts_with('[').then(|| json::parse(text));
-                Ok(literals(match array {
+                literals(match text.trim_start().starts_with('[').then(|| json::parse(text)) {
                     Some(Ok(root)) if !root.list().is_empty() => root.list().to_vec(),
                     _ => json::lines(text),
-                }))
+                })
             }
-            Format::JavaScript => javascript::entries(text, source.path(), keys).map(literals),
-            Format::Table => table::entries(text, keys)
-                .map(|(nodes, delimiter)| (nodes, Spelling::Cell { delimiter })),
-            _ => return Err(source.refusal("this is a lesson, and a bank is needed")),
+            Format::JavaScript => {
+                literals(javascript::entries(text, source.path(), keys).map_err(at_line)?)
+            }
+            Format::Table => {
+                let (nodes, delimiter) = table::entries(text, keys).map_err(at_line)?;
+                records(nodes, Some(Spelling::Cell { delimiter }))
+            }
+            Format::Workbook => {
+                records(workbook::entries(source.archive(), keys).map_err(refusal)?, None)
+            }
+            Format::Xml => drafts(import::xml(text).map_err(refusal)?),
+            Format::Package => drafts(import::package(source.archive()).map_err(refusal)?),
+            Format::Gift => drafts(gift::read(text)),
+            Format::Anki => drafts(anki::read(text).map_err(refusal)?),
+            Format::Listed => listed(false),
+            format => Some(listed(true))
+                .filter(|entries: &Vec<_>| format == Format::Markdown && !entries.is_empty())
+                .ok_or_else(|| source.refusal("this is a lesson, and a bank is needed"))?,
         };
-        let (nodes, spelling) = read.map_err(|error| source.syntax_error(&error))?;
-        let entry = |(node, position)| Entry::new(node, position, spelling, source, keys);
-        Ok(Self { entries: nodes.iter().zip(1..).map(entry).collect() })
+        Ok(Self { entries })
     }
 
     /// The entries that are well formed.

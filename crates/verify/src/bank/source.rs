@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use gradeline_text::failure::Failure;
 use gradeline_text::{Encoding, decode};
 
+use super::import;
 use super::keys::{Key, Keys};
 use super::tree::SyntaxError;
 
@@ -19,6 +20,15 @@ pub(super) enum Format {
     JsonLines,
     JavaScript,
     Table,
+    Workbook,
+    /// Moodle XML or QTI.
+    Xml,
+    /// QTI in a zip file.
+    Package,
+    Gift,
+    /// text2qti or Aiken.
+    Listed,
+    Anki,
     Markdown,
     /// reStructuredText or plain text.
     Transcript,
@@ -34,6 +44,10 @@ impl Format {
             "jsonl" | "ndjson" => Self::JsonLines,
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Self::JavaScript,
             "csv" | "tsv" | "tab" => Self::Table,
+            "xlsx" | "xlsm" => Self::Workbook,
+            "xml" | "qti" => Self::Xml,
+            "zip" | "imscc" => Self::Package,
+            "gift" => Self::Gift,
             "md" | "markdown" | "mdx" | "qmd" | "rmd" | "myst" => Self::Markdown,
             "rst" | "rest" | "txt" | "text" | "doctest" => Self::Transcript,
             "ipynb" => Self::Notebook,
@@ -49,6 +63,8 @@ pub struct Source {
     path: PathBuf,
     format: Format,
     text: String,
+    /// The bytes of a zip file, which has no text.
+    archive: Vec<u8>,
     encoding: Encoding,
     /// The file's line ends are bare carriage returns, which `text` holds as line feeds.
     ends_lines_with_cr: bool,
@@ -56,9 +72,12 @@ pub struct Source {
 }
 
 impl Source {
-    /// Whether the name of `path` is that of a bank or lesson.
+    /// Whether `path` may be a bank or lesson. Most archives are neither.
     pub fn is_known(path: &Path) -> bool {
-        Format::of(path).is_some()
+        match Format::of(path) {
+            Some(Format::Package) => import::is_package(path),
+            format => format.is_some(),
+        }
     }
 
     /// Whether `path` is too large to read, and of a kind that data is kept in.
@@ -81,21 +100,33 @@ impl Source {
 
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
         let format = Format::of(path).ok_or_else(|| {
-            let known = "a bank's name ends in .yaml, .json, .jsonl, .csv, .tsv, .js or .ts, and \
-                         a lesson's in .md, .qmd, .rst, .txt, .ipynb or .py";
+            let known = "a bank's name ends in .yaml, .json, .jsonl, .csv, .tsv, .xlsx, .js, .ts, \
+                         .xml, .gift or .zip, and a lesson's in .md, .qmd, .rst, .txt, .ipynb or .py";
             refusal(path, known)
         })?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err(refusal(path, "this is a workbook or an archive; save it as CSV"));
+        let is_archive = matches!(format, Format::Workbook | Format::Package);
+        if bytes.starts_with(b"PK\x03\x04") && !is_archive {
+            return Err(refusal(path, "this is a workbook or an archive; name it .xlsx or .zip"));
         }
+        let (archive, bytes) = if is_archive { (bytes.to_vec(), &[][..]) } else { (vec![], bytes) };
         let (mut text, encoding) = decode(bytes);
         let ends_lines_with_cr = text.contains('\r') && !text.contains('\n');
         if ends_lines_with_cr {
             text = text.replace('\r', "\n");
         }
+        let is_txt = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+        let format = is_txt.then(|| import::format_of_text(&text)).flatten().unwrap_or(format);
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
         let line_starts = line_starts.collect();
-        Ok(Self { path: path.to_owned(), format, text, encoding, ends_lines_with_cr, line_starts })
+        Ok(Self {
+            path: path.to_owned(),
+            format,
+            text,
+            archive,
+            encoding,
+            ends_lines_with_cr,
+            line_starts,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -108,6 +139,10 @@ impl Source {
 
     pub(super) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(super) fn archive(&self) -> &[u8] {
+        &self.archive
     }
 
     /// The bytes of `text`, saved as this file was, if its encoding can hold them.
@@ -142,6 +177,7 @@ impl Source {
             |key| words().any(|word| keys.meaning(word).is_some_and(|(found, _)| found == key));
         match self.format {
             Format::Markdown | Format::Transcript | Format::Notebook | Format::Python => true,
+            Format::Xml => ["<quiz", "<questestinterop"].iter().any(|it| self.text.contains(it)),
             _ => self.text.contains("print") && names(Key::Code) && names(Key::Output),
         }
     }

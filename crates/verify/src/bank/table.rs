@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::Snippet;
 use super::keys::{Key, Keys};
+use super::question::options;
 use super::tree::{Node, SyntaxError, Value};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header may stand, below titles and notes.
-const HEADER_SEARCH_ROWS: usize = 30;
+pub(super) const HEADER_SEARCH_ROWS: usize = 30;
 /// Bytes kept of a column's title, which every row holds a copy of.
-const MAX_TITLE: usize = 256;
+pub(super) const MAX_TITLE: usize = 256;
+pub(super) const NO_HEADER: &str = "no row names the columns `code` and `output`; add a header, or \
+    say what yours are called with --key code=NAME --key output=NAME";
 
 struct Row {
     cells: Vec<String>,
@@ -21,10 +24,7 @@ struct Row {
 
 /// A mapping for each row below the header, and the delimiter.
 pub(super) fn entries(text: &str, keys: &Keys) -> Result<(Vec<Node>, u8), SyntaxError> {
-    let names = |row: &Row, key| {
-        row.cells.iter().any(|cell| keys.meaning(cell).is_some_and(|(found, _)| found == key))
-    };
-    let is_header = |row: &Row| names(row, Key::Code) && names(row, Key::Output);
+    let is_header = |row: &Row| is_header(row.cells.iter().map(String::as_str), keys);
     for delimiter in DELIMITERS {
         let header = rows(text, text, delimiter).take(HEADER_SEARCH_ROWS).find(is_header);
         let Some(header) = header else { continue };
@@ -41,9 +41,17 @@ pub(super) fn entries(text: &str, keys: &Keys) -> Result<(Vec<Node>, u8), Syntax
     if text.trim().is_empty() {
         return Ok((Vec::new(), b','));
     }
-    let message = "no row names the columns `code` and `output`; add a header, or say what \
-                   yours are called with --key code=NAME --key output=NAME";
-    Err(SyntaxError::new(0, message))
+    Err(SyntaxError::new(0, NO_HEADER))
+}
+
+pub(super) fn is_header<'a>(cells: impl Iterator<Item = &'a str> + Clone, keys: &Keys) -> bool {
+    let names = |key| cells.clone().any(|it| keys.meaning(it).is_some_and(|(own, _)| own == key));
+    let has_options = || cells.clone().filter_map(options::column).count() > 1;
+    names(Key::Code) && (names(Key::Output) || names(Key::Options) || has_options())
+}
+
+pub(super) fn names_output(title: &str, keys: &Keys) -> bool {
+    keys.meaning(title).is_some_and(|(key, _)| key == Key::Output)
 }
 
 /// For a table typed with a space after each delimiter, which the CSV reader would take as part of
@@ -128,7 +136,9 @@ pub(super) fn restore_booleans(snippet: &mut Snippet) {
     if shouts || matches!(snippet.output.as_str(), "True" | "False") {
         return;
     }
-    for cell in snippet.distractors.iter_mut().chain([&mut snippet.output]) {
+    let answers = snippet.question.iter_mut().flat_map(|question| &mut question.answers);
+    let answers = answers.map(|answer| &mut answer.text);
+    for cell in snippet.distractors.iter_mut().chain([&mut snippet.output]).chain(answers) {
         if matches!(cell.as_str(), "TRUE" | "FALSE") {
             cell[1..].make_ascii_lowercase();
         }

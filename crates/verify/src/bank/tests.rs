@@ -40,6 +40,7 @@ fn every_key_is_read() {
         stdin: Some("\n".into()),
         python: Some("3.10".into()),
         skip: false,
+        question: None,
     };
     assert_eq!(bank.snippets().collect::<Vec<_>>(), [&expected]);
 }

@@ -28,7 +28,8 @@ pub(super) fn has(node: &Node, key: Key, keys: &Keys) -> bool {
 }
 
 pub(super) fn is_snippet(node: &Node, keys: &Keys) -> bool {
-    has(node, Key::Code, keys) && has(node, Key::Output, keys)
+    has(node, Key::Code, keys)
+        && [Key::Output, Key::Options, Key::Correct].into_iter().any(|key| has(node, key, keys))
 }
 
 /// The entries in a data file's documents.

@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 use super::{NOTHING, shown, slips};
 use crate::bank::{self, Snippet};
 
-const OPTIONS: usize = 4;
+pub(super) const OPTIONS: usize = 4;
 
 /// Exceptions, each with the marks in code that would make a pupil think of it.
 const EXCEPTIONS: [(&str, &[&str]); 9] = [
@@ -24,29 +24,44 @@ const EXCEPTIONS: [(&str, &[&str]); 9] = [
 /// Four shuffled options, and the place of the right one.
 ///
 /// The bank's own distractors come first, and made-up ones fill what is missing. A wrong option is
-/// never one that would count if it were typed, nor one that `fits` refuses.
+/// never one that `fits` refuses. Nor is it one that would count if it were typed, unless the author
+/// of a multiple-choice question set it beside the right one.
 pub fn choices(
+    snippet: &Snippet,
+    fits: impl Fn(&str) -> bool,
+    rng: &mut impl Rng,
+) -> (Vec<String>, usize) {
+    up_to(OPTIONS, snippet, fits, rng)
+}
+
+/// As `choices`, but a question that was written with more options keeps up to `most`.
+pub(super) fn up_to(
+    most: usize,
     snippet: &Snippet,
     fits: impl Fn(&str) -> bool,
     rng: &mut impl Rng,
 ) -> (Vec<String>, usize) {
     let output = shown(&snippet.output);
     let mut written: Vec<_> = snippet.distractors.iter().map(|one| shown(one).to_owned()).collect();
+    written.retain(|one| !snippet.has_options() || !bank::is_about_other_options(one));
     written.shuffle(rng);
+    let authored = if snippet.has_options() { written.len() } else { 0 };
     let made_up = if snippet.is_error { Vec::new() } else { slips::slips(output, snippet, rng) };
     let candidates = written.into_iter().chain(made_up).chain(exceptions(&snippet.code, rng));
     // Only an exception named something like `Error` gets this far.
     let last_resort = ["None", "0", "True", "False", "1"].map(str::to_owned);
 
     let mut options: Vec<String> = Vec::new();
-    for candidate in candidates.chain(last_resort) {
+    for (place, candidate) in candidates.chain(last_resort).enumerate() {
+        let is_authored = place < authored;
+        if options.len() + 1 >= if is_authored { most } else { OPTIONS } {
+            break;
+        }
         let is_new = !options.iter().any(|option| look(option) == look(&candidate));
-        let is_wrong = !bank::accepts(snippet, &candidate) && look(&candidate) != look(output);
+        let is_wrong = (is_authored || !bank::accepts(snippet, &candidate))
+            && look(&candidate) != look(output);
         if is_new && is_wrong && fits(&candidate) {
             options.push(candidate);
-            if options.len() == OPTIONS - 1 {
-                break;
-            }
         }
     }
     options.shuffle(rng);

@@ -111,7 +111,8 @@ impl<'a> Item<'a> {
             !text.contains(is_unwritable) && (!is_kahoot || kahoot::holds_answer(text))
         };
         let mut rng = ChaCha8Rng::from_seed(Sha256::digest(&snippet.code).into());
-        let (options, right) = choices::choices(snippet, fits, &mut rng);
+        let most = if is_kahoot { choices::OPTIONS } else { usize::MAX };
+        let (options, right) = choices::up_to(most, snippet, fits, &mut rng);
         Ok(Self { snippet, options, right })
     }
 

@@ -3,7 +3,7 @@
 use gradeline_text::failure::Failure;
 
 use super::{Filter, LeftOut};
-use crate::bank::{Bank, Snippet};
+use crate::bank::{self, Bank, Effect, Snippet};
 use crate::verify::{self, Settings, Status, Unverified};
 
 pub struct Selection {
@@ -40,7 +40,7 @@ impl Selection {
         let findings = verify::check_snippets(&self.snippets, settings)?;
         for (snippet, finding) in std::mem::take(&mut self.snippets).into_iter().zip(findings) {
             match finding.verdict.status {
-                Status::Ok => self.snippets.push(snippet),
+                Status::Ok => self.snippets.push(settled(snippet, finding.verdict.real)),
                 status => self.leave_out(&snippet.id, status, &finding.verdict.message),
             }
         }
@@ -51,5 +51,21 @@ impl Selection {
         self.has_faults |= !status.passes();
         let reason = format!("{}: {why}", status.word());
         self.left_out.push(LeftOut { id: id.to_owned(), reason });
+    }
+}
+
+/// An answer may be `An error` or `None of the above`. A game needs what the code really does.
+fn settled(snippet: Snippet, real: Option<Effect>) -> Snippet {
+    match real.filter(|_| snippet.question.is_some()) {
+        Some(Effect { error: Some(error), .. }) => {
+            // Beside the exception's name, `An error` would be right too.
+            let mut snippet = Snippet { output: error.name, is_error: true, ..snippet };
+            snippet.distractors.retain(|text| !bank::also_fits_error(text, &snippet.output));
+            snippet
+        }
+        Some(Effect { printed, .. }) => {
+            Snippet { output: printed.unwrap_or_default(), is_error: false, ..snippet }
+        }
+        None => snippet,
     }
 }

@@ -17,7 +17,10 @@ pub(super) fn admit(snippet: &Snippet) -> Result<Range, (Status, String)> {
     {
         return Err(invalid(format!("a `core` snippet imports {module}; make its tier `library`")));
     }
-    if let Some(distractor) = snippet.distractors.iter().find(|text| accepts(snippet, text)) {
+    // Options may differ only in spacing. Whether two are right is judged once the code has run.
+    if !snippet.has_options()
+        && let Some(distractor) = snippet.distractors.iter().find(|text| accepts(snippet, text))
+    {
         return Err(invalid(format!(
             "the quiz would accept the distractor {distractor:?} as the answer"
         )));

@@ -66,6 +66,8 @@ pub struct Verdict {
     pub actual: Option<String>,
     /// Two outputs that differ, for a snippet that is not stable.
     pub outputs: Vec<String>,
+    /// What every run did, if they agree and ended in order.
+    pub real: Option<Effect>,
     /// What `--update` may store.
     pub correction: Option<Effect>,
     /// Why `--update` may not, though there is a real output.
@@ -91,6 +93,7 @@ impl Verdict {
             message: message.into(),
             actual,
             outputs,
+            real: None,
             correction,
             undefined,
             is_unfinished,

@@ -83,7 +83,8 @@ fn against_claim(
     let view = view(step, claim, evidence);
     let actual = Some(shown(step, first, view));
     if passes(step, evidence) {
-        return Verdict { actual, ..Verdict::new(Status::Ok, "") };
+        let real = Some(in_full(step, first, view));
+        return Verdict { actual, real, ..Verdict::new(Status::Ok, "") };
     }
     if let Some(pair) = differing(step, &evidence.runs, view) {
         let cause = cause(step, evidence, view);
@@ -109,6 +110,7 @@ fn against_claim(
     let mut verdict =
         Verdict { actual, undefined, has_crashed, ..Verdict::new(Status::Wrong, message) };
     correction::offer(&mut verdict, step, claim, &real, first, view);
+    verdict.real = (!first.ending.is_fatal()).then_some(real);
     verdict
 }
 

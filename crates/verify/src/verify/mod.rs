@@ -23,6 +23,7 @@ mod pool;
 mod program;
 mod project;
 mod protocol;
+mod question;
 mod report;
 mod schedule;
 mod store;

@@ -37,13 +37,14 @@ pub fn check_paths(request: &Request, settings: &Settings) -> Result<Report, Fai
     let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?.flatten();
     let mut folders = Folders::new(&request.lessons.data)?;
     let mut plan = |(source, document): &(Source, Document)| {
-        Plan::of(source.path(), document, &request.lessons, &mut folders)
+        Plan::of(source, document, &request.lessons, &mut folders)
     };
     let Files { mut read, empty, unread, mut refused } = Files::find(request);
     let plans: Vec<Plan> = read.iter().map(&mut plan).collect();
     let needs_python =
         |(_, it): &(Source, Document)| !matches!(it, Document::Lesson(it) if it.is_empty());
-    let pythons = if read.iter().any(needs_python) {
+    let has_programs = plans.iter().any(|plan| !plan.programs.is_empty());
+    let pythons = if has_programs || read.iter().any(needs_python) {
         Interpreter::find(&settings.pythons)?
     } else {
         Vec::new()

@@ -1,16 +1,16 @@
 //! What to run for a bank or lesson, and how the verdicts become its findings.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::checks;
 use super::finding::{Finding, Status, Verdict};
 use super::lesson_files::Folders;
 use super::lesson_plan::LessonPlan;
 use super::program::Program;
 use super::project::LessonOptions;
 use super::version::{Range, Version};
-use crate::bank::{Bank, Document, Snippet};
+use super::{checks, question};
+use crate::bank::{Bank, Document, PageQuestions, Question, Snippet, Source};
 
 /// The verdict on each step of a program, under each interpreter that ran it.
 pub(super) type Verdicts = Vec<(Version, Vec<Verdict>)>;
@@ -21,7 +21,8 @@ pub(super) struct Plan {
     pub path: Option<PathBuf>,
     pub programs: Vec<(Program, Range)>,
     items: Vec<Item>,
-    lesson: Option<LessonPlan>,
+    /// With the questions on its page, which are the `items`. Its program is the last.
+    lesson: Option<(LessonPlan, PageQuestions)>,
 }
 
 /// An entry of a bank.
@@ -32,21 +33,25 @@ struct Item {
     /// Which step of which program it is, or why it is not run.
     step: Result<(usize, usize), Verdict>,
     code: String,
+    question: Option<Question>,
 }
 
 impl Plan {
     pub(super) fn of(
-        path: &Path,
+        source: &Source,
         document: &Document,
         options: &LessonOptions,
         folders: &mut Folders,
     ) -> Self {
+        let path = source.path();
         let plan = match document {
             Document::Bank(bank) => Self::of_bank(bank),
             Document::Lesson(blocks) => {
                 let (lesson, program) = LessonPlan::new(path, blocks, options, folders);
-                let programs = program.into_iter().map(|it| (it, Range::default())).collect();
-                Self { programs, lesson: Some(lesson), ..Self::default() }
+                let questions = PageQuestions::of(source, blocks);
+                let mut plan = Self::of_bank(&questions.bank);
+                plan.programs.extend(program.map(|it| (it, Range::default())));
+                Self { lesson: Some((lesson, questions)), ..plan }
             }
         };
         Self { path: Some(path.to_owned()), ..plan }
@@ -95,14 +100,28 @@ impl Plan {
             (self.programs.len() - 1, 0)
         });
         let item = Item::new(snippet.id.clone(), snippet.line, Some(snippet.output.clone()), step);
-        self.items.push(Item { code: snippet.code.clone(), ..item });
+        let (code, question) = (snippet.code.clone(), snippet.question.clone());
+        self.items.push(Item { code, question, ..item });
     }
 
     /// The findings, each with the position of its entry or block. `verdicts` go with `programs`.
     pub(super) fn findings(&self, verdicts: &[Verdicts]) -> Vec<(usize, Finding)> {
-        if let Some(lesson) = &self.lesson {
-            return lesson.findings(verdicts.first().unwrap_or(&Vec::new()));
+        let entries = self.findings_on_entries(verdicts);
+        let Some((lesson, questions)) = &self.lesson else { return entries };
+        let mut findings = lesson.findings(verdicts.last().unwrap_or(&Vec::new()));
+        if !entries.is_empty() {
+            findings.retain(|(_, it)| {
+                let is_compared = it.expected.is_some() && it.verdict.status != Status::Skipped;
+                it.id.is_empty() && !it.is_silent || !questions.covers(it.line, is_compared)
+            });
+            // A question is no block, so it has no position for `--update`.
+            findings.extend(entries.into_iter().map(|(_, finding)| (usize::MAX, finding)));
+            findings.sort_by_key(|(_, finding)| finding.line);
         }
+        findings
+    }
+
+    fn findings_on_entries(&self, verdicts: &[Verdicts]) -> Vec<(usize, Finding)> {
         let mut findings = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
             let each: Vec<_> = item
@@ -111,7 +130,11 @@ impl Plan {
                 .flat_map(|&(program, step)| {
                     let each = verdicts.get(program).into_iter().flatten();
                     each.filter_map(move |(version, steps)| {
-                        Some((*version, steps.get(step)?.clone()))
+                        let plain = steps.get(step)?.clone();
+                        Some(match &item.question {
+                            Some(asked) => (*version, question::verdict(asked, &item.code, plain)),
+                            None => (*version, plain),
+                        })
                     })
                 })
                 .collect();
@@ -139,6 +162,6 @@ impl Item {
         expected: Option<String>,
         step: Result<(usize, usize), Verdict>,
     ) -> Self {
-        Self { id, line, expected, step, code: String::new() }
+        Self { id, line, expected, step, code: String::new(), question: None }
     }
 }
