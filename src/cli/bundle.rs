@@ -44,6 +44,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     let assignment = assignment::load(&args.assignment)?;
+    assignment.warnings.iter().for_each(|warning| tell("warning", warning));
     let target = if args.out.is_dir() { args.out.join(FILE_NAME) } else { args.out };
     let seed = args.seed.map(|seed| format!("--seed={seed}"));
     let sandbox = args.sandbox.map(|level| format!("--sandbox={level}"));

@@ -71,6 +71,7 @@ impl Setup {
         out: Option<&Path>,
         author: Author,
     ) -> Result<Loaded, Failure> {
+        assignment.warnings.iter().for_each(|warning| tell("warning", warning));
         let real = |path: &Path| path.canonicalize().ok();
         let mut handed_in = self.submissions.iter().chain(&self.class).filter_map(|it| real(it));
         if let Some(out) = out.and_then(real).filter(|out| handed_in.any(|it| it == *out)) {

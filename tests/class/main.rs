@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod downloads;
+mod encodings;
 mod handing_back;
 mod interrupted;
 mod overrides;

@@ -142,7 +142,11 @@ pub(super) fn read_text(reader: &mut Reader, node: &Node, file: &Path) -> Option
     let why =
         match File::open(file).and_then(|f| f.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 <= MAX_TEXT_BYTES => {
-                return Some(decode(&bytes).0.replace("\r\n", "\n"));
+                let (text, encoding) = decode(&bytes);
+                let warning = encoding.warning(&file.display().to_string());
+                let warning = warning.filter(|it| !reader.warnings.contains(it));
+                reader.warnings.extend(warning);
+                return Some(text.replace("\r\n", "\n"));
             }
             Ok(_) => format!("it is larger than the limit of {} MB", MAX_TEXT_BYTES >> 20),
             Err(error) => error.to_string(),

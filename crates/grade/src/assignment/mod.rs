@@ -52,6 +52,8 @@ pub struct Assignment {
     /// In the file's order. `needs` may point either way, and has no cycle.
     pub tests: Vec<Test>,
     pub rubric: Rubric,
+    /// One line for each of its files that is not UTF-8.
+    pub warnings: Vec<String>,
 }
 
 /// A command.

@@ -40,6 +40,7 @@ pub(super) fn assignment(
         rubric: fields.get("rubric").map(|n| rubric::read(reader, n, nodes)).unwrap_or_default(),
         path,
         folder,
+        warnings: std::mem::take(&mut reader.warnings),
     };
     owned.finish(assignment)
 }

@@ -27,6 +27,7 @@ impl<'a> Keys<'a> {
         }
         // What was read, not the folder, which may also hold the class and the results.
         let read = Assignment { late: None, rubric: Rubric::default(), ..assignment.clone() };
+        let read = Assignment { warnings: Vec::new(), ..read };
         common.add(format!("{read:?}").replace(&*assignment.folder.to_string_lossy(), ""));
         let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
         let copied = laid.filter_map(|file| {

@@ -10,6 +10,8 @@ use crate::failure::Failure;
 pub struct Reader<'a> {
     document: &'a Document,
     problems: Vec<Problem>,
+    /// One line each, about what is no mistake but may not be what the author meant.
+    pub warnings: Vec<String>,
 }
 
 /// A map whose keys have been checked.
@@ -36,7 +38,8 @@ impl<'a> Fields<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, problems: Vec::new() }
+        let warnings = document.encoding.warning(&document.name).into_iter().collect();
+        Self { document, problems: Vec::new(), warnings }
     }
 
     /// `value` if nothing was noted, and otherwise every mistake.
