@@ -33,9 +33,11 @@ fn prose_is_never_run_and_a_function_is_called_with_its_input() {
         {"question": "How many lines does it print?\n```python\nprint(7)\n```", "answer": "1"},
         {"code": "def both(a, b):\n    return [a, b]", "input": "1, 'x'", "output": "[1, \"x\"]"},
         {"code": "def half(n):\n    return n // 2", "input": 9, "output": 5},
+        {"q": "What does `print(1 > 2)` show?", "options": [true, false], "answer": false},
+        {"q": "`print(5)` prints 5.", "options": ["True", "False"], "answer": "A"},
     ]);
     let desk = Desk::with("bank.json", bank.to_string());
-    assert_eq!(desk.statuses("bank.json --update"), "skipped ok wrong skipped ok wrong");
+    assert_eq!(desk.statuses("bank.json --update"), "skipped ok wrong skipped ok wrong ok skipped");
     assert_eq!(desk.read("bank.json"), bank.to_string());
 }
 

@@ -37,6 +37,8 @@ const NAMES: [(Key, &str, &[&str]); 14] = [
             "questiontext",
             "prompt",
             "stem",
+            "q",
+            "function",
         ],
     ),
     (
@@ -70,7 +72,7 @@ const CORRECT: &[&str] = &[
 
 /// Whether a name for the code suggests that there may be sentences in it.
 pub(super) fn is_for_prose(name: &str) -> bool {
-    matches!(plain(name).as_str(), "question" | "questiontext" | "prompt" | "stem")
+    matches!(plain(name).as_str(), "question" | "questiontext" | "prompt" | "stem" | "q")
 }
 
 /// Whether a name for the output says that it is one, and not the answer to some other question.

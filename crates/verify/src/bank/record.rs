@@ -46,7 +46,15 @@ impl<'a> Record<'a> {
             keys.meaning(name).map(|(key, rank)| Field { key, rank, name, node })
         });
         let record = Self { node, known: known.collect(), options: None, source };
-        let text = |node: &Node| record.text_of(Key::Options, node).ok().flatten();
+        let text = |node: &Node| match &node.value {
+            // JSON has no other way to write Python's booleans without quotes.
+            Value::Scalar(word, Style::Plain)
+                if source.format() != Format::Yaml && matches!(word.as_str(), "true" | "false") =>
+            {
+                Some(question::literal(node))
+            }
+            _ => record.text_of(Key::Options, node).ok().flatten(),
+        };
         Self { options: Options::of(node, keys, &text), ..record }
     }
 
@@ -163,9 +171,16 @@ impl<'a> Record<'a> {
             keys::is_for_prose(field.name)
                 && field.node.text().is_some_and(|it| it.replace("\r\n", "\n") == code)
         };
-        let may_have =
-            self.all(Key::Code).any(is_under) || code.contains("```") || code.contains("</pre>");
+        let may_have = self.all(Key::Code).any(is_under)
+            || self.options.is_some() && !self.is_under_code()
+            || code.contains("```")
+            || code.contains("</pre>");
         may_have && !question::is_only_code(code)
+    }
+
+    /// Whether the bank's own name for the text says that it is a program.
+    fn is_under_code(&self) -> bool {
+        self.all(Key::Code).any(|field| keys::plain(field.name).contains("code"))
     }
 
     /// A function's result may be stored as a list or a mapping.

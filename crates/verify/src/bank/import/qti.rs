@@ -53,7 +53,7 @@ fn item(node: Node) -> Option<Draft> {
     let is_general = |it: &Node| it.attribute("ident") == Some("general_fb");
     let general =
         all(node, "itemfeedback").find(is_general).and_then(|it| all(it, "mattext").next());
-    let read = ["multiple_choice", "multiple_answers", "short_answer", "numerical"];
+    let read = ["multiple_choice", "multiple_answers", "true_false", "short_answer", "numerical"];
     Some(Draft {
         // Canvas and text2qti call every question this.
         id: node.attribute("title").filter(|it| !matches!(*it, "" | "Question")).map(str::to_owned),

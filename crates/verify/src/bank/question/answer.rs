@@ -197,7 +197,7 @@ fn fit_to_error(text: &str, printed: &str, class: &str, form: Form) -> Option<Fi
         _ if NO_ERROR.is_match(text) => None,
         (true, true) => Some(Fit::Exact),
         (true, false) => Some(Fit::Trimmed),
-        _ if !is_kind && !is_any || form == Form::Value && !is_any => None,
+        _ if !is_any && (!is_kind || form == Form::Value) => None,
         (false, true) => Some(Fit::Retold),
         (false, false) => Some(Fit::Loose),
     }

@@ -1,7 +1,7 @@
 //! A question as any format holds it, and the snippet that is made of it.
 
 use super::prompt::Prompt;
-use super::rich::Rich;
+use super::rich::{Piece, Rich};
 use super::{Answer, Form, Question};
 use crate::bank::Snippet;
 
@@ -37,12 +37,34 @@ impl From<String> for Refusal {
 }
 
 impl Draft {
+    /// `True` and `False` are outputs under "What is printed?", but not under "This prints 5."
+    fn judges_a_statement(&self) -> bool {
+        let is_verdict = |answer: &Answer| {
+            matches!(answer.text.trim().to_lowercase().as_str(), "true" | "false" | "yes" | "no")
+        };
+        let prose = self.text.0.iter().filter_map(|piece| match piece {
+            Piece::Prose(text) => Some(text.to_lowercase()),
+            Piece::Code { .. } => None,
+        });
+        let prose = prose.collect::<Vec<_>>().join(" ");
+        let words: Vec<&str> =
+            prose.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+        let asks = |word: &&str| matches!(*word, "what" | "which" | "predict" | "guess");
+        self.answers.len() == 2
+            && self.answers.iter().all(is_verdict)
+            && words.len() > 1
+            && !words.iter().any(asks)
+    }
+
     /// Without its id and line.
     pub(in crate::bank) fn snippet(self) -> Result<Snippet, Refusal> {
         if let Some(kind) = self.other_kind {
             return Err(Refusal::Skipped(format!(
                 "a question of the kind `{kind}` is not checked"
             )));
+        }
+        if self.judges_a_statement() {
+            return Err(Refusal::Skipped("it asks whether a statement is true".into()));
         }
         let marked = self.answers.iter().find(|answer| answer.is_marked);
         let prompt = Prompt::of(&self.text, marked.map_or("", |answer| &answer.text));

@@ -151,5 +151,9 @@ pub fn answer(text: &str) -> String {
 }
 
 fn unquoted(line: &str) -> String {
-    if line.matches('`').count() % 2 == 0 { line.replace('`', "") } else { line.to_owned() }
+    if line.matches('`').count().is_multiple_of(2) {
+        line.replace('`', "")
+    } else {
+        line.to_owned()
+    }
 }
