@@ -86,7 +86,8 @@ impl Setup {
         let names =
             if self.run.is_some() { Vec::new() } else { prepare::expected_names(&assignment) };
         let own = [assignment.folder.clone(), assignment.path.clone()];
-        let own = own.iter().chain(&self.overrides).map(PathBuf::as_path).chain(out);
+        let models = assignment.models.clone();
+        let own = own.iter().chain(&models).chain(&self.overrides).map(PathBuf::as_path).chain(out);
         let (own, overridden): (Vec<_>, Vec<_>) =
             (own.collect(), overrides.students.keys().cloned().collect());
         let read = || self.read_submissions(&own, &names, &overridden, staging.path());

@@ -10,8 +10,8 @@ use gradeline_text::failure::Failure;
 
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Run, Test};
-use crate::player;
 use crate::separation::Separation;
+use crate::{compare, player};
 
 /// What the user chose for one grading.
 #[derive(Debug, Clone, Default)]
@@ -39,6 +39,8 @@ pub struct Grader {
     pub(crate) players: player::Pool,
     /// Only at a level where tests can reach each other.
     pub(crate) separation: Option<Separation>,
+    /// The cases of the `compare` tests.
+    pub chosen: compare::Chosen,
 }
 
 impl Grader {
@@ -60,7 +62,24 @@ impl Grader {
         }
         let players = player::Pool::new(host.sandbox().toolchain().find("python3"));
         let separation = (host.sandbox().level() == Level::User).then(Separation::default);
-        Ok(Self { assignment, host, options, players, separation })
+        let chosen = compare::Chosen::new();
+        let mut grader = Self { assignment, host, options, players, separation, chosen };
+        grader.chosen = compare::choose(&grader)?;
+        Ok(grader)
+    }
+
+    /// A grader on the same machine and seed, to which nothing chosen for students applies.
+    pub(crate) fn for_model(&self, assignment: Assignment) -> Self {
+        let options = Options { seed: self.options.seed, ..Options::default() };
+        let players = player::Pool::new(self.host.sandbox().toolchain().find("python3"));
+        Self {
+            assignment,
+            host: self.host.clone(),
+            options,
+            players,
+            separation: None,
+            chosen: compare::Chosen::new(),
+        }
     }
 
     /// The seed of one run of a test, counted from 0. Every submission gets the same.
@@ -90,7 +109,8 @@ impl Grader {
     pub fn is_left_out(&self, test: &Test) -> bool {
         let needs_source =
             test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
-        self.options.run.is_some() && needs_source
+        let compares_calls = matches!(&test.action, Action::Compare(it) if !it.calls.is_empty());
+        self.options.run.is_some() && (needs_source || compares_calls)
     }
 }
 
@@ -110,17 +130,19 @@ fn policy(assignment: &Assignment, options: &Options) -> Policy {
     let own = tests.chain(assignment.build.as_ref().map(|build| &build.run));
     let students = options.overrides.students.values().filter_map(|student| student.run.as_ref());
     let commands: Vec<_> = match &options.run {
-        Some(run) => vec![run],
+        Some(run) if assignment.models.is_empty() => vec![run],
+        Some(run) => own.chain([run]).collect(),
         None => own.chain(students).collect(),
     };
     let mut commands: Vec<_> = commands.into_iter().flat_map(Run::words).collect();
     commands.sort();
     commands.dedup();
+    let private = options.private.iter().chain([&assignment.folder]).chain(&assignment.models);
     Policy {
         read: assignment.allow.read.clone(),
         write: assignment.allow.write.clone(),
         network: assignment.allow.network,
-        private: options.private.iter().chain([&assignment.folder]).cloned().collect(),
+        private: private.cloned().chain(compare::cache::folder()).collect(),
         commands,
         keep_user: false,
     }

@@ -7,6 +7,7 @@
 pub mod assignment;
 pub mod authoring;
 pub mod class;
+pub mod compare;
 pub mod dialogue;
 pub mod drivers;
 mod grader;

@@ -1,7 +1,7 @@
 //! What a driver found, and the result that it earns before any person has decided anything.
 
 use gradeline_console::session::Session;
-use gradeline_results::{Event, Reason, ReasonKind, Status, TestResult, Visibility};
+use gradeline_results::{ComparedCases, Event, Reason, ReasonKind, Status, TestResult, Visibility};
 
 use crate::assignment::{Action, Test};
 use crate::reason::Verdict;
@@ -22,6 +22,8 @@ pub(crate) struct Outcome {
     /// For the instructor.
     pub notes: Vec<String>,
     pub timing: Timing,
+    /// How a `compare` test went, case by case.
+    pub cases: Option<ComparedCases>,
 }
 
 /// One of a test's several results.
@@ -99,6 +101,7 @@ impl Outcome {
             hint: test.hint.clone().filter(|_| status == Status::Failed),
             reason: self.reason.map(|reason| *reason),
             notes: self.notes,
+            cases: self.cases,
             transcript: self.transcript,
             ..TestResult::default()
         }

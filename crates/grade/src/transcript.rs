@@ -68,3 +68,13 @@ fn shorten(text: &mut String, most: usize) {
         );
     }
 }
+
+/// As a person would see it, with what was typed in «angle quotes».
+pub(crate) fn screen(events: &[Event]) -> String {
+    let shown = events.iter().map(|event| match event {
+        Event::Output(text) => text.clone(),
+        Event::Input(line) => format!("«{line}»\n"),
+        Event::Note(_) => String::new(),
+    });
+    shown.collect::<String>().trim_end().to_owned()
+}

@@ -163,8 +163,22 @@ pub struct TestResult {
     /// A person's comment, for the student.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    /// How a `compare` test went, case by case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<ComparedCases>,
     #[serde(default)]
     pub transcript: Vec<Event>,
+}
+
+/// The cases on which a program was compared with the model.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ComparedCases {
+    pub total: u32,
+    pub failed: u32,
+    /// The simplest of those that failed, each as it would be written under `except`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub first_failed: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -217,6 +231,8 @@ pub struct Reason {
 #[serde(rename_all = "kebab-case")]
 pub enum ReasonKind {
     WrongOutput,
+    /// On some input, the program does not do what the model solution does.
+    DiffersFromModel,
     UnexpectedInput,
     ExitedEarly,
     ExitCode,

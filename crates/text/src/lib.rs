@@ -11,3 +11,10 @@ pub mod yaml;
 
 pub use encoding::{Encoding, decode};
 pub use printable::{is_invisible, printable};
+
+/// Where gradeline may keep what it can work out again, if the user has such a folder.
+pub fn cache_folder() -> Option<std::path::PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(std::path::PathBuf::from);
+    let named = named.filter(|path| path.is_absolute());
+    Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("gradeline"))
+}

@@ -1,6 +1,6 @@
 //! Reads which kind of test this is, and refuses keys that would silently do nothing in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use gradeline_text::yaml::{Fields, Node, Problem, Reader, Value};
@@ -12,7 +12,8 @@ use crate::dialogue::{Dialogue, Names, Pattern};
 use crate::source_check::{SourceCheck, glob};
 
 /// Each key, and those that may not stand beside it.
-const CONFLICTS: [(&str, &[&str]); 4] = [
+const CONFLICTS: [(&str, &[&str]); 5] = [
+    ("compare", &["source", "check", "player", "dialogue", "stdin", "stdout", "call", "assert"]),
     ("source", &["check", "player", "dialogue", "stdin", "stdout", "call", "creates", "assert"]),
     ("check", &["player", "dialogue", "stdin", "stdout", "call", "creates", "assert"]),
     ("player", &["dialogue", "stdin", "stdout", "call", "assert"]),
@@ -34,12 +35,19 @@ pub(super) fn read(
     }
     let has = |key| fields.get(key).is_some();
     let waits = settings.exit == Exit::Waiting;
-    if let Some(node) = fields.get("source") {
+    if let Some(key) = fields.key("partial").filter(|_| !has("compare") && !fields.has_unknown_key)
+    {
+        reader.complain(key, "`partial` only has a meaning beside `compare`");
+    }
+    if let Some(node) = fields.get("compare") {
+        Some(Action::Compare(super::compare::read(reader, node, fields, settings.mode, folder)))
+    } else if let Some(node) = fields.get("source") {
         Some(Action::Source(source(reader, node)))
     } else if let Some(node) = fields.get("check") {
         reader.choice(node, &[("start", ())]).map(|()| Action::Start)
     } else if let Some(node) = fields.get("player") {
-        player(reader, node, folder)
+        python_function(reader, node, folder)
+            .map(|(file, function)| Action::Player { file, function })
     } else if let Some(node) = fields.get("dialogue") {
         reader.parsed(node, |text| Dialogue::parse(text, names)).map(Action::Dialogue)
     } else if has("stdin") || has("stdout") {
@@ -77,7 +85,12 @@ static DEFINITION: LazyLock<Regex> =
 static IMPORT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^from\s.*\simport\s*(\([^)]*\)|.*)").expect("it is valid"));
 
-fn player(reader: &mut Reader, node: &Node, folder: &Path) -> Option<Action> {
+/// `FILE.py:FUNCTION`.
+pub(super) fn python_function(
+    reader: &mut Reader,
+    node: &Node,
+    folder: &Path,
+) -> Option<(PathBuf, String)> {
     let expected = "a file and a function in it, such as `players.py:whole_game`";
     let (name, function) = reader.scalar(node, expected, |text| {
         let (name, function) = text.rsplit_once(':')?;
@@ -98,7 +111,7 @@ fn player(reader: &mut Reader, node: &Node, folder: &Path) -> Option<Action> {
         reader.note(problem.suggest(&function, defined));
         return None;
     }
-    Some(Action::Player { file, function })
+    Some((file, function))
 }
 
 fn source(reader: &mut Reader, node: &Node) -> SourceCheck {

@@ -56,6 +56,7 @@ pub(super) const ASSIGNMENT: Keys = table("assignment", &[SETTINGS, &[
     key("version", Count, "The format's version: 1."),
     key("name", Text, "Shown in reports. Default: the folder's name."),
     key("build", Either(&[TEXTS, Fields(BUILD)]), "A command run once a submission, before its tests."),
+    key("model", TEXTS, "Your solution, for `compare`: a folder or file, laid out like a submission. Programs never see it."),
     key("support", FILES, "Like `files`, but laid only where the student has no such file."),
     key("stand_ins", Text, "A folder of libraries for the load path of Python and Ruby."),
     key("allow", Either(&[TEXTS, Fields(ALLOW)]), "What programs may reach outside their folder."),
@@ -94,12 +95,30 @@ pub(super) const TEST: Keys = table("test", &[&[
     key("stdin", Either(&[TEXTS, Fields(FROM)]), "Piped in, instead of a dialogue."),
     key("stdout", TEXT_OR_FILE, "The whole output expected, instead of a dialogue."),
     key("call", Text, "Calls one function of the entry file, such as `area(2, 3)`."),
+    key("compare", Fields(COMPARE), "Compares the program with the `model`, on examples and on cases like them."),
+    key("partial", Flag, "Beside `compare`: each case earns its share of the points."),
     key("player", Text, "A Python function that plays the program, such as `players.py:whole_game`."),
     key("check", Choice(&["start"]), "`start` passes when the program starts as `run` says."),
     key("source", Fields(SOURCE), "Checks on Python or Ruby source that run nothing."),
     key("creates", FILES, "Files that the program must write: names, or a map of name to expected text."),
     key("assert", TEXTS, "Expressions over the captures, and over `result` beside a `call`."),
 ], SETTINGS]);
+
+const RUNS: Shape = List(&Either(&[TEXTS, Fields(RUN)]));
+
+pub(super) const COMPARE: Keys = table("compare", &[&[
+    key("inputs", RUNS, "Example runs: each a list of the lines that a person types, or `args` and `lines`."),
+    key("calls", TEXTS, "Example calls, such as `area(2, 3)`."),
+    key("generate", Text, "Makes the cases instead: a Python function of a `random.Random`, such as `cases.py:one`."),
+    key("cases", Count, "How many cases a student meets. Default: 100. With 0, the examples alone."),
+    key("except", RUNS, "Cases to leave out, written as under `inputs` or `calls`."),
+    key("partial", Flag, "Each case earns its share of the points."),
+]]);
+
+pub(super) const RUN: Keys = table("run", &[&[
+    key("args", TEXTS, "Words added to the command."),
+    key("lines", TEXTS, "The lines that are typed. `^D` ends input."),
+]]);
 
 pub(super) const LIMITS: Keys = table("limits", &[&[
     key("cpu", Text, "Processor time, such as 5s."),

@@ -2,6 +2,7 @@
 //! from the top of the file, and paths on this machine are absolute.
 
 mod action;
+mod compare;
 mod date;
 mod files;
 #[rustfmt::skip] // One key a line reads as a table.
@@ -18,6 +19,7 @@ mod test;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use compare::{Compare, RunInput};
 pub use date::StartDate;
 pub use files::{Content, Created, LaidFile, expected_file};
 use gradeline_console::limits::Limits;
@@ -43,6 +45,8 @@ pub struct Assignment {
     /// From the top of the file, or else the script in `run`.
     pub entry: Option<String>,
     pub build: Option<Build>,
+    /// Model solutions, each a file or folder: one for each fair reading of the handout.
+    pub models: Vec<PathBuf>,
     /// Laid only where the student has no such file.
     pub support: Vec<LaidFile>,
     /// A folder of libraries for the load path of Python and Ruby.

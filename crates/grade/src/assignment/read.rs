@@ -32,6 +32,7 @@ pub(super) fn assignment(
         run: top.run(),
         entry: top.entry(),
         build: fields.get("build").and_then(|node| build(reader, node)),
+        models: super::compare::models(reader, &fields, &folder),
         support: fields.get("support").map(|n| files::laid(reader, n, &folder)).unwrap_or_default(),
         stand_ins: fields.get("stand_ins").and_then(|node| stand_ins(reader, node, &folder)),
         allow: fields.get("allow").map(|node| allow(reader, node, &folder)).unwrap_or_default(),

@@ -83,6 +83,7 @@ pub enum Action {
     /// Passes when the program starts as `run` says.
     Start,
     Source(SourceCheck),
+    Compare(super::Compare),
 }
 
 /// How the program must end.
@@ -175,7 +176,7 @@ pub(super) fn read(
 fn check_what_to_run(reader: &mut Reader, fields: &Fields, settings: &Settings) {
     let needs_entry = match fields.get("source") {
         Some(source) => fields.key("source").filter(|_| source.get("files").is_none()),
-        None => fields.key("call"),
+        None => fields.key("call").or(fields.get("compare").and_then(|it| it.get("calls"))),
     };
     if settings.is_in_doubt {
         return;

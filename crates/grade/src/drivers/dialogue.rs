@@ -19,7 +19,7 @@ const MAX_REPLIES: usize = 25;
 /// that would otherwise fail waits this long too.
 const LAST_PAUSE: Duration = Duration::from_secs(60);
 
-pub(super) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
+pub(crate) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
     let TestRun { prepared, test, .. } = run;
     Outcome::of(|outcome| {
         let (test_dir, mut captures) = (prepared.test_dir(test)?, Captures::default());

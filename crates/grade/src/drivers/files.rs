@@ -47,6 +47,6 @@ pub(crate) fn created_text(
 }
 
 /// A file's text, with `\n` line ends and no byte order mark.
-pub(super) fn text_of(bytes: &[u8]) -> String {
+pub(crate) fn text_of(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }

@@ -55,6 +55,7 @@ impl TestRun<'_> {
             Action::Dialogue(dialogue) => vec![dialogue::run(self, dialogue)],
             Action::Piped { stdin, stdout } => vec![piped::run(self, stdin, stdout.as_ref())],
             Action::Player { file, function } => Vec::from_iter(player::run(self, file, function)),
+            Action::Compare(compare) => vec![crate::compare::run(self, compare)],
             Action::Start => vec![start::run(self)],
             Action::Source(check) => vec![source::run(self, check)],
         }

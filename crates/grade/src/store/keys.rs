@@ -36,6 +36,9 @@ impl<'a> Keys<'a> {
         for path in copied.chain(&assignment.stand_ins) {
             common.add_content(path, &|_| false);
         }
+        for test in &assignment.tests {
+            common.add(serde_json::to_vec(&grader.chosen.get(&test.id)).unwrap_or_default());
+        }
         // A player may import or read anything beside it.
         if assignment.tests.iter().any(|test| matches!(test.action, Action::Player { .. })) {
             let others: Vec<_> =

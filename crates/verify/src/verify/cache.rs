@@ -31,9 +31,7 @@ static REACHES_OUT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The user's cache folder, if there is one.
 pub fn usual_folder() -> Option<PathBuf> {
-    let named =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("gradeline/verify"))
+    Some(gradeline_text::cache_folder()?.join("verify"))
 }
 
 /// The cache for one interpreter.

@@ -1,0 +1,99 @@
+//! An answer that a program prints, and when two are the same.
+
+#[derive(Debug, Clone, PartialEq)]
+pub(in crate::compare) enum Value {
+    Number(String),
+    Text(String),
+    /// Closes a row of a table of numbers.
+    EndOfRow,
+}
+
+/// What a comparison of values forgives.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::compare) struct Leeway {
+    pub tolerance: Option<f64>,
+    /// Letter case counts, since the program works on text that was typed.
+    pub keeps_case: bool,
+    /// `007` is not `7`, since the input has such numbers.
+    pub keeps_zeros: bool,
+    pub rounding: Rounding,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(in crate::compare) enum Rounding {
+    #[default]
+    Counts,
+    /// One number may be the other, rounded.
+    AnyDecimals,
+    /// The last decimal may be off by one.
+    LastDigit,
+}
+
+impl Value {
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Number(text) | Self::Text(text) => text,
+            Self::EndOfRow => "",
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        matches!(self, Self::Number(_)).then(|| self.text().parse().ok())?
+    }
+
+    /// Whether `theirs` will do for this value of the model's.
+    pub fn accepts(&self, theirs: &Self, leeway: Leeway) -> bool {
+        match (self, theirs) {
+            _ if self == theirs => true,
+            (Self::Number(ours), Self::Number(theirs)) => is_same_number(ours, theirs, leeway),
+            (Self::Text(ours), Self::Text(theirs)) => {
+                !leeway.keeps_case && ours.to_lowercase() == theirs.to_lowercase()
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_same_number(ours: &str, theirs: &str, leeway: Leeway) -> bool {
+    /// A program that prints so many decimals has not chosen how many to print.
+    const UNROUNDED: i32 = 7;
+    let (Ok(a), Ok(b)) = (ours.parse::<f64>(), theirs.parse::<f64>()) else { return false };
+    let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
+    let (gap, size) = ((a - b).abs(), a.abs().max(b.abs()));
+    if is_whole(ours) && is_whole(theirs) && (leeway.keeps_zeros || size > 1e15) {
+        let digits = |text: &'_ str| text.trim_start_matches('0').to_owned();
+        return !leeway.keeps_zeros && digits(ours) == digits(theirs);
+    }
+    let within = |allowed: f64| gap <= allowed + size * 1e-15 + allowed * 1e-9;
+    if let Some(tolerance) = leeway.tolerance {
+        return within(tolerance);
+    }
+    let decimals = |text: &str| text.split_once('.').map_or(0, |(_, it)| it.len() as i32);
+    let (our_decimals, their_decimals) = (decimals(ours), decimals(theirs));
+    let fewest = our_decimals.min(their_decimals);
+    let unit = 10f64.powi(-fewest);
+    within(0.0)
+        // Sums of floating-point numbers depend on their order, and on `float` or `double`.
+        || (fewest >= 5 && within(size.max(1.0) * 1e-6))
+        || (our_decimals.max(their_decimals) >= 10 && within(size.max(1.0) * 1e-9))
+        || (our_decimals >= UNROUNDED && their_decimals >= 2 && within(unit / 2.0))
+        || match leeway.rounding {
+            Rounding::Counts => false,
+            Rounding::AnyDecimals => fewest >= 1 && our_decimals != their_decimals && within(unit / 2.0),
+            Rounding::LastDigit => fewest >= 1 && within(unit),
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_compared_by_value() {
+        let same = |a, b| is_same_number(a, b, Leeway::default());
+        assert!(same("5", "5.00") && same("06", "6") && same("-0.0", "0") && same("1e+03", "1000"));
+        assert!(same("0.3", "0.30000000000000004") && same("3.3333333333", "3.33"));
+        assert!(!same("3", "3.4") && !same("0.78", "0.8") && !same("2.5", "2"));
+        assert!(!same("51090942171709440000", "51090942171709440001"));
+    }
+}

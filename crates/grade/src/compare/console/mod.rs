@@ -1,0 +1,23 @@
+//! Compares console programs with the model: what they print, and the files that they write.
+
+pub(super) mod answers;
+mod choose;
+mod judge;
+pub(super) mod literals;
+pub mod play;
+pub(super) mod vary;
+
+use std::collections::BTreeSet;
+
+pub(super) use choose::choose;
+pub(super) use judge::judge;
+use play::Recording;
+use serde::{Deserialize, Serialize};
+
+/// What the model does on each case, the simplest first.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Cases {
+    pub runs: Vec<Recording>,
+    /// The words in the model's string literals, which tell its wording from text that it computes.
+    vocabulary: BTreeSet<String>,
+}

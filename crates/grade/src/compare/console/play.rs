@@ -1,0 +1,239 @@
+//! Plays one case on the model or on a student's program, and keeps what it printed and wrote.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use gradeline_console::clock::Seed;
+use gradeline_console::console::Start;
+use gradeline_console::sandbox::{TestDir, files};
+use gradeline_console::session::{Input, Keys, Session, Turn};
+use gradeline_results::ReasonKind;
+use serde::{Deserialize, Serialize};
+
+use super::answers::prompt_of;
+use crate::assignment::{RunInput, Test};
+use crate::dialogue::Reply;
+use crate::outcome::Outcome;
+use crate::prepare::PreparedSubmission;
+use crate::reason::{Verdict, because, failure, our_fault};
+
+pub const END_OF_INPUT: &str = "^D";
+const MAX_REPLIES: usize = 25;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILES: usize = 20;
+
+/// One run of a program.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    /// Only the lines that were typed.
+    pub input: RunInput,
+    /// What was printed at the start, and after each line.
+    pub turns: Vec<String>,
+    /// `None` if it was still waiting for input.
+    pub exit_code: Option<i32>,
+    /// The text of each file that it made or changed, by name.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Recording {
+    /// As a person would see it, with what was typed in «angle quotes».
+    pub fn screen(&self) -> String {
+        let typed = self.input.lines.iter().map(|line| format!("«{line}»\n"));
+        let typed = typed.chain(std::iter::repeat(String::new()));
+        let screen: String =
+            self.turns.iter().zip(typed).map(|(it, line)| it.clone() + &line).collect();
+        screen.trim_end().to_owned()
+    }
+}
+
+pub(in crate::compare) fn keys_for(line: &str) -> Keys {
+    match line {
+        END_OF_INPUT => Keys::EndOfInput,
+        "^C" => Keys::Interrupt,
+        _ => Keys::Line(line.to_owned()),
+    }
+}
+
+/// A program that is being played.
+pub(in crate::compare) struct Player<'a> {
+    prepared: &'a PreparedSubmission<'a>,
+    test: &'a Test,
+    test_dir: TestDir,
+    before: BTreeMap<String, String>,
+    pub session: Session,
+    /// The latest turn.
+    pub turn: Turn,
+    recording: Recording,
+}
+
+impl<'a> Player<'a> {
+    pub fn start(
+        prepared: &'a PreparedSubmission<'a>,
+        test: &'a Test,
+        args: &[String],
+        (seed, calendar): (Seed, Seed),
+        watches_files: bool,
+    ) -> Verdict<Self> {
+        let test_dir = prepared.test_dir(test)?;
+        let before = if watches_files { texts_in(prepared, &test_dir) } else { BTreeMap::new() };
+        let mut start: Start = prepared.program(test, args, seed)?;
+        start.calendar = start.calendar.or(Some(calendar.calendar()));
+        let (session, turn) = prepared.start(&test_dir, start)?;
+        let input = RunInput { args: args.to_vec(), lines: Vec::new() };
+        let recording = Recording { input, ..Recording::default() };
+        Ok(Self { prepared, test, test_dir, before, session, turn, recording })
+    }
+
+    pub fn type_line(&mut self, line: &str) -> Verdict {
+        self.type_after(line, self.test.think)
+    }
+
+    pub fn type_after(&mut self, line: &str, think: std::time::Duration) -> Verdict {
+        let next =
+            self.session.step(Input::Type { keys: keys_for(line), think }).map_err(our_fault)?;
+        if next.typed_at.is_none() {
+            self.turn.extend(next);
+            return Ok(());
+        }
+        self.recording.input.lines.push(line.to_owned());
+        self.recording.turns.push(std::mem::replace(&mut self.turn, next).text);
+        Ok(())
+    }
+
+    /// Answers the prompts that a student added, and takes them out of the turn. `models` is what
+    /// the model shows at this point, whose own prompt is never taken for an added one.
+    pub fn answer_added_prompts(&mut self, models: &str) -> Verdict {
+        let (own, all) = (self.prepared.own_replies(), self.prepared.replies(self.test));
+        let rules = if Reply::answer(&all, models).is_some() { own } else { &all };
+        for _ in 0..MAX_REPLIES {
+            let answer = Reply::answer(rules, &self.turn.text).filter(|_| self.turn.is_waiting());
+            let Some(answer) = answer else { break };
+            let next = self.session.step(Input::line_at_once(answer.line)).map_err(our_fault)?;
+            self.turn = Turn { text: answer.before.to_owned() + &next.text, ..next };
+        }
+        Ok(())
+    }
+
+    /// Whether it shows a prompt that it has shown before, so asks the same again.
+    pub fn asks_again(&self) -> bool {
+        let prompt = prompt_of(&self.turn.text);
+        !prompt.is_empty() && self.recording.turns.iter().any(|it| prompt_of(it) == prompt)
+    }
+
+    /// Ends the run. A crash or a limit is an error.
+    pub fn finish(mut self, watches_files: bool) -> Verdict<Recording> {
+        failure(&self.turn).map_or(Ok(()), Err)?;
+        drop(self.session);
+        self.recording.exit_code = self.turn.exit_code();
+        self.recording.turns.push(self.turn.text);
+        if watches_files {
+            let mut files = texts_in(self.prepared, &self.test_dir);
+            let named = &self.test.creates;
+            files.retain(|name, text| match named.is_empty() {
+                true => self.before.get(name) != Some(text),
+                false => named.iter().any(|it| it.name == *name),
+            });
+            self.recording.files = files.into_iter().take(MAX_FILES).collect();
+        }
+        Ok(self.recording)
+    }
+}
+
+/// Plays the model. `next` gives the line for each prompt, until it gives none.
+pub fn model(
+    prepared: &PreparedSubmission,
+    test: &Test,
+    args: &[String],
+    seed: Seed,
+    mut next: impl FnMut(&str) -> Option<String>,
+) -> Verdict<Recording> {
+    let calendar = prepared.grader.seed(test, 0);
+    let mut player = Player::start(prepared, test, args, (seed, calendar), true)?;
+    while player.turn.is_waiting()
+        && let Some(line) = next(&player.turn.text)
+    {
+        player.type_line(&line)?;
+    }
+    player.finish(true)
+}
+
+/// Types the lines of `input` to the model, for as long as it asks.
+pub fn model_on(
+    prepared: &PreparedSubmission,
+    test: &Test,
+    input: &RunInput,
+    seed: Seed,
+) -> Verdict<Recording> {
+    let mut lines = input.lines.iter().cloned();
+    model(prepared, test, &input.args, seed, |_| lines.next())
+}
+
+/// Plays a student's program on the case that the model's run shows, and records it in `outcome`.
+/// `must_stop` says that the last line is one that tells a program to stop.
+pub(super) fn student(
+    prepared: &PreparedSubmission,
+    test: &Test,
+    case: &Recording,
+    must_stop: bool,
+    outcome: &mut Outcome,
+) -> Verdict<Recording> {
+    let (seed, has_files) = (prepared.grader.seed(test, 0), !case.files.is_empty());
+    let mut player = Player::start(prepared, test, &case.input.args, (seed, seed), has_files)?;
+    let played = follow(&mut player, case, must_stop);
+    outcome.record(&player.session);
+    played.and_then(|()| player.finish(has_files))
+}
+
+fn follow(player: &mut Player, case: &Recording, must_stop: bool) -> Verdict {
+    let differs = |message: &str| Err(because(ReasonKind::DiffersFromModel, message));
+    for (at, models) in case.turns.iter().enumerate() {
+        let line = case.input.lines.get(at);
+        let is_asking = line.is_some() || case.exit_code.is_none();
+        player.answer_added_prompts(if is_asking { models } else { "" })?;
+        if !player.turn.is_waiting() {
+            // With no prompts left to see, a program may stop reading once it knows the answer.
+            let asked = &case.turns[at..case.input.lines.len()];
+            let is_silent = asked.iter().all(|it| it.trim().is_empty());
+            let has_read_all = is_silent || line.is_some_and(|it| it == END_OF_INPUT);
+            return match failure(&player.turn).is_some()
+                || (has_read_all && case.exit_code.is_some())
+            {
+                true => Ok(()),
+                false => differs("the program ended, but should still be asking for input"),
+            };
+        }
+        line.map_or(Ok(()), |line| player.type_line(line))?;
+    }
+    if case.exit_code.is_none() || !player.turn.is_waiting() {
+        return Ok(());
+    }
+    // A new question, such as whether to go again, is the student's to add.
+    let has_prompt = !prompt_of(&player.turn.text).is_empty();
+    if has_prompt && !player.asks_again() && case.files.is_empty() {
+        return Ok(());
+    }
+    // A program that reads to the end of its input is right on a pipe, so it gets that end.
+    if !must_stop && !player.asks_again() {
+        let last =
+            player.session.step(Input::Type { keys: Keys::EndOfInput, think: player.test.think });
+        player.turn.extend(last.map_err(our_fault)?);
+        if failure(&player.turn).is_none() {
+            return Ok(());
+        }
+    }
+    differs("the program asks for more input, but should have ended")
+}
+
+/// The text files in a program's working folder.
+fn texts_in(prepared: &PreparedSubmission, test_dir: &TestDir) -> BTreeMap<String, String> {
+    let folder = prepared.place("");
+    let read = |path: String| {
+        let name = Path::new(&path).strip_prefix(&folder).ok()?.to_str()?.to_owned();
+        if name.split('/').any(|part| part.starts_with('.') || part == "__pycache__") {
+            return None;
+        }
+        let bytes = files::read(test_dir.folder(), Path::new(&path), MAX_FILE_BYTES).ok()?;
+        (!bytes.contains(&0)).then(|| (name, crate::drivers::files::text_of(&bytes)))
+    };
+    files::list(test_dir.folder()).into_iter().filter_map(read).collect()
+}

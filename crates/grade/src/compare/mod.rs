@@ -1,0 +1,141 @@
+//! `compare`: tests whose expected results come from the model solution.
+//!
+//! The cases are chosen once for an assignment, from the seed and the model alone, before any
+//! student is graded. So every student meets the same ones, and the model runs once a case.
+
+pub(crate) mod cache;
+pub mod console;
+mod generate;
+pub mod model;
+
+use std::collections::HashMap;
+
+use generate::Generated;
+use gradeline_results::ReasonKind;
+use gradeline_text::failure::Failure;
+use model::Model;
+use serde::{Deserialize, Serialize};
+
+use crate::Grader;
+use crate::assignment::{Action, Compare, RunInput, Test};
+use crate::drivers::TestRun;
+use crate::outcome::Outcome;
+use crate::reason::because;
+
+/// The cases of one test, with what one model does on each.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Cases {
+    Console(console::Cases),
+}
+
+/// By test id, one for each of the assignment's models.
+pub type Chosen = HashMap<String, Vec<Cases>>;
+
+/// Chooses the cases of every `compare` test that is to run. A model that fails is an error here.
+pub(crate) fn choose(grader: &Grader) -> Result<Chosen, Failure> {
+    let (assignment, mut chosen) = (&grader.assignment, Chosen::new());
+    let wanted = assignment.with_needs(&grader.options.only);
+    let mut due = Vec::new();
+    for test in assignment.tests.iter().filter(|it| wanted.contains(it.id.as_str())) {
+        let (Action::Compare(compare), false) = (&test.action, grader.is_left_out(test)) else {
+            continue;
+        };
+        let file = cache::file(grader, test, compare);
+        match file.as_deref().and_then(cache::read) {
+            Some(cases) => {
+                tracing::debug!(test = test.id, "cases taken from the cache");
+                chosen.insert(test.id.clone(), cases);
+            }
+            None => due.push((test, compare, file)),
+        }
+    }
+    for path in assignment.models.iter().filter(|_| !due.is_empty()) {
+        let model = Model::open(grader, path)?;
+        let prepared = model.prepare();
+        for (test, compare, _) in &due {
+            let test = model.test(test);
+            prepared.test_dir(test).map_err(|why| model::fault(test, "can't be run", &why))?;
+            let chooser = Chooser { model: &prepared, sources: &model.sources(), test, compare };
+            chosen.entry(test.id.clone()).or_default().push(chooser.choose()?);
+        }
+    }
+    for (test, _, file) in due {
+        file.zip(chosen.get(&test.id)).and_then(|(file, cases)| cache::write(&file, cases));
+    }
+    Ok(chosen)
+}
+
+/// What choosing one test's cases starts from.
+#[derive(Clone, Copy)]
+pub struct Chooser<'a> {
+    pub model: &'a crate::prepare::PreparedSubmission<'a>,
+    /// The name and text of the model's source files.
+    pub sources: &'a [(String, String)],
+    pub test: &'a Test,
+    pub compare: &'a Compare,
+}
+
+impl Chooser<'_> {
+    fn choose(self) -> Result<Cases, Failure> {
+        let grader = self.model.grader;
+        let generate = |(file, function): &(std::path::PathBuf, String)| {
+            // Some will be repeats, and the model may crash on others.
+            generate::cases(
+                grader,
+                (file, function),
+                grader.seed(self.test, 0),
+                self.compare.cases * 3,
+            )
+        };
+        let generated = self.compare.generate.as_ref().map(generate).transpose()?;
+        let as_run = |case| match case {
+            Generated::Run(run) => run,
+            Generated::Text(text) => {
+                RunInput { args: Vec::new(), lines: text.lines().map(str::to_owned).collect() }
+            }
+        };
+        console::choose(self, generated.map(|all| all.into_iter().map(as_run).collect()))
+    }
+}
+
+/// The driver. Where there are several models, the one that the program is nearest to counts.
+pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
+    let mut best: Option<Outcome> = None;
+    for cases in run.prepared.grader.chosen.get(&run.test.id).into_iter().flatten() {
+        let outcome = match cases {
+            Cases::Console(cases) => console::judge(run, compare, cases),
+        };
+        if outcome.reason.as_ref().is_none_or(|it| it.kind.is_error()) {
+            return outcome;
+        }
+        let distance = |it: &Outcome| it.cases.as_ref().map_or(u32::MAX, |cases| cases.failed);
+        if best.as_ref().is_none_or(|best| distance(&outcome) < distance(best)) {
+            best = Some(outcome);
+        }
+    }
+    let unchosen = || because(ReasonKind::AssignmentError, "No cases were chosen for this test");
+    best.unwrap_or_else(|| Outcome::failed(unchosen()))
+}
+
+/// `work` on each number, on every core. The results are in the numbers' order.
+fn in_parallel<T: Send>(
+    numbers: std::ops::Range<usize>,
+    work: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    let next = std::sync::atomic::AtomicUsize::new(numbers.start);
+    let some = || {
+        let taken =
+            std::iter::repeat_with(|| next.fetch_add(1, std::sync::atomic::Ordering::Relaxed));
+        taken.take_while(|it| *it < numbers.end).map(|it| (it, work(it))).collect::<Vec<_>>()
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(numbers.len());
+    let mut all: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(some)).collect();
+        threads
+            .into_iter()
+            .flat_map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)))
+            .collect()
+    });
+    all.sort_by_key(|(number, _)| *number);
+    all.into_iter().map(|(_, found)| found).collect()
+}
