@@ -1,5 +1,6 @@
 //! Turns arguments into calls, and failures into exit codes. Not part of the library's API.
 
+mod audit;
 mod bundle;
 mod completions;
 mod doctor;
@@ -50,6 +51,7 @@ enum Command {
     Verify(verify::Args),
     Init(init::Args),
     Record(record::Args),
+    Audit(audit::Args),
     Replay(replay::Args),
     Report(report::Args),
     Bundle(bundle::Args),
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(args),
         Command::Init(args) => init::run(args),
         Command::Record(args) => record::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Report(args) => report::run(args),
         Command::Bundle(args) => bundle::run(args),

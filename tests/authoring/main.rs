@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod audit;
 mod init;
 mod record;
 mod replay;

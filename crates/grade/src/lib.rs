@@ -5,12 +5,14 @@
 //! ```
 
 pub mod assignment;
+pub mod audit;
 pub mod authoring;
 pub mod class;
 pub mod compare;
 pub mod dialogue;
 pub mod drivers;
 mod grader;
+mod mutants;
 mod outcome;
 mod player;
 pub mod prepare;

@@ -6,6 +6,8 @@ mod trace;
 mod turn;
 
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
 use std::time::Duration;
 
 use call::{Call, Caller};
@@ -54,6 +56,12 @@ impl Input {
     }
 }
 
+/// Hears of each step of a session once it is over.
+pub trait Observer: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// `temporary` is the program's temporary folder.
+    fn stepped(&self, input: Input, temporary: &Path);
+}
+
 /// One run of a program. Dropping it kills the program.
 pub struct Session {
     console: Console,
@@ -63,6 +71,7 @@ pub struct Session {
     was_interrupted: bool,
     divided_by_no_time: bool,
     trace: Trace,
+    observer: Option<Box<dyn Observer>>,
 }
 
 impl Session {
@@ -81,11 +90,30 @@ impl Session {
             was_interrupted: false,
             divided_by_no_time: false,
             trace,
+            observer: None,
         })
     }
 
     /// Gives the program `input`, and returns what it printed until it next waited or ended.
     pub fn step(&mut self, input: Input) -> io::Result<Turn> {
+        // Taken out, so that it does not hear of the steps within this one.
+        let Some(observer) = self.observer.take() else { return self.perform(input) };
+        let turn = self.perform(input.clone());
+        observer.stepped(input, self.temporary());
+        self.observer = Some(observer);
+        turn
+    }
+
+    pub fn observe(&mut self, observer: Box<dyn Observer>) {
+        self.observer = Some(observer);
+    }
+
+    /// The program's temporary folder. Reach into it through `sandbox::files` only.
+    pub fn temporary(&self) -> &Path {
+        self.console.run_dir().temporary()
+    }
+
+    fn perform(&mut self, input: Input) -> io::Result<Turn> {
         let output = match input {
             Input::Run => self.console.run_turn(),
             Input::Wait(time) => self.console.pass(time),

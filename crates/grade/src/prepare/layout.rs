@@ -84,7 +84,7 @@ pub(super) fn meant<'a>(files: &'a [String], name: &str) -> Option<&'a String> {
 }
 
 /// Whether a file may be a part of the program itself.
-pub(super) fn is_work(name: &str) -> bool {
+pub(crate) fn is_work(name: &str) -> bool {
     let lower = name.to_lowercase();
     let stem = stem(&lower);
     let is_test = stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with("_spec");

@@ -4,6 +4,7 @@
 mod candidates;
 pub(crate) mod command;
 pub(crate) mod layout;
+mod log;
 mod steps;
 
 use std::fs::{self, File};
@@ -22,6 +23,8 @@ use gradeline_console::sandbox::{TestDir, files};
 use gradeline_console::session::{Input, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 pub use layout::expected_names;
+pub(crate) use log::LoggedRun;
+use log::RunLog;
 
 use crate::Grader;
 use crate::assignment::{Content, LaidFile, Run, Test};
@@ -47,6 +50,7 @@ pub struct PreparedSubmission<'a> {
     /// Sentences on how it starts otherwise than the assignment says.
     pub(crate) deviations: Vec<String>,
     starts: AtomicU32,
+    log: Option<RunLog>,
     pub(crate) shared: SharedGames,
 }
 
@@ -63,10 +67,22 @@ impl<'a> PreparedSubmission<'a> {
             obstacle: None,
             deviations: Vec::new(),
             starts: AtomicU32::new(0),
+            log: None,
             shared: SharedGames::default(),
         };
         prepared.obstacle = steps::get_ready(&mut prepared).err();
         prepared
+    }
+
+    /// Keeps a log of its runs from now on.
+    pub(crate) fn logged(mut self) -> Self {
+        self.log = Some(RunLog::default());
+        self
+    }
+
+    /// The runs that were logged since the last call.
+    pub(crate) fn take_log(&self) -> Vec<LoggedRun> {
+        self.log.as_ref().map(RunLog::take).unwrap_or_default()
     }
 
     /// A fresh copy of the submission, with the test's files laid over it.
@@ -195,7 +211,10 @@ impl<'a> PreparedSubmission<'a> {
 
     fn launch(&self, test_dir: &TestDir, folder: &str, start: Start) -> Verdict<Session> {
         self.starts.fetch_add(1, Ordering::Relaxed);
-        self.start_uncounted(test_dir, folder, start)
+        let observer = self.log.as_ref().map(|log| log.add(start.clone()));
+        let mut session = self.start_uncounted(test_dir, folder, start)?;
+        observer.into_iter().for_each(|observer| session.observe(observer));
+        Ok(session)
     }
 
     fn start_uncounted(

@@ -1,0 +1,95 @@
+//! Runs the tests on a marked copy of the model, to learn what they type and which lines they reach.
+
+use std::collections::BTreeSet;
+
+use gradeline_text::failure::Failure;
+
+use super::cannot_copy;
+use super::probe::Probe;
+use super::report::{Audit, Cases, UnreachedLine};
+use super::suite::{Suite, first_failure};
+use crate::Grader;
+use crate::assignment::Action;
+use crate::mutants::{Detail, MarkKind, Marked, Marks, ModelCopy, Place, Source};
+use crate::prepare::PreparedSubmission;
+use crate::submission::Submission;
+
+pub(super) struct Survey {
+    /// With the most marks that the model still passes with, which may be none.
+    pub copy: ModelCopy,
+    pub places: Vec<Place>,
+    /// Every run and call that the tests made.
+    pub probes: Vec<Probe>,
+    reached: Marks,
+}
+
+impl Survey {
+    pub(super) fn take(
+        grader: &Grader,
+        model: &Submission,
+        sources: &[Source],
+        suite: &Suite,
+    ) -> Result<Self, Failure> {
+        for detail in [Detail::Comparisons, Detail::Lines] {
+            let (survey, has_passed) =
+                Self::with(Marked::of(sources, detail), grader, model, suite)?;
+            if has_passed {
+                return Ok(survey);
+            }
+        }
+        let unmarked = Marked { files: Vec::new(), places: Vec::new() };
+        Ok(Self::with(unmarked, grader, model, suite)?.0)
+    }
+
+    fn with(
+        marked: Marked,
+        grader: &Grader,
+        model: &Submission,
+        suite: &Suite,
+    ) -> Result<(Self, bool), Failure> {
+        let copy = ModelCopy::new(model, &marked.files).map_err(cannot_copy)?;
+        let (mut probes, mut reached, mut has_passed) = (Vec::new(), Marks::new(), true);
+        let prepared = PreparedSubmission::prepare(grader, &copy.submission).logged();
+        let tests = suite.tests.iter().enumerate();
+        for (index, test) in tests.filter(|(_, test)| !matches!(test.action, Action::Source(_))) {
+            if let Some(result) = first_failure(&prepared, test) {
+                tracing::debug!(test = test.id, reason = ?result.reason, "the marked model fails");
+                has_passed = false;
+            }
+            for run in prepared.take_log() {
+                reached.extend(&run.marks);
+                probes.extend(Probe::all_in(run, index, &prepared, test));
+            }
+        }
+        drop(prepared);
+        Ok((Self { copy, places: marked.places, probes, reached }, has_passed))
+    }
+
+    pub(super) fn describe(&self, sources: &[Source], suite: &Suite, audit: &mut Audit) {
+        for (index, test) in suite.tests.iter().enumerate().filter(|(_, test)| chooses_cases(test))
+        {
+            let probes = self.probes.iter().filter(|probe| probe.test == index);
+            audit
+                .cases
+                .push(Cases { test: test.id.clone(), inputs: probes.map(Probe::shown).collect() });
+        }
+        if self.reached.is_empty() {
+            let note = "Which lines the tests reach is not known: no test runs the model, or it does not run with marks in it.";
+            return audit.notes.push(note.to_owned());
+        }
+        let places = self.places.iter().enumerate();
+        let missed = places.filter(|(mark, place)| {
+            place.kind == MarkKind::Statement && !self.reached.contains(mark)
+        });
+        let lines: BTreeSet<_> = missed.map(|(_, place)| (place.source, place.line)).collect();
+        audit.unreached.extend(lines.into_iter().map(|(index, line)| {
+            let Source { file, text, .. } = &sources[index];
+            let code = text.lines().nth(line - 1).unwrap_or_default().trim().to_owned();
+            UnreachedLine { file: file.clone(), line, code }
+        }));
+    }
+}
+
+fn chooses_cases(_test: &crate::assignment::Test) -> bool {
+    false
+}
