@@ -44,9 +44,8 @@ impl Needs {
         }
         for test in running() {
             let is_played = matches!(test.action, Action::Player { .. });
-            let called = test.entry.as_deref().filter(|_| is_played || test.call.is_some());
-            let languages =
-                [called.and_then(Language::of_file), is_played.then_some(Language::Python)];
+            let called = test.language().filter(|_| is_played || test.call.is_some());
+            let languages = [called, is_played.then_some(Language::Python)];
             programs.extend(languages.into_iter().flatten().map(|it| it.interpreter().to_owned()));
         }
         Self { programs }

@@ -48,7 +48,7 @@ a-call-and-its-value:
     call: "ask(\"n? \")"
     dialogue: |
       n? <<4>>
-    assert: "result == [4]"
+    returns: "[4]"
 
 chance-that-no-input-depends-on:
   program: |

@@ -30,6 +30,23 @@ fn keys() {
 }
 
 #[test]
+fn calls() {
+    check("calls");
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn calls_in_ruby() {
+    check("calls-in-ruby");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn calls_in_java() {
+    check("calls-in-java");
+}
+
+#[test]
 fn results() {
     check("results");
 }

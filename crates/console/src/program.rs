@@ -11,7 +11,7 @@ use crate::console::{Host, HostOptions, Start, THINK};
 use crate::language::Language;
 use crate::process::Status;
 use crate::sandbox::Policy;
-use crate::session::call::{Call, Returned};
+use crate::session::call::Call;
 use crate::session::{self, Event, Input, Keys, Phase};
 
 /// A console program, and how to run it.
@@ -222,7 +222,9 @@ impl Session {
     fn check_turn(&self) -> Result<(), Error> {
         match (&self.turn.0.phase, self.turn.0.returned()) {
             (Phase::Stopped(why, limits), _) => Err(self.error(&why.describe(limits))),
-            (_, Some(Returned { trace: Some(trace), .. })) => Err(self.error(trace.trim_end())),
+            (_, Some(returned)) if let Some(why) = returned.problem() => {
+                Err(self.error(why.trim_end()))
+            }
             _ => Ok(()),
         }
     }
@@ -257,7 +259,7 @@ impl Turn {
 
     /// What a call returned, as Python's `repr` or Ruby's `inspect` shows it.
     pub fn returned(&self) -> Option<&str> {
-        self.0.returned().filter(|it| it.trace.is_none()).map(|returned| returned.shown.as_str())
+        self.0.returned().filter(|it| it.has_value()).map(|returned| returned.shown.as_str())
     }
 }
 

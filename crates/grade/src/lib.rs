@@ -26,5 +26,6 @@ pub mod store;
 pub mod submission;
 mod timing;
 mod transcript;
+pub mod value;
 
 pub use grader::{Grader, Options};

@@ -55,6 +55,17 @@ pub(crate) fn program_failure(turn: &Turn) -> Option<Box<Reason>> {
 
 /// Why a call gave no value, if it gave none.
 pub(crate) fn call_failure(result: &Returned) -> Option<Box<Reason>> {
+    if let Some(why) = &result.mistake {
+        return Some(because(
+            ReasonKind::AssignmentError,
+            format!("The call can't be judged, as {why}"),
+        ));
+    }
+    if let Some(said) = &result.misfit {
+        let why = said.split_whitespace().collect::<Vec<_>>().join(" ");
+        let message = format!("The call does not compile with this program: {why}");
+        return Some(because(ReasonKind::BuildFailed, message));
+    }
     let trace = result.trace.as_ref()?;
     let mut reason = match language::crash(trace, Status::Code(1)) {
         Some(crash) => of_crash(&crash),

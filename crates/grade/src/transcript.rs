@@ -13,15 +13,7 @@ pub(crate) fn of(trace: &Trace) -> impl Iterator<Item = Event> {
 }
 
 fn calling(calls: &[Call]) -> Option<String> {
-    let first = match calls.first()? {
-        Call::Source(source) => source.clone(),
-        Call::Function { name, args } => {
-            format!(
-                "{name}({})",
-                args.iter().map(|it| it.to_string()).collect::<Vec<_>>().join(", ")
-            )
-        }
-    };
+    let first = calls.first()?.shown()?;
     let times = if calls.len() > 1 { format!(", {} times", calls.len()) } else { String::new() };
     Some(format!("Calling {first}{times}"))
 }

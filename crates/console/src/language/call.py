@@ -8,6 +8,8 @@ import _ast
 import os
 import sys
 
+from gradeline_values import OBJECTS, Writer, quoted, shown
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
@@ -15,11 +17,12 @@ if TYPE_CHECKING:
 
 CALLS = os.path.join(os.environ["TMPDIR"], ".gradeline-calls")
 OUTCOMES = os.path.join(os.environ["TMPDIR"], ".gradeline-outcomes")
-MAX_DEPTH = 40
+STDIN = os.path.join(os.environ["TMPDIR"], ".gradeline-stdin")
 #: Shows nothing, but output makes the grader look at once.
 WAKE_GRADER = b"\0"
 POSTPONED_ANNOTATIONS = 0x1000000
-ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
+#: What a statement raises when the arguments or input that it counts on are not there.
+FOR_WANT_OF_INPUT = (IndexError, ValueError, EOFError, StopIteration)
 
 
 class AskedForInput(BaseException):
@@ -65,57 +68,73 @@ def run_statements(path: str, names: "dict[str, Any]") -> None:
     with open(path, "rb") as file:
         source = file.read()
     tree: "Any" = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    takes_input = any(word in source for word in (b"argv", b"stdin", b"open(0"))
     has_skipped, flags = False, 0
     for statement in tree.body:
         code = compile(_ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
         flags |= code.co_flags & POSTPONED_ANNOTATIONS
         try:
             exec(code, names)
-        except (AskedForInput, SystemExit):
+        except (AskedForInput, SystemExit, FileNotFoundError):
             sys.settrace(None)
             has_skipped = True
-        except Exception:
-            # It may have needed what a skipped statement would have set.
+        except Exception as error:
+            # It may also have needed what a skipped statement would have set.
+            has_skipped |= takes_input and isinstance(error, FOR_WANT_OF_INPUT)
             if not has_skipped:
                 raise
 
 
-def load(path: str) -> "dict[str, Any]":
-    module = type(sys)(os.path.splitext(os.path.basename(path))[0])
-    module.__file__ = path
-    sys.modules.setdefault(module.__name__, module)
-    sys.path[0] = os.path.dirname(path)
-    keyboard, screen = NoInput(), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.stdin = keyboard
-    try:
-        run_statements(path, vars(module))
-    finally:
-        sys.stdout.flush()
-        os.dup2(screen, 1)
-        keyboard.is_loading = False
-        sys.stdin = keyboard.real
+def package_of(path: str) -> "tuple[str, str]":
+    """The folder that the file is imported from, and the package that it is in there."""
+    root = folder = os.path.dirname(path)
+    while os.path.exists(os.path.join(root, "__init__.py")) and root != os.path.dirname(root):
+        root = os.path.dirname(root)
+    # A package needs no `__init__.py`.
+    if root == folder and folder.startswith(os.getcwd() + os.sep):
+        root = os.getcwd()
+    return root, folder[len(root) + 1 :].replace(os.sep, ".")
+
+
+def import_file(path: str) -> "dict[str, Any]":
+    folder, (root, package) = os.path.dirname(path), package_of(path)
+    stem = os.path.splitext(os.path.basename(path))[0]
+    is_regular_package = os.path.exists(os.path.join(folder, "__init__.py"))
+    sys.path[:1] = dict.fromkeys([root, folder] if is_regular_package else [folder, root])
+    name = package if stem == "__init__" else f"{package}.{stem}".lstrip(".")
+    if is_regular_package and stem != "__init__":
+        try:
+            __import__(package)
+        except (AskedForInput, SystemExit, Exception):
+            # If the file needs its package, its own import fails and says why.
+            sys.settrace(None)
+        if getattr(sys.modules.get(name), "__file__", None) == path:
+            return vars(sys.modules[name])
+    module = type(sys)(name if stem == "__init__" or is_regular_package else stem)
+    module.__file__, module.__package__ = path, package
+    if stem == "__init__":
+        module.__path__ = [folder]
+    for known_as in (name, module.__name__, stem):
+        sys.modules.setdefault(known_as, module)
+    run_statements(path, vars(module))
     return vars(module)
 
 
-def to_json(value: "Any", depth: int = 0) -> str:
-    """What JSON can't hold becomes its `repr`."""
-    if depth > MAX_DEPTH:
-        return '"..."'
-    if isinstance(value, str):
-        return f'"{value.translate(ESCAPES)}"'
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, (int, float)) and abs(value) < 1e300:
-        return repr(int(value) if isinstance(value, int) else float(value))
-    if isinstance(value, dict):
-        pairs = (f"{to_json(str(key))}:{to_json(item, depth + 1)}" for key, item in value.items())
-        return "{" + ",".join(pairs) + "}"
-    if isinstance(value, (set, frozenset)):
-        value = sorted(value, key=repr)
-    if isinstance(value, (list, tuple)):
-        return "[" + ",".join(to_json(item, depth + 1) for item in value) + "]"
-    return to_json(repr(value))
+def load(path: str) -> "dict[str, Any]":
+    """Imports the file with nothing to read, and with what it prints dropped."""
+    stand_in, keyboard, screen = NoInput(), os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    sys.stdin = stand_in
+    try:
+        return import_file(path)
+    finally:
+        sys.stdout.flush()
+        os.dup2(keyboard, 0)
+        os.dup2(screen, 1)
+        stand_in.is_loading = False
+        sys.stdin = stand_in.real
 
 
 def trace_of(error: BaseException) -> str:
@@ -129,32 +148,56 @@ def trace_of(error: BaseException) -> str:
     return "".join(["Traceback (most recent call last):\n", *lines, *last])
 
 
-def outcome(call: "Any", names: "dict[str, Any]", compiled: "dict[str, Any]") -> str:
-    source = call if isinstance(call, str) else call["name"]
+def compile_call(source: str) -> "list[Any]":
+    """The code of all statements but a last expression, and then the code of that."""
+    tree: "Any" = compile(source, "<call>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    has_value = tree.body and isinstance(tree.body[-1], _ast.Expr)
+    last = _ast.Expression(tree.body.pop().value) if has_value else "None"
+    return [compile(tree, "<call>", "exec"), compile(last, "<call>", "eval")]
+
+
+def raised(error: BaseException) -> str:
+    trace = trace_of(error)
+    is_missing = type(error) is NameError and '"<call>"' in trace and "'" in str(error)
+    missing = quoted(str(error).split("'")[1]) if is_missing else "null"
+    classes = ",".join(quoted(kind.__name__) for kind in type(error).__mro__[:-1])
+    about = f'"classes":[{classes}],"shown":{quoted(shown(error))},"missing":{missing}'
+    return f'{{"trace":{quoted(trace)},{about}}}'
+
+
+def outcome(call: str, names: "dict[str, Any]", compiled: "dict[str, Any]", folder: str) -> str:
+    mode, source = call[0], call[1:]
     try:
         if source not in compiled:
-            compiled[source] = compile(source, "<call>", "eval", dont_inherit=True)
-        value = eval(compiled[source], names)
-        if not isinstance(call, str):
-            value = value(*call["args"])
-        return to_json({"value": value, "shown": repr(value)})
-    except Exception as error:
-        trace = trace_of(error)
-        is_missing = isinstance(error, NameError) and '"<call>"' in trace
-        missing = str(error).split("'")[1] if is_missing else None
-        return to_json({"trace": trace, "missing": missing})
+            compiled[source] = compile_call(source)
+    except SyntaxError as error:
+        return f'{{"mistake":{quoted(f"it is not valid Python: {error.msg}")}}}'
+    if mode == "c":
+        return "{}"
+    if mode == "p":
+        with open(STDIN, "rb") as file:
+            os.dup2(file.fileno(), 0)
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    try:
+        exec(compiled[source][0], names)
+        value = eval(compiled[source][1], names)
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        return raised(error)
+    return f'{{"value":{Writer(folder).write(value)},"shown":{quoted(shown(value))}}}'
 
 
-def serve(names: "dict[str, Any]") -> None:
+def serve(names: "dict[str, Any]", folder: str) -> None:
     compiled: "dict[str, Any]" = {}
-    while os.write(1, WAKE_GRADER) and os.read(0, 1):
+    keyboard = os.dup(0)
+    while os.write(1, WAKE_GRADER) and os.read(keyboard, 1):
         if not os.path.exists(CALLS):
             continue
-        with open(CALLS, encoding="utf-8") as file:
-            # The grader's own JSON, which is Python too.
-            calls = eval(file.read(), {"true": True, "false": False, "null": None})
+        with open(CALLS, encoding="utf-8", newline="") as file:
+            calls = file.read().split("\0")
         os.remove(CALLS)
-        outcomes = [outcome(call, names, compiled) for call in calls]
+        outcomes = [outcome(call, names, compiled, folder) for call in calls if call]
         sys.stdout.flush()
         with open(OUTCOMES, "w", encoding="utf-8", errors="replace") as file:
             file.write(f"[{','.join(outcomes)}]")
@@ -162,11 +205,14 @@ def serve(names: "dict[str, Any]") -> None:
 
 def main() -> None:
     del sys.argv[0]
+    path = os.path.abspath(sys.argv[0])
+    folder = os.path.join(os.path.commonpath([os.getcwd(), path]), "")
     try:
-        names = load(os.path.abspath(sys.argv[0]))
+        names = load(path)
     except Exception as error:
         sys.exit(trace_of(error).rstrip())
-    serve(names)
+    names["__gradeline_objects__"] = OBJECTS
+    serve(names, folder)
 
 
 main()

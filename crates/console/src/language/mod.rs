@@ -21,7 +21,9 @@ use crate::process::Status;
 use crate::sandbox::FOLDER;
 
 /// Files that every program can read.
-pub(crate) const SUPPORT_FILES: [(&str, &str); 3] = [
+pub(crate) const SUPPORT_FILES: [(&str, &str); 5] = [
+    ("GradelineCalls.java", include_str!("GradelineCalls.java")),
+    ("gradeline_values.py", include_str!("gradeline_values.py")),
     ("call.py", include_str!("call.py")),
     ("call.rb", include_str!("call.rb")),
     ("start.rb", include_str!("start.rb")),
@@ -39,14 +41,21 @@ static DEBUGGER: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// The languages whose functions we can call and whose start we can find.
+/// The languages whose functions we can call, and whose source we can check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Python,
     Ruby,
+    Java,
 }
 
 impl Language {
+    pub fn of_source(name: &str) -> Option<Self> {
+        let is_java = name.to_ascii_lowercase().ends_with(".java");
+        Self::of_file(name).or(is_java.then_some(Self::Java))
+    }
+
+    /// The language of a script, which an interpreter starts as it is. Java has none.
     pub fn of_file(name: &str) -> Option<Self> {
         match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
             "py" => Some(Self::Python),
@@ -66,12 +75,17 @@ impl Language {
         match self {
             Self::Python => "python3",
             Self::Ruby => "ruby",
+            Self::Java => "java",
         }
     }
 
     /// The words after the interpreter that load `entry` for calls.
     pub fn harness(self, support: &Path, entry: &str) -> [String; 2] {
-        let name = if self == Self::Python { "call.py" } else { "call.rb" };
+        let name = match self {
+            Self::Python => "call.py",
+            Self::Ruby => "call.rb",
+            Self::Java => "GradelineCalls.java",
+        };
         [support.join(name).to_string_lossy().into_owned(), entry.to_owned()]
     }
 }

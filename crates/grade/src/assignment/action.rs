@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use gradeline_console::language::Language;
 use gradeline_text::yaml::{Fields, Node, Problem, Reader, Value};
 use regex::Regex;
 
@@ -58,7 +59,7 @@ pub(super) fn read(
         let stdout = fields.get("stdout").map(|node| files::pattern(reader, node, folder, names));
         let stdout: Option<Pattern> = stdout.map_or(Some(None), |parsed| parsed.map(Some))?;
         Some(Action::Piped { stdin: stdin.unwrap_or_default(), stdout })
-    } else if fields.has_unknown_key {
+    } else if fields.has_unknown_key || (!has("call") && (has("returns") || has("raises"))) {
         None
     } else if has("call") || (has("exit") && waits) {
         Dialogue::parse("...", names).ok().map(Action::Dialogue)
@@ -128,6 +129,16 @@ fn source(reader: &mut Reader, node: &Node) -> SourceCheck {
         if let (Some(node), Err(error)) = (fields.get(key), glob::any_of(globs)) {
             reader.complain(node, format!("this is no valid glob: {}", error.kind()));
         }
+    }
+    let is_unreadable = |glob: &String| {
+        let extension = Path::new(glob).extension().and_then(|it| it.to_str()).unwrap_or_default();
+        let is_fixed = !extension.is_empty() && extension.chars().all(char::is_alphanumeric);
+        is_fixed && Language::of_source(glob).is_none()
+    };
+    if let Some(files) = fields.get("files").filter(|_| !check.files.is_empty())
+        && check.files.iter().all(is_unreadable)
+    {
+        reader.complain(files, "`source` can check only Python, Ruby and Java files");
     }
     let mut flag = |key| fields.get(key).and_then(|node| reader.flag(node)).unwrap_or_default();
     (check.docstrings, check.header_comment) = (flag("docstrings"), flag("header_comment"));

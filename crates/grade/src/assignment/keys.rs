@@ -1,9 +1,10 @@
 //! Every key of the format, once: the reader takes its valid keys from here, and so does the schema.
 
-use Shape::{Choice, Count, Either, Fields, Flag, List, Map, Number, Text};
+use Shape::{Any, Choice, Count, Either, Fields, Flag, List, Map, Number, Text};
 
 /// What a value may look like.
 pub(super) enum Shape {
+    Any,
     /// Any scalar.
     Text,
     Flag,
@@ -94,12 +95,14 @@ pub(super) const TEST: Keys = table("test", &[&[
     key("dialogue", Text, "The screen as a person would see it: <<input>>, {{captures}}, and ... for any lines."),
     key("stdin", Either(&[TEXTS, Fields(FROM)]), "Piped in, instead of a dialogue."),
     key("stdout", TEXT_OR_FILE, "The whole output expected, instead of a dialogue."),
-    key("call", Text, "Calls one function of the entry file, such as `area(2, 3)`."),
     key("compare", Fields(COMPARE), "Compares the program with the `model`, on examples and on cases like them."),
     key("partial", Flag, "Beside `compare`: each case earns its share of the points."),
+    key("call", Text, "Statements to run in the entry file, such as `area(2, 3)`. The last expression is the value."),
+    key("returns", Any, "The value of `call`, as a literal of the program's language."),
+    key("raises", Text, "The class of exception that `call` must raise."),
     key("player", Text, "A Python function that plays the program, such as `players.py:whole_game`."),
     key("check", Choice(&["start"]), "`start` passes when the program starts as `run` says."),
-    key("source", Fields(SOURCE), "Checks on Python or Ruby source that run nothing."),
+    key("source", Fields(SOURCE), "Checks on Python, Ruby or Java source that run nothing."),
     key("creates", FILES, "Files that the program must write: names, or a map of name to expected text."),
     key("assert", TEXTS, "Expressions over the captures, and over `result` beside a `call`."),
 ], SETTINGS]);

@@ -2,6 +2,7 @@
 //! from the top of the file, and paths on this machine are absolute.
 
 mod action;
+mod call;
 mod compare;
 mod date;
 mod files;
@@ -19,6 +20,7 @@ mod test;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use call::Wanted;
 pub use compare::{Compare, RunInput};
 pub use date::StartDate;
 pub use files::{Content, Created, LaidFile, expected_file};
@@ -166,6 +168,25 @@ impl Run {
             Self::Shell(line) => shlex::split(line).unwrap_or_default(),
             Self::Words(words) => words.clone(),
         }
+    }
+
+    /// The source of the Java class that it starts.
+    pub fn java_file(&self) -> Option<String> {
+        let words = self.words();
+        let mut rest =
+            words.iter().skip_while(|word| word.rsplit('/').next() != Some("java")).skip(1);
+        while let Some(word) = rest.next() {
+            match word.as_str() {
+                "-jar" | "-m" => break,
+                "-cp" | "-classpath" | "--class-path" | "--source" => drop(rest.next()),
+                option if option.starts_with('-') => {}
+                file if file.ends_with(".java") => {
+                    return Some(file.trim_start_matches("./").to_owned());
+                }
+                class => return Some(format!("{}.java", class.replace('.', "/"))),
+            }
+        }
+        None
     }
 
     /// The Python or Ruby file that it names.

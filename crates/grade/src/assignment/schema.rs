@@ -58,6 +58,7 @@ fn of(shape: &Shape, definitions: &mut Map<String, serde_json::Value>) -> Schema
             definitions.insert(keys.title.to_owned(), definition.into());
             json_schema!({"allOf": [{"$ref": format!("#/definitions/{}", keys.title)}]})
         }
+        Shape::Any => json_schema!({}),
         Shape::Either(shapes) => {
             let choices: Vec<Schema> = shapes.iter().map(|shape| of(shape, definitions)).collect();
             json_schema!({"anyOf": choices})

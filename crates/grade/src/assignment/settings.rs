@@ -95,10 +95,16 @@ impl Settings {
             let interpreter = match Path::new(&entry).extension()?.to_str()? {
                 "py" => "python3",
                 "rb" => "ruby",
+                "java" => "java",
                 _ => return None,
             };
             Some(Run::Words(vec![interpreter.to_owned(), entry]))
         })
+    }
+
+    /// The file that `call` and `source` look in.
+    pub(super) fn source_file(&self) -> Option<String> {
+        self.entry().or_else(|| self.run.as_ref()?.java_file())
     }
 
     pub(super) fn entry(&self) -> Option<String> {

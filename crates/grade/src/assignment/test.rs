@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gradeline_console::console::Pace;
+use gradeline_console::language::Language;
 use gradeline_console::limits::Limits;
 use gradeline_results::Visibility;
 use gradeline_text::yaml::{Fields, Node, Problem, Reader};
 
 use super::settings::Settings;
-use super::{Created, LaidFile, Run, action, files, keys, quantity};
+use super::{Created, LaidFile, Run, Wanted, action, call, files, keys, quantity};
 use crate::dialogue::{Dialogue, Expression, MatchMode, Matching, Names, Order, Pattern, Reply};
 use crate::source_check::SourceCheck;
 
@@ -32,10 +33,12 @@ pub struct Test {
     /// `None` only on a source check.
     pub run: Option<Run>,
     pub args: Vec<String>,
-    /// Relative to the submission. Always there beside a `call`.
+    /// Relative to the submission. See also [`Self::source_file`].
     pub entry: Option<String>,
     /// Source text such as `query_equation("5+9+7")`, to run instead of the program.
     pub call: Option<String>,
+    /// `returns` or `raises`.
+    pub wanted: Option<Wanted>,
     pub limits: Limits,
     pub think: Duration,
     pub settle: Duration,
@@ -60,6 +63,16 @@ pub struct Test {
 }
 
 impl Test {
+    /// The file that `call` and `source` look in.
+    pub fn source_file(&self) -> Option<String> {
+        self.entry.clone().or_else(|| self.run.as_ref()?.java_file())
+    }
+
+    /// The language of its calls.
+    pub fn language(&self) -> Option<Language> {
+        Language::of_source(&self.source_file()?)
+    }
+
     /// What its comparisons of text forgive.
     pub fn matching(&self) -> Matching {
         Matching { mode: self.mode, tolerance: self.tolerance, order: self.order }
@@ -111,11 +124,13 @@ pub(super) fn read(
     let fields = reader.fields(node, &keys::names(keys::TEST));
     let id = reader.required(&fields, "id").and_then(|node| reader.word(node));
     let settings = top.overlaid(reader, &fields, folder);
-    let call = fields.get("call").and_then(|node| reader.word(node));
+    let language = settings.source_file().and_then(|name| Language::of_source(&name));
+    let call = fields.get("call").and_then(|node| call::source(reader, node, language));
+    let wanted = call::wanted(reader, &fields, language);
     let mut names = Names::new();
     let action = action::read(reader, &fields, &settings, folder, &mut names);
     let creates = fields.get("creates").map(|n| files::created(reader, n, folder, &mut names));
-    if fields.get("call").is_some() {
+    if fields.get("call").is_some() && fields.get("raises").is_none() {
         names.insert("result".to_owned());
     }
     let mut asserts = Vec::new();
@@ -160,6 +175,7 @@ pub(super) fn read(
         files: settings.files,
         replies: if call.is_some() { Vec::new() } else { settings.replies },
         call,
+        wanted,
         mode: settings.mode,
         tolerance: settings.tolerance,
         order: settings.order,
@@ -181,9 +197,17 @@ fn check_what_to_run(reader: &mut Reader, fields: &Fields, settings: &Settings) 
     if settings.is_in_doubt {
         return;
     }
-    if let Some(key) = needs_entry.filter(|_| settings.entry().is_none()) {
-        let problem = Problem::new(key.span.clone(), "this needs a Python or Ruby file to look in");
-        reader.note(problem.help("name it with `entry`, since `run` names no such script"));
+    // A script with no extension is known by its first line.
+    let can_read = |name: &String| {
+        Language::of_source(name).is_some() || Path::new(name).extension().is_none()
+    };
+    if let Some(key) = needs_entry.filter(|_| !settings.source_file().iter().any(can_read)) {
+        let problem =
+            Problem::new(key.span.clone(), "this needs a Python, Ruby or Java file to look in");
+        reader.note(problem.help(match settings.source_file() {
+            Some(name) => format!("{name} is in none of those languages"),
+            None => "name it with `entry`, since `run` names no such file".to_owned(),
+        }));
     } else if settings.run().is_none() && fields.get("source").is_none() {
         let problem = Problem::new(fields.node.span.clone(), "the key `run` is missing");
         reader

@@ -6,7 +6,6 @@ use gradeline_console::session::{Phase, Turn};
 use gradeline_results::Reason;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, quoted};
-use serde_json::Value;
 
 use super::change::Change;
 use super::draft::{Draft, draft};
@@ -18,6 +17,7 @@ use crate::drivers;
 use crate::prepare::PreparedSubmission;
 use crate::reason;
 use crate::submission::Submission;
+use crate::value::Value;
 
 const TESTS: &str = "tests";
 
@@ -187,17 +187,24 @@ fn body(test: &Test, game: &Game, draft: &Draft) -> String {
         Some(_) => "dialogue: |".to_owned(),
     });
     lines.extend(dialogue.lines().map(|line| format!("  {line}")));
-    let is_steady = |value: &&Value| draft.endings.iter().all(|it| returned(it) == Some(value));
-    // JSON is also an expression, but for its `null`.
-    let result = returned(last).filter(is_steady).map(Value::to_string);
-    if let Some(value) = result.filter(|value| !value.contains("null")) {
-        lines.push(format!("assert: {}", scalar(&format!("result == {value}"))));
+    let is_steady =
+        |value: &Value| draft.endings.iter().all(|it| returned(it).as_ref() == Some(value));
+    let is_literal = |value: &Value| {
+        *value != Value::Nothing && !value.holds(&|it| matches!(it, Value::Object(_)))
+    };
+    if let Some((value, language)) =
+        returned(last).filter(is_steady).filter(is_literal).zip(test.language())
+    {
+        let written = value.source(language);
+        // In quotes, a number could also mean its text.
+        let is_number = value.as_float().is_some_and(f64::is_finite);
+        lines.push(format!("returns: {}", if is_number { written } else { scalar(&written) }));
     }
     lines.iter().map(|line| format!("{}\n", format!("  {line}").trim_end())).collect()
 }
 
-fn returned(turn: &Turn) -> Option<&Value> {
-    turn.returned().map(|it| &it.value)
+fn returned(turn: &Turn) -> Option<Value> {
+    Value::decode(&turn.returned()?.value)
 }
 
 /// Without quotes where YAML plainly needs none.

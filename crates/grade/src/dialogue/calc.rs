@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 200;
 const MAX_BITS: u64 = 4096;
 
 const UNREADABLE: &str = "it is not whole-number arithmetic";
-pub(super) const TOO_LARGE: &str = "the numbers are too large";
+const TOO_LARGE: &str = "the numbers are too large";
 
 type Calculated = Result<BigInt, &'static str>;
 

@@ -21,6 +21,7 @@ mod template;
 pub mod write;
 
 pub(crate) use calc::calc;
+pub(crate) use expression::CallResult;
 pub use expression::{Captures, Expression, Names};
 use gradeline_text::yaml::Problem;
 pub use matching::{MatchMode, Matching, Order};

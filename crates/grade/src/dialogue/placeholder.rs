@@ -82,7 +82,7 @@ impl Placeholder {
         if !self.is_number() {
             return Value::from(text);
         }
-        text.parse::<i128>().map_or_else(|_| Value::from(text.parse::<f64>().ok()), Value::from)
+        super::expression::number(text)
     }
 
     /// What to show a student in its place when nothing matched it.

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use gradeline_console::language::Cause;
 use gradeline_console::session::{Input, Keys, Phase, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 
-use super::{TestRun, begin, files};
+use super::{TestRun, begin, call, files};
 use crate::assignment::{Exit, Test};
 use crate::dialogue::{self, Captures, Dialogue, Mismatch, Reply, Step};
 use crate::outcome::Outcome;
-use crate::reason::{Verdict, because, failure, our_fault};
+use crate::reason::{Verdict, because, our_fault};
 
 /// A program that asks more added questions than this in a row does not accept our answers.
 const MAX_REPLIES: usize = 25;
@@ -27,7 +26,7 @@ pub(crate) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
         let replies = &prepared.replies(test);
         let verdict =
             Conversation { session: &mut session, test, replies, captures: &mut captures }
-                .play(dialogue, first);
+                .play(dialogue, call::with_traceback(test, first));
         outcome.record(&session);
         // Its files are judged as they are once it can no longer write.
         drop(session);
@@ -141,8 +140,7 @@ impl Conversation<'_> {
 
     /// A limit or a crash comes before anything else, unless the dialogue spells that crash out.
     fn check_health(&self, step: &Step, turn: &Turn, matches: bool, before: &Captures) -> Verdict {
-        if let Phase::Crashed(_, crash) = &turn.phase
-            && let Cause::Exception { class, .. } = &crash.cause
+        if let Some(class) = call::exception(turn)
             && matches
         {
             // A dialogue that would match any other exception too does not spell this one out.
@@ -151,7 +149,7 @@ impl Conversation<'_> {
                 return Ok(());
             }
         }
-        failure(turn).map_or(Ok(()), Err)
+        call::failure(self.test, turn).map_or(Ok(()), Err)
     }
 
     fn check_end(&mut self, turn: &Turn, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {
@@ -177,15 +175,12 @@ impl Conversation<'_> {
                 ));
             }
         }
-        if self.test.call.is_some() {
-            self.captures
-                .set("result", &turn.returned().map(|it| it.value.clone()).unwrap_or_default());
-        }
-        check_exit(self.test.exit, turn)
+        call::judge(self.test, turn, &self.session.trace().output(), self.captures)?;
+        check_exit(call::exit(self.test, turn), turn)
     }
 
     fn step(&mut self, input: Input) -> Verdict<Turn> {
-        self.session.step(input).map_err(our_fault)
+        Ok(call::with_traceback(self.test, self.session.step(input).map_err(our_fault)?))
     }
 }
 

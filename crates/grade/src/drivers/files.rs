@@ -26,8 +26,9 @@ pub(super) fn judge_afterwards(
             expected.judge(&text, name, run.test.matching(), captures).map_err(wrong_output)?;
         }
     }
-    let mut asserts = run.test.asserts.iter();
-    asserts.try_for_each(|it| it.check(captures)).map_err(|why| because(ReasonKind::Assertion, why))
+    run.test.asserts.iter().try_for_each(|assert| {
+        assert.check(captures).map_err(|why| super::call::failed_assert(assert, captures, why))
+    })
 }
 
 /// What the program wrote in one of the files under `creates`.

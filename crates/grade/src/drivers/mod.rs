@@ -1,6 +1,7 @@
 //! One driver for each kind of test. A driver runs a test on a prepared submission and gives its
 //! outcomes. It knows nothing of other tests, of overrides' scores or of lateness.
 
+pub(crate) mod call;
 pub(crate) mod dialogue;
 pub(crate) mod files;
 pub(crate) mod piped;
@@ -11,14 +12,14 @@ mod start;
 use gradeline_console::clock::Seed;
 use gradeline_console::sandbox::TestDir;
 use gradeline_console::session::call::Call;
-use gradeline_console::session::{Input, Session, Turn};
+use gradeline_console::session::{Session, Turn};
 use gradeline_results::{Event, TestResult};
 pub(crate) use player::SharedGames;
 
 use crate::assignment::{Action, Test};
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
-use crate::reason::{Verdict, our_fault};
+use crate::reason::Verdict;
 use crate::timing::Timing;
 
 /// One run of one test on one submission.
@@ -107,9 +108,5 @@ pub fn begin(
     let Some(source) = &test.call else {
         return prepared.start(test_dir, prepared.program(test, &[], seed)?);
     };
-    let (mut session, mut turn) = prepared.start(test_dir, prepared.harness(test, seed)?)?;
-    if turn.is_waiting() {
-        turn = session.step(Input::Call(vec![Call::Source(source.clone())])).map_err(our_fault)?;
-    }
-    Ok((session, turn))
+    call::begin(prepared, test, test_dir, seed, Call::Source(source.clone()))
 }

@@ -3,15 +3,16 @@
 use gradeline_console::clock::Seed;
 use gradeline_console::console::{Start, Stdin};
 use gradeline_console::sandbox::TestDir;
+use gradeline_console::session::call::Call;
 use gradeline_console::session::{Session, Turn};
 
 use super::dialogue::{check_exit, wrong_output};
-use super::{TestRun, files};
+use super::{TestRun, call, files};
 use crate::assignment::Test;
 use crate::dialogue::{Captures, Pattern};
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
-use crate::reason::{Verdict, failure};
+use crate::reason::Verdict;
 
 pub(super) fn run(run: TestRun, stdin: &str, expected: Option<&Pattern>) -> Outcome {
     let TestRun { prepared, test, .. } = run;
@@ -19,7 +20,7 @@ pub(super) fn run(run: TestRun, stdin: &str, expected: Option<&Pattern>) -> Outc
         let (test_dir, mut captures) = (prepared.test_dir(test)?, Captures::default());
         let (session, turn) = run_to_end(prepared, test, &test_dir, run.seed(), stdin)?;
         outcome.record(&session);
-        failure(&turn).map_or(Ok(()), Err)?;
+        call::failure(test, &turn).map_or(Ok(()), Err)?;
         if let Some(expected) = expected {
             let subject = match turn.errors.is_empty() {
                 true => "the output",
@@ -29,12 +30,13 @@ pub(super) fn run(run: TestRun, stdin: &str, expected: Option<&Pattern>) -> Outc
                 .judge(&turn.text, subject, test.matching(), &mut captures)
                 .map_err(wrong_output)?;
         }
-        check_exit(test.exit, &turn)?;
+        call::judge(test, &turn, &turn.text, &mut captures)?;
+        check_exit(call::exit(test, &turn), &turn)?;
         files::judge_afterwards(run, &test_dir, &mut captures)
     })
 }
 
-/// Runs the test's program on pipes, where it has only one turn.
+/// Runs the test's program or call on pipes, where it has only one turn.
 pub(crate) fn run_to_end(
     prepared: &PreparedSubmission,
     test: &Test,
@@ -42,6 +44,10 @@ pub(crate) fn run_to_end(
     seed: Seed,
     stdin: &str,
 ) -> Verdict<(Session, Turn)> {
+    if let Some(source) = test.call.clone() {
+        let piped = Call::Piped { source, stdin: stdin.to_owned() };
+        return call::begin(prepared, test, test_dir, seed, piped);
+    }
     let stdin = Stdin::Piped(stdin.as_bytes().to_vec());
     prepared.start(test_dir, Start { stdin, ..prepared.program(test, &[], seed)? })
 }

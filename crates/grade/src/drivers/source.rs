@@ -25,7 +25,7 @@ fn judge(TestRun { prepared, test, .. }: TestRun, check: &SourceCheck) -> Verdic
     let root = layout::root(&prepared.files, &layout::expected_names(&prepared.grader.assignment));
     let inner = |name: &str| name.strip_prefix(&root).map(str::to_owned);
     let names: Vec<_> = prepared.files.iter().filter_map(|name| inner(name)).collect();
-    let entry = test.entry.as_ref().and_then(|name| inner(&prepared.entry(name)?));
+    let entry = test.source_file().and_then(|name| inner(&prepared.entry(&name)?));
     let read = |name: &String| {
         let bytes = files::read(folder, &Path::new(&root).join(name), MAX_FILE_BYTES).ok()?;
         Some((name.clone(), text_of(&bytes)))

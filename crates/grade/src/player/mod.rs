@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use gradeline_console::process::{self, scratch::Folder};
 use include_dir::{Dir, include_dir};
-pub use protocol::{CallReport, Request, Task, TurnReport};
+pub use protocol::{CallReport, CallRequest, Request, Task, TurnReport};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use serde::Serialize;
 

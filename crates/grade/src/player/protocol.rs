@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use gradeline_console::language::Language;
 use gradeline_console::session::Keys;
 use gradeline_console::session::call::Call;
 use gradeline_results::{Event, Reason};
@@ -31,9 +32,7 @@ pub enum Request {
         stdin: Option<String>,
         time_of_day: Option<u32>,
     },
-    Call {
-        calls: Vec<Call>,
-    },
+    Call(CallRequest),
     Input {
         key: Keys,
         think: f64,
@@ -100,6 +99,29 @@ pub struct TurnReport {
     /// Once all calls have returned.
     pub outcomes: Option<Vec<CallReport>>,
     pub failure: Option<Box<Reason>>,
+    /// That of the entry file.
+    pub language: Option<String>,
+}
+
+/// Source with gaps: an argument goes between each two of its `parts`.
+#[derive(Debug, Deserialize)]
+pub struct CallRequest {
+    parts: Vec<String>,
+    args: Vec<Value>,
+    times: usize,
+}
+
+impl CallRequest {
+    pub fn calls(&self, language: Language) -> Option<Vec<Call>> {
+        let (first, rest) = self.parts.split_first()?;
+        let (mut source, mut shown) = (first.clone(), first.clone());
+        for (argument, part) in self.args.iter().zip(rest) {
+            let argument = crate::value::Value::decode(argument)?;
+            source += &(argument.argument(language) + part);
+            shown += &(argument.source(language) + part);
+        }
+        Some(vec![Call::Written { source, shown }; self.times])
+    }
 }
 
 #[derive(Serialize)]

@@ -3,6 +3,7 @@
 
 mod candidates;
 pub(crate) mod command;
+mod harness;
 pub(crate) mod layout;
 mod log;
 mod steps;
@@ -158,32 +159,6 @@ impl<'a> PreparedSubmission<'a> {
             }
         };
         Ok(self.settings(test, words, seed))
-    }
-
-    /// How to start the harness that loads the entry file for calls.
-    pub fn harness(&self, test: &Test, seed: Seed) -> Verdict<Start> {
-        let no_entry =
-            || because(ReasonKind::AssignmentError, "A call needs `entry`, a Python or Ruby file");
-        let named = test.entry.as_ref().ok_or_else(no_entry)?;
-        let is_laid = test
-            .files
-            .iter()
-            .chain(&self.grader.assignment.support)
-            .any(|it| it.name == Path::new(named));
-        let entry = if is_laid { Some(self.path(named)) } else { self.entry(named) };
-        let entry = entry.ok_or_else(|| file_missing(named))?;
-        let language =
-            Language::of_file(&entry).or(Language::of_file(named)).ok_or_else(no_entry)?;
-        let fits = |word: &String| {
-            Language::of_interpreter(word) == Some(language) && Language::of_file(word).is_none()
-        };
-        let interpreter = test.run.iter().flat_map(Run::words).find(fits);
-        let up = "../".repeat(self.working_folder().matches('/').count());
-        let entry =
-            entry.strip_prefix(self.working_folder()).map_or_else(|| up + &entry, str::to_owned);
-        let mut words = vec![interpreter.unwrap_or_else(|| language.interpreter().to_owned())];
-        words.extend(language.harness(&self.grader.host.sandbox().support_inside(), &entry));
-        Ok(self.settings(test, [words, test.args.clone()].concat(), seed))
     }
 
     /// Starts a program, and runs it until it first waits for input or ends.

@@ -1,12 +1,14 @@
-//! Checks on Python and Ruby source that run nothing.
+//! Checks on Python, Ruby and Java source that run nothing.
 
 pub(crate) mod glob;
+mod java;
 mod outline;
 mod python;
 mod ruby;
 mod rules;
 
 use outline::Outline;
+pub(crate) use outline::parse;
 
 /// What a test's `source` key asks for.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,8 +61,8 @@ impl SourceCheck {
         }
         if outlines.is_empty() && findings.is_empty() {
             let message = match self.files.as_slice() {
-                [] => "The main file is missing, or is neither Python nor Ruby.".to_owned(),
-                globs => format!("No Python or Ruby file matches {}.", globs.join(" or ")),
+                [] => "The main file is missing, or is not Python, Ruby or Java.".to_owned(),
+                globs => format!("No Python, Ruby or Java file matches {}.", globs.join(" or ")),
             };
             return vec![Finding { file: None, line: None, message }];
         }

@@ -3,20 +3,15 @@
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
+use gradeline_console::language::Language;
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
-use super::{Finding, python, ruby};
+use super::{Finding, java, python, ruby};
 
 const MAX_BYTES: usize = 1 << 20;
 /// The parser reports progress every hundred operations or so. Counting those, and not time,
 /// gives the same verdict on every machine.
 const MAX_PROGRESS_REPORTS: usize = 50_000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
-    Python,
-    Ruby,
-}
 
 /// Rows count from 0.
 pub(super) struct Outline {
@@ -60,13 +55,14 @@ pub(super) struct Place<'t> {
 }
 
 impl Outline {
-    /// `None` for a file in neither language.
+    /// `None` for a file in another language.
     pub(super) fn of(name: &str, text: &str) -> Option<Result<Self, Finding>> {
         let first_line = text.lines().next().unwrap_or_default();
         let extension = Path::new(name).extension().map(|found| found.to_ascii_lowercase());
         let language = match extension.as_ref().and_then(|found| found.to_str()) {
             Some("py") => Language::Python,
             Some("rb") => Language::Ruby,
+            Some("java") => Language::Java,
             None if first_line.starts_with("#!") && first_line.contains("python") => {
                 Language::Python
             }
@@ -100,12 +96,13 @@ impl Outline {
             calls: Vec::new(),
             code_rows: vec![false; lines.len()],
         };
-        let is_token = |node: &Node| node.child_count() == 0 && node.kind() != "comment";
+        let is_token = |node: &Node| node.child_count() == 0 && !node.kind().ends_with("comment");
         for row in places.iter().map(|place| place.node).filter(is_token).flat_map(rows) {
             outline.code_rows[row] = !lines[row].trim().is_empty();
         }
         match language {
             Language::Python => python::fill(&mut outline, &places, text),
+            Language::Java => java::fill(&mut outline, &places, text),
             Language::Ruby => ruby::fill(&mut outline, &places, text, &lines),
         }
         Ok(outline)
@@ -144,10 +141,11 @@ pub(super) fn string_argument<'s>(call: Node, text: &'s str) -> Option<&'s str> 
     (argument.kind() == "string").then(|| source(argument, text).trim_matches(['"', '\'']))
 }
 
-fn parse(text: &str, language: Language) -> Option<Tree> {
+pub(crate) fn parse(text: &str, language: Language) -> Option<Tree> {
     let mut parser = Parser::new();
     let grammar = match language {
         Language::Python => tree_sitter_python::LANGUAGE,
+        Language::Java => tree_sitter_java::LANGUAGE,
         Language::Ruby => tree_sitter_ruby::LANGUAGE,
     };
     parser.set_language(&grammar.into()).ok().filter(|()| text.len() <= MAX_BYTES)?;
@@ -169,6 +167,14 @@ fn parse(text: &str, language: Language) -> Option<Tree> {
 fn places(tree: &Tree, language: Language) -> Vec<Place<'_>> {
     let scopes: &[&str] = match language {
         Language::Python => &["class_definition", "function_definition"],
+        Language::Java => &[
+            "class_declaration",
+            "enum_declaration",
+            "interface_declaration",
+            "record_declaration",
+            "method_declaration",
+            "constructor_declaration",
+        ],
         Language::Ruby => &["class", "module", "method", "singleton_method"],
     };
     let root = tree.root_node();

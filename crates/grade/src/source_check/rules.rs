@@ -1,6 +1,8 @@
 //! The rules of a source check, over the outlines of its files.
 
-use super::outline::{Function, Language, Outline, Owner};
+use gradeline_console::language::Language;
+
+use super::outline::{Function, Outline, Owner};
 use super::{Finding, SourceCheck};
 
 /// Without `is_complete`, some file could not be outlined.
@@ -91,13 +93,14 @@ fn undocumented<'a>(check: &'a SourceCheck, outline: &'a Outline) -> impl Iterat
             function.owner != Owner::Function
                 && !function.name.starts_with("__")
                 && function.name != "initialize"
+                && function.owner != Owner::Class(function.name.clone())
         }
         false => check.functions.iter().any(|(name, _)| is_named(function, name)),
     };
     outline.functions.iter().filter(needs_one).filter(|f| !f.is_documented).map(|function| {
         let advice = match outline.language {
             Language::Python => "a docstring: a string on the first line of its body",
-            Language::Ruby => "a comment on the line above it",
+            Language::Ruby | Language::Java => "a comment on the line above it",
         };
         Finding::at(&outline.file, function.row, format!("`{}` needs {advice}.", function.name))
     })
@@ -129,14 +132,27 @@ fn import_of(forbidden: &str, outline: &Outline) -> Option<Finding> {
 fn call_of(forbidden: &str, outline: &Outline, outlines: &[Outline]) -> Option<Finding> {
     let wanted = forbidden.replace("::", ".").replace('#', ".");
     let wanted = wanted.trim_start_matches('.').trim_end_matches("()");
+    // Java's calls are mostly written without their package.
+    let wanted = match wanted.find(char::is_uppercase) {
+        Some(class) if outline.language == Language::Java && wanted.starts_with("java") => {
+            &wanted[class..]
+        }
+        _ => wanted.trim_start_matches("new "),
+    };
     let own: Vec<_> = functions(outlines).filter(|(_, function)| function.name == wanted).collect();
     let (_, row) = outline.calls.iter().find(|(name, row)| {
         let Some(receiver) = name.strip_suffix(wanted) else { return false };
         let calls_own = |(home, function): &(&Outline, &Function)| {
             let is_method = matches!(function.owner, Owner::Class(_));
             match receiver {
-                "" => !is_method || outline.language == Language::Ruby,
+                "" => !is_method || outline.language != Language::Python,
                 "self." => is_method,
+                // A class of another name is not the student's, as in `Arrays.sort`.
+                _ if outline.language == Language::Java
+                    && receiver.starts_with(char::is_uppercase) =>
+                {
+                    function.owner == Owner::Class(receiver.trim_end_matches('.').to_owned())
+                }
                 // A `sort` whose body says `items.sort` only wraps the real one.
                 _ => is_method && !(home.file == outline.file && function.body.contains(row)),
             }

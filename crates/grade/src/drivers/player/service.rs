@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use gradeline_console::console::{Start, Stdin};
 use gradeline_console::sandbox::{TestDir, files};
-use gradeline_console::session::call::{Call, Returned};
+use gradeline_console::session::call::Returned;
 use gradeline_console::session::{Input, Phase, Session, Turn};
 use gradeline_results::{Event, ReasonKind};
 use serde_json::{Value, json};
@@ -18,9 +18,9 @@ use super::shared::Played;
 use crate::assignment::Test;
 use crate::dialogue::{Reply, calc};
 use crate::drivers::TestRun;
-use crate::drivers::files::MAX_FILE_BYTES;
+use crate::drivers::files::{MAX_FILE_BYTES, text_of};
 use crate::outcome::Outcome;
-use crate::player::{CallReport, Request, TurnReport};
+use crate::player::{CallReport, CallRequest, Request, TurnReport};
 use crate::prepare::{PreparedSubmission, command};
 use crate::prompts::{Explorer, Prompt, menu_key};
 use crate::reason::{Verdict, because, call_failure, our_fault, program_failure};
@@ -59,7 +59,7 @@ impl<'a> Service<'a> {
         let (prepared, test_dir) = (self.prepared, self.game.test_dir.clone());
         let turn = match request {
             Request::Start { args, stdin, time_of_day } => self.start(&args, stdin, time_of_day)?,
-            Request::Call { calls } => self.call(calls)?,
+            Request::Call(request) => self.call(&request)?,
             Request::Input { key, think } => {
                 self.step(Input::Type { keys: key, think: seconds(think)? })?
             }
@@ -78,7 +78,7 @@ impl<'a> Service<'a> {
             Request::Read { name } => {
                 return match files::read(test_dir.folder(), &prepared.place(&name), MAX_FILE_BYTES)
                 {
-                    Ok(bytes) => Ok(json!(String::from_utf8_lossy(&bytes))),
+                    Ok(bytes) => Ok(json!(text_of(&bytes))),
                     Err(error) if error.kind() == ErrorKind::NotFound => Ok(Value::Null),
                     Err(error) => Err(because(
                         ReasonKind::MissingFile,
@@ -134,12 +134,15 @@ impl<'a> Service<'a> {
     fn launch(&mut self, start: Start, is_harness: bool) -> Verdict<Turn> {
         let start = Start { calendar: Some(self.game.calendar), ..start };
         self.game.is_harness = is_harness;
-        let (session, first) = self.prepared.start(&self.game.test_dir, start)?;
+        let (session, first) = match is_harness {
+            true => self.prepared.load(self.test, &self.game.test_dir, start)?,
+            false => self.prepared.start(&self.game.test_dir, start)?,
+        };
         self.game.session = Some(session);
         Ok(first)
     }
 
-    fn call(&mut self, calls: Vec<Call>) -> Verdict<Turn> {
+    fn call(&mut self, request: &CallRequest) -> Verdict<Turn> {
         let is_free = |session: &Session| !session.is_calling();
         if !(self.game.is_harness && self.game.session.as_ref().is_some_and(is_free)) {
             let harness = self.prepared.harness(self.test, self.game.next_seed()?)?;
@@ -149,7 +152,10 @@ impl<'a> Service<'a> {
                 return Ok(turn);
             }
         }
-        self.step(Input::Call(calls))
+        let calls = self.test.language().and_then(|language| request.calls(language));
+        self.step(Input::Call(
+            calls.ok_or_else(|| players_fault("these arguments can't be passed"))?,
+        ))
     }
 
     fn step(&mut self, input: Input) -> Verdict<Turn> {
@@ -170,6 +176,9 @@ impl<'a> Service<'a> {
             Some(reason) if reason.kind.is_error() => return Err(reason),
             failure => failure,
         };
+        if let Some(mistake) = turn.returned().and_then(|it| it.mistake.as_ref()) {
+            return Err(players_fault(format!("its call can't be judged, as {mistake}")));
+        }
         let report_call =
             |it: &Returned| CallReport { failure: call_failure(it), value: it.value.clone() };
         let report = TurnReport {
@@ -181,6 +190,7 @@ impl<'a> Service<'a> {
                 _ => None,
             },
             failure,
+            language: self.test.language().map(|language| format!("{language:?}")),
             text: turn.text,
         };
         serde_json::to_value(report).map_err(our_fault)

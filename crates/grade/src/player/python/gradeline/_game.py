@@ -10,6 +10,7 @@ from typing import Any, Callable, NoReturn, TypeVar
 from ._channel import Channel
 from ._prompts import likely_answers, listed_choice
 from ._turn import Screen, Turn
+from ._values import decode, encode
 from ._verdicts import Blocked, Crash, Failure, LeftOut, from_reason
 
 Result = TypeVar("Result")
@@ -27,6 +28,8 @@ class Game:
         self.elapsed = 0.0
         self._channel = channel
         self._notes: list[str] = []
+        #: Stands for the process that calls go to, which its objects can't outlive.
+        self._loading: dict[str, Any] = {}
         self._events: list[dict[str, str]] = []
         self._shortfall: Failure | None = None
 
@@ -102,7 +105,7 @@ class Game:
 
     def begin_call(self, function: str, *args: object) -> Turn:
         """Calls a function of the entry file, until it returns or waits for input."""
-        return self._accept(self._calls(function, args, 1))
+        return self._accept(self._calls(around_arguments(function, args), args, 1))
 
     def call(self, function: str, *args: object) -> Any:
         """The value of a function that asks for no input."""
@@ -110,14 +113,7 @@ class Game:
 
     def sample(self, function: str, *args: object, times: int) -> list[Any]:
         """The values of many calls, all in one process."""
-        report = self._calls(function, args, times)
-        if self._accept(report).waiting:
-            failure = Failure(f"{function} asked for input, but should only return a value.")
-            failure.kind = "unexpected-input"
-            raise failure
-        if not self.turn.returned:
-            self._ended(f"before {function} returned")
-        return [outcome["value"] for outcome in report["outcomes"]]
+        return self._values(around_arguments(function, args), args, times, function)
 
     def read(self, name: str) -> str | None:
         """The text of a file in the program's folder; None if there is none."""
@@ -136,11 +132,14 @@ class Game:
 
     def passes(self, player: Callable[[Game], object]) -> bool:
         """Plays another test here. If that one fails, its bug need not cost points again."""
+        own, self._shortfall = self._shortfall, None
         try:
             player(self)
-        except Failure:
+            return self._shortfall is None
+        except (Failure, AssertionError):
             return False
-        return True
+        finally:
+            self._shortfall = own
 
     def note(self, text: object) -> None:
         """For the instructor only."""
@@ -172,11 +171,25 @@ class Game:
         """Says that the behaviour could not be observed, so that a person has to look."""
         raise Blocked(message, at=at)
 
-    def _calls(self, function: str, args: tuple[object, ...], times: int) -> Any:
+    def _values(self, parts: list[str], args: tuple[object, ...], times: int, name: str) -> Any:
+        report = self._calls(parts, args, times)
+        if self._accept(report).waiting:
+            failure = Failure(f"{name} asked for input, but should only return a value.")
+            failure.kind = "unexpected-input"
+            raise failure
+        if not self.turn.returned:
+            self._ended(f"before {name} returned")
+        return [decode(it["value"], self, self._loading) for it in report["outcomes"]]
+
+    def _calls(self, parts: list[str], args: tuple[object, ...], times: int) -> Any:
         if not self.can_call:
             raise LeftOut
-        self._events = [{"note": f"Calling {function}({', '.join(map(repr, args))})"}]
-        return self._channel.ask("call", calls=[{"name": function, "args": args}] * times)
+        if not self.turn.returned:
+            self._loading = {}
+        written = [encode(arg, self._loading) for arg in args]
+        shown = "".join(repr(arg) + part for arg, part in zip(args, parts[1:]))
+        self._events = [{"note": f"Calling {parts[0]}{shown}"}]
+        return self._channel.ask("call", parts=parts, args=written, times=times)
 
     def _input(self, key: object, shown: str, think: float | None) -> Turn:
         if not self.turn.waiting:
@@ -191,7 +204,8 @@ class Game:
 
     def _accept(self, report: dict[str, Any]) -> Turn:
         outcomes = report["outcomes"] or []
-        result = outcomes[-1]["value"] if outcomes else None
+        self._loading["language"] = report["language"]
+        result = decode(outcomes[-1]["value"], self, self._loading) if outcomes else None
         returned = report["outcomes"] is not None
         self._events += [{"output": text} for text in [report["text"]] if text]
         screen = Screen(self._events, len(self._events))
@@ -203,6 +217,11 @@ class Game:
             if reason:
                 raise from_reason(reason, self.turn)
         return self.turn
+
+
+def around_arguments(function: str, args: tuple[object, ...]) -> list[str]:
+    """The source of a call, in the parts that its arguments go between."""
+    return [f"{function}(", *[", "] * (len(args) - 1), ")"] if args else [f"{function}()"]
 
 
 def shared(function: Callable[..., Result]) -> Callable[..., Result]:

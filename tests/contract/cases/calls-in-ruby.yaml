@@ -1,0 +1,24 @@
+values-classes-and-exceptions:
+  files:
+    ada/main.rb: |
+      puts "Hello, #{ARGV[0].upcase}"
+      class Stack
+        def initialize = @items = []
+        def push(item) = @items.push(item).size
+        def pop = @items.empty? ? raise(KeyError, "empty") : @items.pop
+      end
+      def same(value) = value
+    task/players.py: |
+      def handles(game):
+          stack = game.call("Stack.new")
+          assert stack.push(10 ** 30) == 1 and stack.pop() == 10 ** 30
+  assignment: |
+    run: ruby main.rb
+    tests:
+      - {id: statements, call: s = Stack.new; s.push(2**70); s.pop, returns: 1180591620717411303424}
+      - {id: hash, call: "same({a: [nil, 0.1]})", returns: "{:a => [nil, 0.1]}"}
+      - {id: symbol-for-text, call: "same(:a)", returns: '"a"'}
+      - {id: subclass, call: Stack.new.pop, raises: IndexError}
+      - {id: piped, call: puts gets.upcase, stdin: hi, stdout: HI}
+      - {id: handles, player: "players.py:handles"}
+  verdicts: {symbol-for-text: failed wrong-output}
