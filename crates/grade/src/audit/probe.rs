@@ -98,16 +98,11 @@ impl Probe {
 
     /// As an example is written under `compare`.
     pub(super) fn shown(&self) -> Value {
-        let call = self.call().map(|call| match call {
-            Call::Source(source) => source.clone(),
-            Call::Function { name, args } => {
-                format!(
-                    "{name}({})",
-                    args.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
-                )
-            }
-        });
-        match (call, self.lines()) {
+        let lines = match self.call() {
+            Some(Call::Piped { stdin, .. }) => stdin.lines().map(str::to_owned).collect(),
+            _ => self.lines(),
+        };
+        match (self.call().and_then(Call::shown), lines) {
             (Some(call), lines) if lines.is_empty() => json!(call),
             (Some(call), lines) => json!({"call": call, "lines": lines}),
             (None, lines) if self.args.is_empty() => json!(lines),

@@ -162,15 +162,10 @@ impl Varier {
 
     fn other_call(&mut self, call: &Call, around: &Surroundings) -> Option<Call> {
         match call {
-            Call::Source(source) => self.other_code(source, around).map(Call::Source),
-            Call::Function { name, args } => {
-                let index = self.index(args.len())?;
-                let mut args = args.clone();
-                args[index] =
-                    serde_json::from_str(&self.other_code(&args[index].to_string(), around)?)
-                        .ok()?;
-                Some(Call::Function { name: name.clone(), args })
+            Call::Piped { source, stdin } => {
+                Some(Call::Piped { source: source.clone(), stdin: self.other_text(stdin, around)? })
             }
+            _ => self.other_code(call.shown()?, around).map(Call::Source),
         }
     }
 
