@@ -1,8 +1,8 @@
 //! `init`, `record`, `grade --update` and `replay`, as an instructor runs them.
 
+mod audit;
 #[path = "../common/mod.rs"]
 mod common;
-mod audit;
 mod init;
 mod record;
 mod replay;

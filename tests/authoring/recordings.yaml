@@ -64,6 +64,21 @@ chance-that-no-input-depends-on:
       The coin says {{text2}}
       You drew {{text3}} and {{n2:int}} coins. 1) Draw 2) Stop: <<2>>
 
+values-that-repeat-and-coins-that-agree-by-chance:
+  program: |
+    import random
+    die, side, price = random.randint(1, 6), random.choice(["heads", "tails"]), random.randint(9, 99) / 4
+    input(f"You rolled {die} and got {side} for {price:.2f}. Again? ")
+    print(f"It was {die} and {side} for {price:.2f}")
+    print(random.randint(0, 1), random.randint(0, 1), random.randint(0, 1))
+  input: "no\n"
+  test: |
+    repeat: 3
+    dialogue: |
+      You rolled {{n1:int}} and got {{text1}} for {{n2:float}}. Again? <<no>>
+      It was {{= n1}} and {{= text1}} for {{= "%.2f" | format(n2)}}
+      {{n5:int}} {{n6:int}} {{n7:int}}
+
 answers-with-a-formula:
   program: |
     import random, sys
@@ -83,7 +98,7 @@ answers-with-a-formula:
     dialogue: |
       {{text1}} = <<= calc(text1) + 500>>
       Keep trying.
-      {{text2}} = <<= calc(text2)>>
+      {{= text1}} = <<= calc(text1)>>
       Correct!
       {{text3}} = <<= calc(text3)>>
       Correct!

@@ -114,3 +114,18 @@ fn a_missing_program_is_named() {
     let error = Program::new("no-such-program").start().err().unwrap().to_string();
     assert!(error.starts_with("no-such-program: "), "{error}");
 }
+
+#[test]
+fn a_full_screen_program_shows_on_the_grid() {
+    let mut game = start(
+        "import curses
+def play(screen):
+    for column in range(2, 5):
+        screen.erase(); screen.box(); screen.addstr(3, column, '@'); screen.getkey()
+curses.wrapper(play)",
+    );
+    let (first, second) = (game.turn().clone(), game.press("l").unwrap());
+    assert_eq!(first.screen()[0], format!("┌{}┐", "─".repeat(78)));
+    assert_eq!(first.screen()[3], format!("│ @{:76}│", ""));
+    assert_eq!(second.screen()[3], format!("│  @{:75}│", ""));
+}

@@ -1,5 +1,7 @@
 //! Finding how a submission starts, naming why it does not, and what players can do.
 
+mod bare;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -17,6 +19,9 @@ struct Case {
     #[serde(default)]
     options: Vec<String>,
     files: BTreeMap<String, String>,
+    /// The files are saved with one byte a character, as editors on Windows do.
+    #[serde(default)]
+    latin_1: bool,
     /// The verdicts of `start` and `greets`: a status, then parts of the reason.
     start: Option<String>,
     greets: String,
@@ -60,7 +65,9 @@ fn check(table: &str) {
         fs::create_dir(&submission).unwrap();
         for (file, text) in &case.files {
             fs::create_dir_all(submission.join(file).parent().unwrap()).unwrap();
-            fs::write(submission.join(file), text).unwrap();
+            let bytes = text.chars().map(|it| it as u8).collect();
+            let bytes: Vec<u8> = if case.latin_1 { bytes } else { text.clone().into() };
+            fs::write(submission.join(file), bytes).unwrap();
         }
         let tests = json!([{"id": "start", "check": "start"}, {"id": "greets", "dialogue": "Name: <<Bo>>\nHi Bo"}]);
         let mut keys = json!({"version": 1, "run": run, "tests": tests});
@@ -98,6 +105,24 @@ fn compiled_and_shell() {
 }
 
 #[test]
+#[ignore = "needs make"]
+fn c_as_courses_build_it() {
+    check("c");
+}
+
+#[test]
+#[ignore = "needs AddressSanitizer and valgrind"]
+fn sanitizers_name_the_students_line() {
+    check("sanitizers");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn java_as_ides_save_it() {
+    check("java");
+}
+
+#[test]
 #[ignore = "needs Ruby"]
 fn ruby() {
     check("ruby");
@@ -127,6 +152,23 @@ fn a_too_old_python_is_named() {
         let result = grade(&folder.path().join("a.yaml"), &folder.path().join("main.py"), &[]);
         assert!(!differs(&result["tests"][0], "blocked | interpreter-too-old"), "{result}");
     }
+}
+
+#[test]
+fn a_drawing_under_loose_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let tests = json!([
+        {"id": "boxed", "stdout": "Box:\n+--+\n|  |"},
+        {"id": "underlined", "stdout": "Box:\n----"},
+    ]);
+    let assignment = json!({"version": 1, "run": "echo box", "match": "loose", "tests": tests});
+    fs::write(folder.path().join("a.yaml"), assignment.to_string()).unwrap();
+    fs::write(folder.path().join("main.sh"), "").unwrap();
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("gradeline");
+    let output =
+        command.current_dir(&folder).args(["grade", "a.yaml", "main.sh"]).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("`boxed` expects a drawing") && !said.contains("underlined"), "{said}");
 }
 
 /// Each test's name there is its verdict.

@@ -32,7 +32,7 @@ pub struct Session {
 
 /// What a program printed before it waited for input or ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Turn(session::Turn);
+pub struct Turn(session::Turn, Vec<String>);
 
 /// The program could not be run, went over a limit, or had ended when there was more to type.
 #[derive(Clone, thiserror::Error)]
@@ -131,7 +131,7 @@ impl Program {
         let test_dir = host.test_dir().map_err(Error::from_cause)?;
         let run = session::Session::start(&host, &test_dir, &start);
         let mut run = run.map_err(|error| Error(format!("{}: {error}", start.words[0])))?;
-        let turn = Turn(run.step(Input::Run).map_err(Error::from_cause)?);
+        let turn = Turn(run.step(Input::Run).map_err(Error::from_cause)?, run.screen());
         let folder = start.folder.unwrap_or_else(|| test_dir.folder().to_owned());
         let session = Session { run, think: self.think, turn, folder, can_call: module.is_some() };
         session.check_turn()?;
@@ -214,7 +214,7 @@ impl Session {
     }
 
     fn step(&mut self, input: Input) -> Result<Turn, Error> {
-        self.turn = Turn(self.run.step(input).map_err(Error::from_cause)?);
+        self.turn = Turn(self.run.step(input).map_err(Error::from_cause)?, self.run.screen());
         self.check_turn().map(|()| self.turn.clone())
     }
 
@@ -240,6 +240,11 @@ impl Turn {
     /// Plain text: no colour, no echo of what was typed, and `\n` at the end of each line.
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// The terminal at the end of the turn: 24 rows of 80 columns, with what was typed and echoed.
+    pub fn screen(&self) -> &[String] {
+        &self.1
     }
 
     /// Whether the program is waiting for input.

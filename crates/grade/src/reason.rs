@@ -1,8 +1,7 @@
 //! Words what went wrong with a program, for a beginner.
 
 use gradeline_console::console::Stop;
-use gradeline_console::language::{self, Cause, Crash, Place};
-use gradeline_console::process::Status;
+use gradeline_console::language::{Cause, Crash, Place};
 use gradeline_console::sandbox::Excess;
 use gradeline_console::session::call::Returned;
 use gradeline_console::session::{Phase, Turn};
@@ -33,7 +32,9 @@ pub(crate) fn our_fault(error: impl std::fmt::Display) -> Box<Reason> {
 /// The crash, limit or debugger that ended a turn, or the exception that ended one of its calls.
 pub fn failure(turn: &Turn) -> Option<Box<Reason>> {
     match &turn.phase {
-        Phase::Returned(results) => results.iter().find_map(call_failure),
+        Phase::Returned(results) => {
+            results.iter().find_map(call_failure).or_else(|| program_failure(turn))
+        }
         _ => program_failure(turn),
     }
 }
@@ -41,8 +42,9 @@ pub fn failure(turn: &Turn) -> Option<Box<Reason>> {
 /// The same, leaving out what happened to calls.
 pub(crate) fn program_failure(turn: &Turn) -> Option<Box<Reason>> {
     match &turn.phase {
-        Phase::Waiting | Phase::Exited(_) | Phase::Returned(_) => None,
-        Phase::Crashed(_, crash) => Some(of_crash(crash)),
+        Phase::Waiting | Phase::Exited(_) | Phase::Returned(_) | Phase::Crashed(..) => {
+            turn.crash().map(|crash| of_crash(&crash))
+        }
         Phase::Stopped(why, limits) => Some(because(kind_of_stop(*why), why.describe(limits))),
         Phase::AtDebugger(debugger) => {
             let call = debugger.call;
@@ -67,8 +69,8 @@ pub(crate) fn call_failure(result: &Returned) -> Option<Box<Reason>> {
         return Some(because(ReasonKind::BuildFailed, message));
     }
     let trace = result.trace.as_ref()?;
-    let mut reason = match language::crash(trace, Status::Code(1)) {
-        Some(crash) => of_crash(&crash),
+    let mut reason = match &result.crash {
+        Some(crash) => of_crash(crash),
         None => Box::new(Reason {
             detail: Some(trace.clone()),
             ..Reason::new(ReasonKind::Crashed, "The call crashed.")
@@ -109,12 +111,17 @@ pub fn of_crash(crash: &Crash) -> Box<Reason> {
             (MissingFile, format!("There is no class {name} to start"))
         }
         Cause::MissingCommand(name) => return program_missing(name),
-        Cause::TooOld { language, version, feature } => (
+        Cause::TooOld { feature, needs } => (
             InterpreterTooOld,
-            format!(
-                "The program uses {feature}, which needs {language} {version}; the one here is too old"
-            ),
+            format!("The program uses {feature}, which needs {needs}; the one here is too old"),
         ),
+        Cause::NoDisplay => {
+            (NotObserved, "The program opens a window, and there is no display here".to_owned())
+        }
+        Cause::Sanitizer { tool, found } => (Sanitizer, format!("{tool} reports: {found}")),
+        Cause::SanitizerFailed => {
+            (GraderError, "The sanitizer or valgrind can't work on this machine".to_owned())
+        }
     };
     let reason = Reason { detail: crash.report.clone(), ..*because(kind, message) };
     placed(Box::new(reason), crash.place.as_ref())

@@ -98,7 +98,7 @@ fn is_a_failure(test: &TestResult) -> bool {
 fn depends_on_test(test: &TestResult) -> bool {
     use ReasonKind::*;
     let kind = test.reason.as_ref().map(|reason| reason.kind);
-    !matches!(kind, Some(Crashed | SyntaxError | BuildFailed | MissingFile))
+    !matches!(kind, Some(Crashed | Sanitizer | SyntaxError | BuildFailed | MissingFile))
 }
 
 fn symptom(test: &TestResult) -> Symptom<'_> {

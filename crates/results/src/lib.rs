@@ -237,6 +237,8 @@ pub enum ReasonKind {
     ExitedEarly,
     ExitCode,
     Crashed,
+    /// A sanitizer or valgrind found a fault.
+    Sanitizer,
     Assertion,
     TimeLimit,
     MemoryLimit,

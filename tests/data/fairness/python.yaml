@@ -66,3 +66,15 @@ cases:
     options: [--run, sh hi.sh]
     files: {hi.sh: "printf 'Name: '; read name; echo Hi $name"}
     greets: passed
+  a-window:
+    files: {greet.py: "raise RuntimeError('no display name and no $DISPLAY environment variable')"}
+    start: blocked | not-observed
+    greets: blocked | no display
+  a-mistake-that-an-old-python-would-explain:
+    files: {greet.py: "\nint[0]"}
+    start: failed | crashed
+    greets: failed | crashed | not subscriptable | greet.py:2
+  a-thread-crashes-while-the-program-asks:
+    files: {greet.py: "import threading\nt = threading.Thread(target=lambda: [][0])\nt.start(); t.join(); input()"}
+    start: failed | crashed
+    greets: failed | crashed | IndexError | greet.py:2

@@ -124,6 +124,11 @@ impl Console {
         self.meter.excuse(files);
     }
 
+    /// The terminal's rows as they stand now. A program on pipes has none.
+    pub fn screen(&mut self) -> Vec<String> {
+        if self.terminal.is_some() { self.streams[0].screen.rows() } else { Vec::new() }
+    }
+
     pub fn limits(&self) -> &Limits {
         &self.limits
     }

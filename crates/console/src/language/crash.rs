@@ -2,6 +2,8 @@
 
 use regex::Captures;
 
+use super::Language;
+use super::version::Version;
 use crate::sandbox::FOLDER;
 
 const MAX_ERROR_CHARACTERS: usize = 200;
@@ -12,6 +14,16 @@ pub struct Crash {
     /// The end of the runtime's report.
     pub report: Option<String>,
     pub place: Option<Place>,
+    /// What would explain it, if the interpreter is older than that.
+    pub(super) newer: Option<Feature>,
+}
+
+/// A part of a language, and the version that brought it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Feature {
+    pub language: Language,
+    pub name: &'static str,
+    pub since: Version,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,12 +51,20 @@ pub enum Cause {
     MissingMainClass(String),
     /// A shell did not find a program that the command names.
     MissingCommand(String),
-    /// The program uses a `feature` that came with `version` of `language`.
+    /// The program uses a `feature` that `needs` a later version, such as `Python 3.12`.
     TooOld {
-        language: &'static str,
-        version: &'static str,
         feature: &'static str,
+        needs: String,
     },
+    /// It tried to open a window.
+    NoDisplay,
+    /// A sanitizer or valgrind `found` a fault, such as `heap-buffer-overflow`.
+    Sanitizer {
+        tool: &'static str,
+        found: String,
+    },
+    /// Such a tool can't work on this machine.
+    SanitizerFailed,
 }
 
 /// A line of the student's code.
@@ -66,7 +86,22 @@ pub struct Debugger {
 impl Crash {
     /// `frame` has the groups `file` and `line`.
     pub(super) fn new(cause: Cause, report: &str, frame: Option<Captures>) -> Self {
-        Self { cause, report: Some(report.to_owned()), place: frame.map(Place::of) }
+        Self { report: Some(report.to_owned()), place: frame.map(Place::of), ..Self::of(cause) }
+    }
+
+    pub(super) fn of(cause: Cause) -> Self {
+        Self { cause, report: None, place: None, newer: None }
+    }
+
+    /// Blames the interpreter, if it is older than a feature that the program seems to use.
+    pub(crate) fn with_version(mut self, of: impl Fn(Language) -> Option<Version>) -> Self {
+        if let Some(Feature { language, name, since }) = self.newer
+            && of(language).is_some_and(|version| version < since)
+        {
+            let needs = format!("{language:?} {}.{}", since.0, since.1);
+            self.cause = Cause::TooOld { feature: name, needs };
+        }
+        self
     }
 }
 
@@ -77,6 +112,7 @@ impl Cause {
                 matches!(class.as_str(), "ZeroDivisionError" | "FloatDomainError")
             }
             Self::Panic(message) => message.contains("divide by zero"),
+            Self::Sanitizer { found, .. } => found.contains("FPE") || found == "division by zero",
             Self::Signal(signal) => *signal == libc::SIGFPE,
             _ => false,
         }

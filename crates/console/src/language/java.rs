@@ -35,8 +35,8 @@ pub(super) fn without_notice(mut text: String) -> String {
 
 pub(super) fn crash(output: &str) -> Option<Crash> {
     if output.contains("java.lang.UnsupportedClassVersionError") {
-        let (language, version, feature) = ("Java", "of a later version", "a class file");
-        return Some(Crash::new(Cause::TooOld { language, version, feature }, output, None));
+        let cause = Cause::TooOld { feature: "a class file", needs: "a later Java".to_owned() };
+        return Some(Crash::new(cause, output, None));
     }
     if let Some((_, rest)) = output.split_once("Error: Could not find or load main class ") {
         let cause = Cause::MissingMainClass(rest.lines().next()?.to_owned());
@@ -48,4 +48,9 @@ pub(super) fn crash(output: &str) -> Option<Crash> {
     let cause = if is_memory { Cause::OutOfMemory } else { Cause::exception(&error[1]) };
     let report = trace.lines().take(10).collect::<Vec<_>>().join("\n");
     Some(Crash::new(cause, &report, FRAME.captures(trace)))
+}
+
+pub(super) fn thread_crash(output: &str) -> Option<Crash> {
+    let trace = &output[output.find("Exception in thread \"")?..];
+    trace.contains("\n\tat ").then(|| crash(trace))?
 }

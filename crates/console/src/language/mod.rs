@@ -6,7 +6,9 @@ mod native;
 mod node;
 mod python;
 mod ruby;
+mod sanitizer;
 mod traceback;
+pub(crate) mod version;
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -34,6 +36,20 @@ pub const STAND_INS: &str = "stand-ins";
 const CRASH_LINES: usize = 12;
 /// Only the end of the output is searched for a crash.
 const TAIL_BYTES: usize = 64 << 10;
+
+/// What the libraries for windows say on a machine that has no screen.
+const NO_DISPLAY: [&str; 10] = [
+    "no display name and no $display",
+    "couldn't connect to display",
+    "could not connect to display",
+    "cannot open display",
+    "can't open display",
+    "failed to open display",
+    "no available video device",
+    "java.awt.headlessexception",
+    "libawt_xawt.so",
+    "importerror: libtk",
+];
 
 static DEBUGGER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -119,15 +135,45 @@ pub fn without_noise(text: String) -> String {
 
 /// The crash that ended a program: a signal, or an exception that nothing caught.
 pub fn crash(output: &str, status: Status) -> Option<Crash> {
+    if status == Status::Code(0) {
+        return None;
+    }
     let tail = &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
     let readers = [python::crash, ruby::crash, java::crash, node::crash, native::panic];
-    let reported = || readers.iter().find_map(|read| read(tail));
-    let mut crash =
-        (status != Status::Code(0)).then(reported)?.or_else(|| native::signal(tail, status))?;
-    let lines: Vec<_> = crash.report.as_deref().unwrap_or(tail).trim_end().lines().collect();
+    let read = || {
+        let crash = readers.iter().find_map(|read| read(tail));
+        let crash = crash.or_else(|| native::signal(tail, status));
+        Some(finished(
+            crash.or_else(|| lacks_display(tail).then(|| Crash::of(Cause::NoDisplay)))?,
+            tail,
+        ))
+    };
+    sanitizer::report(output).or_else(read)
+}
+
+/// A crash that a program may outlive: of one of its threads, or a sanitizer's finding.
+pub(crate) fn survived_crash(output: &str) -> Option<Crash> {
+    let readers =
+        [python::thread_crash, ruby::thread_crash, java::thread_crash, native::thread_panic];
+    let of_thread = || Some(finished(readers.iter().find_map(|read| read(output))?, output));
+    sanitizer::report(output).or_else(of_thread)
+}
+
+/// Cuts the report to its end, and tells a missing screen from the program's own faults.
+fn finished(mut crash: Crash, output: &str) -> Crash {
+    let report = crash.report.as_deref().unwrap_or(output);
+    if lacks_display(report) {
+        crash.cause = Cause::NoDisplay;
+    }
+    let lines: Vec<_> = report.trim_end().lines().collect();
     let last = lines[lines.len().saturating_sub(CRASH_LINES)..].join("\n");
     crash.report = Some(last).filter(|last| !last.is_empty());
-    Some(crash)
+    crash
+}
+
+fn lacks_display(report: &str) -> bool {
+    let report = report.to_lowercase();
+    NO_DISPLAY.iter().any(|said| report.contains(said))
 }
 
 /// Whether the shell that ran the command `words` did not find a program named in it.
@@ -137,7 +183,7 @@ pub(crate) fn command_not_found(output: &str, status: Status, words: &[String]) 
     let name = line.rsplit(": ").nth(1)?;
     let is_named = words.iter().any(|word| word.split([' ', ';']).any(|it| it == name));
     let cause = Cause::MissingCommand(name.to_owned());
-    (status == Status::Code(127) && is_named).then_some(Crash { cause, report: None, place: None })
+    (status == Status::Code(127) && is_named).then_some(Crash::of(cause))
 }
 
 /// Whether a waiting program has stopped at a debugger's prompt.

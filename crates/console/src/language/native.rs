@@ -29,6 +29,12 @@ pub(super) fn panic(output: &str) -> Option<Crash> {
     Some(Crash::new(cause, panic.get(0)?.as_str(), Some(panic)))
 }
 
+/// A panic that ended only its own thread.
+pub(super) fn thread_panic(output: &str) -> Option<Crash> {
+    let crash = output.contains(" panicked at ").then(|| panic(output))??;
+    crash.report.as_ref().is_some_and(|it| !it.starts_with("thread 'main'")).then_some(crash)
+}
+
 /// Behind a wrapper script, a signal shows as a code above 128 and a word from the shell.
 pub(super) fn signal(output: &str, status: Status) -> Option<Crash> {
     let signal = match status {
@@ -39,5 +45,5 @@ pub(super) fn signal(output: &str, status: Status) -> Option<Crash> {
     };
     let is_memory = output.contains("std::bad_alloc") || output.contains("memory allocation of ");
     let cause = if is_memory { Cause::OutOfMemory } else { Cause::Signal(signal) };
-    Some(Crash { cause, report: None, place: None })
+    Some(Crash::of(cause))
 }

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Cause, Crash, is_students, regex};
+use super::crash::Feature;
+use super::version::Version;
+use super::{Cause, Crash, Language, is_students, regex};
 use crate::clock::Seed;
 use crate::sandbox::{FOLDER, SUPPORT};
 
@@ -23,11 +25,11 @@ static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[rustfmt::skip]
-const NEWER: [(&str, &str, &str); 4] = [
-    (r"undefined local variable or method [`']it'", "`it` in a block", "3.4"),
-    (r"uninitialized constant (\w+::)*Data\b", "`Data`", "3.2"),
-    (r"uninitialized constant (\w+::)*Set\b", "`Set` without `require`", "3.2"),
-    (r"undefined method [`']to_set'", "`to_set` without `require`", "3.2"),
+const NEWER: [(&str, &str, Version); 4] = [
+    (r"undefined local variable or method [`']it'", "`it` in a block", (3, 4)),
+    (r"uninitialized constant (\w+::)*Data\b", "`Data`", (3, 2)),
+    (r"uninitialized constant (\w+::)*Set\b", "`Set` without `require`", (3, 2)),
+    (r"undefined method [`']to_set'", "`to_set` without `require`", (3, 2)),
 ];
 
 pub(super) fn variables(support: &Path, seed: Option<Seed>) -> Vec<(&'static str, String)> {
@@ -51,18 +53,19 @@ pub(super) fn crash(output: &str) -> Option<Crash> {
     let (class, text) = (&error["class"], &error["text"]);
     let could_be_newer = matches!(class, "NameError" | "NoMethodError");
     let newer = NEWER.iter().filter(|_| could_be_newer).find(|it| regex(it.0).is_match(text));
-    let cause = match (class, text.strip_prefix("cannot load such file -- "), newer) {
-        (_, _, Some(&(_, feature, version))) => {
-            Cause::TooOld { language: "Ruby", version, feature }
-        }
-        ("LoadError", Some(name), _) if name.starts_with(['.', '/']) => {
+    let newer = newer.map(|&(_, name, since)| Feature { language: Language::Ruby, name, since });
+    let cause = match (class, text.strip_prefix("cannot load such file -- ")) {
+        ("LoadError", Some(name)) if name.starts_with(['.', '/']) => {
             Cause::MissingFile(name.trim_start_matches(FOLDER).trim_start_matches('/').to_owned())
         }
-        ("LoadError", Some(name), _) => {
-            Cause::MissingLibrary { kind: "gem", name: name.to_owned() }
-        }
+        ("LoadError", Some(name)) => Cause::MissingLibrary { kind: "gem", name: name.to_owned() },
         ("NoMemoryError", ..) => Cause::OutOfMemory,
         _ => Cause::exception(format!("{class}: {text}").trim_end_matches([':', ' '])),
     };
-    Some(Crash::new(cause, &trace, FRAME.captures_iter(&trace).find(|it| is_students(&it["file"]))))
+    let frame = FRAME.captures_iter(&trace).find(|it| is_students(&it["file"]));
+    Some(Crash { newer, ..Crash::new(cause, &trace, frame) })
+}
+
+pub(super) fn thread_crash(output: &str) -> Option<Crash> {
+    crash(output.split_once(" terminated with exception (report_on_exception is true):\n")?.1)
 }

@@ -75,6 +75,9 @@ pub struct Returned {
     pub trace: Option<String>,
     /// The exception's class, then the classes that it inherits from.
     pub classes: Vec<String>,
+    /// What the session reads from `trace`.
+    #[serde(skip)]
+    pub crash: Option<crate::language::Crash>,
     /// The function's name, if there is none such.
     pub missing: Option<String>,
     /// What the compiler says of a call that does not fit the program's declarations.

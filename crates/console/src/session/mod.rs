@@ -15,7 +15,7 @@ pub use trace::{Event, Trace};
 pub use turn::{Phase, Turn};
 
 use crate::console::{Console, Host, Output, Pace, Start, State, Stdin};
-use crate::language;
+use crate::language::{self, Crash};
 use crate::process::{LaunchError, Status};
 use crate::sandbox::TestDir;
 
@@ -132,6 +132,11 @@ impl Session {
         &self.trace
     }
 
+    /// The terminal's rows as they stand now. A program on pipes has none.
+    pub fn screen(&mut self) -> Vec<String> {
+        self.console.screen()
+    }
+
     /// The time that has passed for the program.
     pub fn elapsed(&self) -> Duration {
         self.console.now()
@@ -156,6 +161,12 @@ impl Session {
     /// Whether a call has yet to return.
     pub fn is_calling(&self) -> bool {
         self.caller.is_calling()
+    }
+
+    fn crash(&self, output: &str, status: Status) -> Option<Crash> {
+        let toolchain = self.console.run_dir().test_dir().sandbox().toolchain();
+        let version = |language| language::version::of(language, &self.words, toolchain);
+        Some(language::crash(output, status)?.with_version(version))
     }
 
     fn think_and_type(&mut self, keys: Keys, think: Duration) -> io::Result<Turn> {
@@ -188,7 +199,13 @@ impl Session {
         let phase = match state {
             State::Stopped(why) => Phase::Stopped(why, *self.console.limits()),
             State::Waiting => match self.caller.results(&self.console) {
-                Some(results) => Phase::Returned(results),
+                Some(mut results) => {
+                    for result in &mut results {
+                        let trace = result.trace.as_ref();
+                        result.crash = trace.and_then(|it| self.crash(it, Status::Code(1)));
+                    }
+                    Phase::Returned(results)
+                }
                 None => language::debugger(&text).map_or(Phase::Waiting, Phase::AtDebugger),
             },
             // Dying of Ctrl-C is what that key is for.
@@ -198,7 +215,7 @@ impl Session {
             State::Ended(status) => {
                 let output = if errors.is_empty() { &text } else { &errors };
                 let crash = language::command_not_found(output, status, &self.words)
-                    .or_else(|| language::crash(output, status));
+                    .or_else(|| self.crash(output, status));
                 self.divided_by_no_time = self.console.clock_stood_still()
                     && crash.as_ref().is_some_and(|crash| crash.cause.is_division_by_zero());
                 crash.map_or(Phase::Exited(status), |it| Phase::Crashed(status, Box::new(it)))

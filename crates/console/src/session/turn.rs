@@ -2,7 +2,7 @@
 
 use super::call::Returned;
 use crate::console::Stop;
-use crate::language::{Crash, Debugger};
+use crate::language::{self, Crash, Debugger};
 use crate::limits::Limits;
 use crate::process::Status;
 
@@ -50,6 +50,14 @@ impl Turn {
             Status::Code(code) => code,
             Status::Signal(signal) => 128 + signal,
         })
+    }
+
+    /// What ended the program, or else ended a thread of it or was found by a sanitizer.
+    pub fn crash(&self) -> Option<Crash> {
+        match &self.phase {
+            Phase::Crashed(_, crash) => Some(Crash::clone(crash)),
+            _ => [&self.errors, &self.text].into_iter().find_map(|it| language::survived_crash(it)),
+        }
     }
 
     /// The result of the first call, once all have returned.

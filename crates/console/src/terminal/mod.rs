@@ -1,5 +1,6 @@
 //! The pseudo-terminal, and its bytes as text.
 
+mod grid;
 mod screen;
 mod stream;
 

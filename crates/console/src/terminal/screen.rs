@@ -5,6 +5,7 @@
 
 use vte::{Params, Parser, Perform};
 
+use super::grid::Grid;
 use super::{COLUMNS, ROWS};
 
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub struct Screen {
     /// The start of a character that a read cut in two.
     partial: Vec<u8>,
     page: Page,
+    grid: Grid,
     /// The part of the page's first line that an earlier `take` gave out.
     given: String,
     echo: Option<Echo>,
@@ -45,15 +47,25 @@ impl Screen {
         let bytes = [std::mem::take(&mut self.partial).as_slice(), bytes].concat();
         let mut chunks = bytes.utf8_chunks().peekable();
         while let Some(chunk) = chunks.next() {
-            self.parser.advance(&mut self.page, chunk.valid().as_bytes());
+            self.advance(chunk.valid());
             match str::from_utf8(chunk.invalid()) {
                 Ok(_) => {}
                 Err(error) if error.error_len().is_none() && chunks.peek().is_none() => {
                     self.partial = chunk.invalid().to_vec();
                 }
-                Err(_) => self.parser.advance(&mut self.page, "\u{fffd}".as_bytes()),
+                Err(_) => self.advance("\u{fffd}"),
             }
         }
+    }
+
+    fn advance(&mut self, text: &str) {
+        self.parser.advance(&mut self.page, text.as_bytes());
+        self.grid.write(text);
+    }
+
+    /// What the terminal shows now.
+    pub(crate) fn rows(&mut self) -> Vec<String> {
+        self.grid.rows()
     }
 
     /// Nothing more will come.

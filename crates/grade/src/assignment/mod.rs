@@ -16,6 +16,7 @@ mod rubric;
 pub mod schema;
 mod settings;
 mod test;
+mod warnings;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,8 @@ pub struct Assignment {
     pub build: Option<Build>,
     /// Model solutions, each a file or folder: one for each fair reading of the handout.
     pub models: Vec<PathBuf>,
+    /// From the top of the file: laid for the build. Each test lists those that it gets.
+    pub files: Vec<LaidFile>,
     /// Laid only where the student has no such file.
     pub support: Vec<LaidFile>,
     /// A folder of libraries for the load path of Python and Ruby.
@@ -58,7 +61,7 @@ pub struct Assignment {
     /// In the file's order. `needs` may point either way, and has no cycle.
     pub tests: Vec<Test>,
     pub rubric: Rubric,
-    /// One line for each of its files that is not UTF-8.
+    /// One line for each thing that may not be meant, such as a file that is not UTF-8.
     pub warnings: Vec<String>,
 }
 

@@ -27,12 +27,13 @@ pub(super) fn assignment(
     }
     needs::check(reader, nodes);
     let name = fields.get("name").and_then(|node| reader.word(node));
-    let assignment = Assignment {
+    let mut assignment = Assignment {
         name: name.unwrap_or_else(|| folder.file_name().unwrap_or_default().display().to_string()),
         run: top.run(),
         entry: top.entry(),
         build: fields.get("build").and_then(|node| build(reader, node)),
         models: super::compare::models(reader, &fields, &folder),
+        files: top.files.clone(),
         support: fields.get("support").map(|n| files::laid(reader, n, &folder)).unwrap_or_default(),
         stand_ins: fields.get("stand_ins").and_then(|node| stand_ins(reader, node, &folder)),
         allow: fields.get("allow").map(|node| allow(reader, node, &folder)).unwrap_or_default(),
@@ -43,6 +44,7 @@ pub(super) fn assignment(
         folder,
         warnings: std::mem::take(&mut reader.warnings),
     };
+    assignment.warnings.extend(super::warnings::of(&assignment.tests));
     owned.finish(assignment)
 }
 

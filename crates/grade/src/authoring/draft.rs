@@ -5,6 +5,7 @@ use gradeline_console::session::{Keys, Turn};
 use super::answers::{self, Replies, goes_same_way, is_alike};
 use super::keyboard::Game;
 use super::rehearsal::{Rehearsal, unreadable};
+use super::repeats::{self, Script};
 use super::varying::{Hole, Writer};
 use crate::Grader;
 use crate::assignment::Test;
@@ -15,6 +16,8 @@ use crate::reason::Verdict;
 /// Far from the rounds on which the finished test is tried. With eight, a coin shows one side
 /// throughout for one recording in 256.
 const SAMPLE_ROUNDS: std::ops::Range<u32> = 20_000..20_008;
+/// Played only to tell a value that repeats from two that were equal by chance.
+const FURTHER_ROUNDS: std::ops::Range<u32> = 20_008..20_024;
 const RECORDED_ROUND: u32 = 0;
 
 pub(super) struct Draft {
@@ -68,6 +71,9 @@ pub(super) fn draft(
             question = earlier;
         }
     }
+    if repeats::any_in(&writer.holes) {
+        drafter.tie_repeats(&writer.holes)?;
+    }
     for &number in &to_fill_in {
         if let Keys::Line(line) = &game.inputs[number - 1] {
             drafter.inputs[number - 1] = write::input_to_fill_in(line);
@@ -103,6 +109,18 @@ impl Drafter<'_> {
             rehearsal.follow(&dialogue, self.grader.seed(self.test, round), |_, _, _, _| Ok(()))?;
         turns.truncate(inputs.len() + 1);
         Ok(turns)
+    }
+
+    fn tie_repeats(&mut self, holes: &[Hole]) -> Verdict {
+        let mut runs = vec![self.game.turns.clone()];
+        runs.extend(self.runs.iter().map(|run| run.turns.clone()));
+        for round in FURTHER_ROUNDS {
+            runs.push(self.rehearse(&self.inputs, round)?);
+        }
+        let script = Script { screens: self.screens.clone(), inputs: self.inputs.clone() };
+        let tied = repeats::tie(script, holes, &runs, self.test.matching());
+        (self.screens, self.inputs) = (tied.screens, tied.inputs);
+        Ok(())
     }
 
     fn write_screen(&mut self, index: usize, writer: &mut Writer) {

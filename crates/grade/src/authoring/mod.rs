@@ -7,6 +7,7 @@ pub mod keyboard;
 pub mod record;
 mod refresh;
 mod rehearsal;
+mod repeats;
 pub mod update;
 mod varying;
 

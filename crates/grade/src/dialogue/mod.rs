@@ -6,6 +6,7 @@
 mod align;
 mod any_order;
 mod calc;
+mod drawing;
 mod expression;
 mod loose;
 mod matcher;
@@ -21,6 +22,7 @@ mod template;
 pub mod write;
 
 pub(crate) use calc::calc;
+pub use drawing::Drawing;
 pub(crate) use expression::CallResult;
 pub use expression::{Captures, Expression, Names};
 use gradeline_text::yaml::Problem;
@@ -76,6 +78,10 @@ impl Dialogue {
 
     pub fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    pub fn drawings(&self) -> Vec<Drawing> {
+        self.steps.iter().filter_map(|step| step.expected.drawing()).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use super::matcher::{self, Goal};
 use super::mismatch::Mismatch;
 use super::placeholder::Placeholder;
 use super::template::Part;
-use super::{Captures, Matching, Names, Order, Template, align, number, syntax};
+use super::{Captures, Drawing, Matching, Names, Order, Template, align, drawing, number, syntax};
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
@@ -20,6 +20,7 @@ pub struct Pattern {
     pub(super) start: usize,
     /// The lines joined, with neighbouring fixed text as one piece.
     pieces: Vec<Piece>,
+    pub(super) drawing: Option<Drawing>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,7 +88,7 @@ impl Pattern {
             lines.pop();
         }
         lines.dedup_by(|second, first| first.is_any() && second.is_any());
-        Self { pieces: join(&lines), lines, ending, start }
+        Self { pieces: join(&lines), drawing: drawing::find(&lines, ending), lines, ending, start }
     }
 
     /// Matches `text` whole; `subject` is what a message calls it, such as "the output" or a
@@ -99,7 +100,8 @@ impl Pattern {
         matching: impl Into<Matching>,
         captures: &mut Captures,
     ) -> Result<(), Mismatch> {
-        let (text, matching, goal) = (self.tidy(text), matching.into(), Goal::Whole(self.ending));
+        let (text, matching, goal) =
+            (self.tidy(text), self.in_effect(matching), Goal::Whole(self.ending));
         if matcher::matches(&self.pieces, &text, goal, matching, captures).is_some() {
             return Ok(());
         }
@@ -123,7 +125,7 @@ impl Pattern {
         matching: impl Into<Matching>,
         captures: &Captures,
     ) -> bool {
-        let matching = matching.into();
+        let matching = self.in_effect(matching);
         let fits = |text: &str, goal| {
             matcher::matches(&self.pieces, text, goal, matching, &mut captures.clone()).is_some()
         };

@@ -26,7 +26,7 @@ impl Pattern {
     ) -> Result<Edit, String> {
         let tidy = self.tidy(printed);
         let mut actual: Vec<&str> = tidy.split('\n').collect();
-        let pairs = align(self, &tidy, matching.into(), captures);
+        let pairs = align(self, &tidy, self.in_effect(matching), captures);
         let unfit = |pair: &Pair| {
             format!(
                 "the model prints nothing that fits `{}`",

@@ -47,15 +47,14 @@ pub(super) fn exit(test: &Test, turn: &Turn) -> Exit {
     if has_raised || takes_any_code { Exit::Any } else { test.exit }
 }
 
-/// The class of the exception that ended a turn.
-pub(super) fn exception(turn: &Turn) -> Option<&str> {
-    match &turn.phase {
-        Phase::Crashed(_, crash) => match &crash.cause {
-            Cause::Exception { class, .. } => Some(class),
-            _ => None,
-        },
-        _ => turn.returned()?.classes.first().map(String::as_str),
-    }
+/// The class of the exception that ended a turn, or a thread during it.
+pub(super) fn exception(turn: &Turn) -> Option<String> {
+    let raised = turn.returned().and_then(|it| it.classes.first().cloned());
+    raised.or_else(|| match (&turn.phase, turn.crash()?.cause) {
+        (Phase::Stopped(..), _) => None,
+        (_, Cause::Exception { class, .. }) => Some(class),
+        _ => None,
+    })
 }
 
 /// Why an `assert` failed. One that only names the value reads as `returns` does.
@@ -83,7 +82,9 @@ pub(crate) fn is_instance(returned: &Returned, class: &str) -> bool {
 /// The crash or limit that ended a turn, unless it is the exception that the test asks for.
 pub(super) fn failure(test: &Test, turn: &Turn) -> Option<Box<Reason>> {
     let Some(returned) = turn.returned() else { return program_failure(turn) };
-    let crash = call_failure(returned).filter(|_| !raises_as_wanted(test, turn))?;
+    let Some(crash) = call_failure(returned).filter(|_| !raises_as_wanted(test, turn)) else {
+        return program_failure(turn);
+    };
     let (Some(call), Some(wanted)) = (&test.call, &test.wanted) else { return Some(crash) };
     let language = test.language()?;
     let wanted = match wanted {

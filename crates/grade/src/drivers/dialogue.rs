@@ -144,7 +144,7 @@ impl Conversation<'_> {
             && matches
         {
             // A dialogue that would match any other exception too does not spell this one out.
-            let other = turn.text.replace(class, "Other");
+            let other = turn.text.replace(&class, "Other");
             if step.judge(&other, self.test.matching(), &mut before.clone()).is_err() {
                 return Ok(());
             }

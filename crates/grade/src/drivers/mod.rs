@@ -83,6 +83,9 @@ fn worst_round(prepared: &PreparedSubmission, test: &Test) -> Vec<Outcome> {
     let mut worst: Option<Vec<Outcome>> = None;
     for round in 0..test.repeat {
         let mut outcomes = TestRun { prepared, test, round }.drive_at_best_pace();
+        for reason in outcomes.iter_mut().filter_map(|it| it.reason.as_mut()) {
+            prepared.name_own_line(test, reason);
+        }
         for failed in outcomes.iter_mut().filter(|it| round > 0 && it.reason.is_some()) {
             let note =
                 format!("Run {} of {}; each has other random numbers.", round + 1, test.repeat);

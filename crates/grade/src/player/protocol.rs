@@ -92,6 +92,8 @@ pub enum Request {
 #[derive(Serialize)]
 pub struct TurnReport {
     pub text: String,
+    /// The terminal's rows, without the spaces at their ends.
+    pub screen: Vec<String>,
     pub waiting: bool,
     pub exit_code: Option<i32>,
     /// Seconds since the program's start.

@@ -33,6 +33,7 @@ impl PreparedSubmission<'_> {
         let is_there = laid.any(|it| it.name == Path::new(&named))
             || (self.built.is_some() && self.has(&named));
         let entry = if is_there { Some(self.path(&named)) } else { self.entry(&named) };
+        let entry = self.entry(&named).and_then(|own| self.moved_to(&own)).or(entry);
         let entry = entry.ok_or_else(|| file_missing(&named))?;
         let language = Language::of_source(&entry).or(test.language()).ok_or_else(no_entry)?;
         let run: Vec<String> = test.run.iter().flat_map(Run::words).collect();

@@ -8,7 +8,7 @@ use crate::assignment::{Assignment, Run};
 use crate::submission;
 
 /// Folders that hold other people's code, or tests.
-const NOT_THE_WORK: [&str; 9] = [
+const NOT_THE_WORK: [&str; 10] = [
     "test",
     "tests",
     "spec",
@@ -18,7 +18,11 @@ const NOT_THE_WORK: [&str; 9] = [
     "node_modules",
     "site-packages",
     "coverage",
+    "cmakefiles",
 ];
+/// In lower case. Each stands at the top of a project.
+const BUILD_FILES: [&str; 6] =
+    ["makefile", "makefile.txt", "cmakelists.txt", "pom.xml", "build.gradle", "cargo.toml"];
 
 /// The files of the student's that the assignment's commands and entries name.
 pub fn expected_names(assignment: &Assignment) -> Vec<String> {
@@ -48,6 +52,11 @@ pub(crate) fn root(files: &[String], expected: &[String]) -> String {
         return String::new();
     }
     let mut root = String::new();
+    // A build that names no source must read one of these.
+    let holds_build_file = |folder: &str| {
+        let mut names = files.iter().filter_map(|name| name.strip_prefix(folder));
+        expected.is_empty() && names.any(|name| BUILD_FILES.contains(&name.to_lowercase().as_str()))
+    };
     // A README beside a wrapper folder does not make it part of the project.
     let programs: Vec<_> =
         files.iter().filter(|name| submission::is_program(name) && is_work(name)).collect();
@@ -60,7 +69,10 @@ pub(crate) fn root(files: &[String], expected: &[String]) -> String {
         let has_scripts = expected.iter().any(|name| Language::of_file(name).is_some());
         let is_part =
             ["lib", "src", "bin", "app"].contains(&folder) && (has_scripts || !holds_expected);
-        if is_part || !programs.iter().all(|name| name.starts_with(&inner)) {
+        if (is_part && !holds_build_file(&inner))
+            || holds_build_file(&root)
+            || !programs.iter().all(|name| name.starts_with(&inner))
+        {
             break;
         }
         root = inner;

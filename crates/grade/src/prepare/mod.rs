@@ -1,13 +1,17 @@
 //! One submission, built and with its start found: makes a fresh copy for each test, and starts
 //! programs in it.
 
+mod build;
 mod candidates;
 pub(crate) mod command;
+mod compiled;
 mod harness;
 pub(crate) mod layout;
 mod log;
+mod own_line;
 mod steps;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -45,6 +49,8 @@ pub struct PreparedSubmission<'a> {
     found: Option<(String, EntryPoint)>,
     /// Files that are copied to the name that the assignment expects: from, to.
     renamed: Vec<(String, String)>,
+    /// Files that then get another text, or with `None` are removed.
+    rewritten: BTreeMap<String, Option<String>>,
     built: Option<TestDir>,
     /// Why no program can be started.
     obstacle: Option<Box<Reason>>,
@@ -64,6 +70,7 @@ impl<'a> PreparedSubmission<'a> {
             folder: String::new(),
             found: None,
             renamed: Vec::new(),
+            rewritten: BTreeMap::new(),
             built: None,
             obstacle: None,
             deviations: Vec::new(),
@@ -111,6 +118,13 @@ impl<'a> PreparedSubmission<'a> {
             let bytes =
                 files::read(source, Path::new(from), u64::from(u32::MAX)).map_err(our_fault)?;
             test_dir.write(Path::new(to), bytes.as_slice(), 0o755).map_err(our_fault)?;
+        }
+        for (name, text) in self.rewritten.iter().filter(|_| self.built.is_none()) {
+            let changed = match text {
+                Some(text) => test_dir.write(Path::new(name), text.as_bytes(), 0o644),
+                None => files::remove(test_dir.folder(), Path::new(name)),
+            };
+            changed.map_err(our_fault)?;
         }
         let is_absent = |file: &&LaidFile| {
             test_dir.folder().join(folder).join(&file.name).symlink_metadata().is_err()
@@ -272,6 +286,7 @@ impl<'a> PreparedSubmission<'a> {
     fn has(&self, name: &str) -> bool {
         let path = self.path(name);
         self.renamed.iter().any(|(_, to)| *to == path)
+            || self.rewritten.get(&path).is_some_and(Option::is_some)
             || self.source().is_ok_and(|source| source.join(&path).symlink_metadata().is_ok())
     }
 }

@@ -1,17 +1,12 @@
 //! Gets a submission ready for its tests: finds its files, builds it, and finds how it starts.
 
-use gradeline_console::console::{Start, Stdin};
 use gradeline_console::language::Language;
-use gradeline_console::sandbox::TestDir;
 use gradeline_console::session::Input;
-use gradeline_results::{Reason, ReasonKind};
 
 use super::candidates::{EntryPoint, Search};
-use super::{PreparedSubmission, command, layout, run_by, runs_a_module};
-use crate::assignment::{Build, Test};
-use crate::reason::{Verdict, because, failure, our_fault};
-
-const COMPILER_LINES: usize = 40;
+use super::{PreparedSubmission, build, command, compiled, layout, run_by, runs_a_module};
+use crate::assignment::Test;
+use crate::reason::{Verdict, our_fault};
 
 pub(super) fn get_ready(prepared: &mut PreparedSubmission) -> Verdict {
     prepared.source()?;
@@ -24,17 +19,12 @@ pub(super) fn get_ready(prepared: &mut PreparedSubmission) -> Verdict {
     let main = assignment.tests.iter().find(|test| test.run.is_some() && test.call.is_none());
     let script =
         main.and_then(|test| test.run.as_ref()?.script()).filter(|it| expected.contains(it));
-    for name in expected.iter().filter(|name| Some(*name) != script.as_ref()) {
-        let is_free = |file: &&String| !expected.iter().any(|other| **file == prepared.path(other));
-        let meant =
-            layout::meant(&prepared.files, name).filter(is_free).filter(|_| !prepared.has(name));
-        if let Some(meant) = meant {
-            prepared.deviations.push(format!("{name} is missing, so {meant} was taken for it."));
-            prepared.renamed.push((meant.clone(), prepared.path(name)));
-        }
-    }
+    let others = expected.iter().filter(|name| Some(*name) != script.as_ref());
+    compiled::arrange(prepared, |prepared| {
+        others.for_each(|name| take_misnamed(prepared, name, &expected));
+    });
     if let Some(build) = &assignment.build {
-        prepared.built = Some(run_build(prepared, build)?);
+        prepared.built = Some(build::run(prepared, build)?);
     }
     // `python3 -m` names no script, so there the entry stands for it.
     let entry = assignment
@@ -50,6 +40,16 @@ pub(super) fn get_ready(prepared: &mut PreparedSubmission) -> Verdict {
             .insert(0, format!("The program had to be started in the folder {}.", prepared.folder));
     }
     Ok(())
+}
+
+fn take_misnamed(prepared: &mut PreparedSubmission, name: &str, expected: &[String]) {
+    let is_free = |file: &&String| !expected.iter().any(|other| **file == prepared.path(other));
+    let meant =
+        layout::meant(&prepared.files, name).filter(is_free).filter(|_| !prepared.has(name));
+    if let Some(meant) = meant {
+        prepared.deviations.push(format!("{name} is missing, so {meant} was taken for it."));
+        prepared.renamed.push((meant.clone(), prepared.path(name)));
+    }
 }
 
 fn find_start(prepared: &mut PreparedSubmission, test: &Test, script: String) -> Verdict {
@@ -85,28 +85,4 @@ fn find_start(prepared: &mut PreparedSubmission, test: &Test, script: String) ->
     prepared.folder.clone_from(&way.folder);
     prepared.found = Some((script, way));
     Ok(())
-}
-
-fn run_build(prepared: &PreparedSubmission, build: &Build) -> Verdict<TestDir> {
-    let test_dir = prepared.test_dir_in(&prepared.folder, &[])?;
-    let words = command::words(&build.run, &[]);
-    let start =
-        Start { limits: build.limits, stdin: Stdin::Piped(Vec::new()), ..Start::new(words) };
-    let mut session = prepared.start_uncounted(&test_dir, &prepared.folder, start)?;
-    let turn = session.step(Input::Run).map_err(our_fault)?;
-    let message = match (failure(&turn), turn.exit_code()) {
-        (_, Some(0)) => return Ok(test_dir),
-        (Some(reason), _) if reason.kind.is_error() => return Err(reason),
-        (Some(reason), None) => format!("The build was stopped. {}", reason.message),
-        _ => {
-            format!(
-                "The program does not build with `{}`",
-                command::shown(&command::words(&build.run, &[]))
-            )
-        }
-    };
-    let said = session.trace().output();
-    let said = said.lines().take(COMPILER_LINES).map(|line| &line[..line.floor_char_boundary(400)]);
-    let detail = Some(said.collect::<Vec<_>>().join("\n")).filter(|said| !said.is_empty());
-    Err(Box::new(Reason { detail, ..*because(ReasonKind::BuildFailed, message) }))
 }

@@ -30,7 +30,7 @@ impl<'a> Keys<'a> {
         let read = Assignment { warnings: Vec::new(), ..read };
         common.add(format!("{read:?}").replace(&*assignment.folder.to_string_lossy(), ""));
         let laid = assignment.tests.iter().flat_map(|test| &test.files).chain(&assignment.support);
-        let copied = laid.filter_map(|file| {
+        let copied = laid.chain(&assignment.files).filter_map(|file| {
             if let Content::From(path) = &file.content { Some(path) } else { None }
         });
         for path in copied.chain(&assignment.stand_ins) {

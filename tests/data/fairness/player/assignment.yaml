@@ -2,6 +2,7 @@ version: 1
 run: python3 main.py
 tests:
   - {id: talks, player: "players.py:talks", name: "passed"}
+  - {id: screen, player: "players.py:sees_the_screen", name: "passed"}
   - {id: files, player: "players.py:files", name: "passed"}
   - {id: keys_and_time, player: "players.py:keys_and_time", name: "passed"}
   - {id: calls, player: "players.py:calls", name: "passed"}

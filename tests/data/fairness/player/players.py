@@ -10,6 +10,12 @@ def talks(game):
     assert game.start(stdin="a\nquit\n").text == "> A\n> "
 
 
+def sees_the_screen(game):
+    first, second = game.start(), game.send("one")
+    assert str(first.screen) == ">" and "ONE" not in first.screen and "NE" in second.screen
+    assert second.screen[:2] == ["> one".ljust(80), "ONE".ljust(80)] and len(second.screen) == 24
+
+
 def files(game):
     game.write("runs", "40")
     game.start("count")

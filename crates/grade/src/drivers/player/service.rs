@@ -182,6 +182,7 @@ impl<'a> Service<'a> {
         let report_call =
             |it: &Returned| CallReport { failure: call_failure(it), value: it.value.clone() };
         let report = TurnReport {
+            screen: self.game.session()?.screen().iter().map(|it| it.trim_end().into()).collect(),
             waiting: turn.is_waiting(),
             exit_code: turn.exit_code(),
             elapsed: self.game.session()?.elapsed().as_secs_f64(),

@@ -244,7 +244,9 @@ fn is_a_limit(source: &Source, side: Node) -> bool {
     let is_whole = |node: Node| source.number(node).is_some() && !source.code(node).contains('.');
     let name = source.code(side);
     let defines_it = |node: Node| match children(node)[..] {
-        [left, value] => source.code(left) == name && is_whole(value) && !source.is_comparison(node),
+        [left, value] => {
+            source.code(left) == name && is_whole(value) && !source.is_comparison(node)
+        }
         _ => false,
     };
     is_whole(side) || !name.contains(char::is_lowercase) && source.nodes().any(defines_it)

@@ -66,7 +66,7 @@ def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
     except Failure as failure:
         reason, credit = failure._reason(), failure.credit
         if failure.at:
-            screen = failure.at.screen.events[: failure.at.screen.length]
+            screen = failure.at.history.events[: failure.at.history.length]
     except AssertionError as error:
         reason = Failure(str(error) or "A check on the program's behaviour failed.")._reason()
     except LeftOut:

@@ -9,7 +9,7 @@ from typing import Any, Callable, NoReturn, TypeVar
 
 from ._channel import Channel
 from ._prompts import likely_answers, listed_choice
-from ._turn import Screen, Turn
+from ._turn import History, Turn
 from ._values import decode, encode
 from ._verdicts import Blocked, Crash, Failure, LeftOut, from_reason
 
@@ -208,9 +208,9 @@ class Game:
         result = decode(outcomes[-1]["value"], self, self._loading) if outcomes else None
         returned = report["outcomes"] is not None
         self._events += [{"output": text} for text in [report["text"]] if text]
-        screen = Screen(self._events, len(self._events))
+        history, rows = History(self._events, len(self._events)), tuple(report["screen"])
         self.turn = Turn(
-            report["text"], report["waiting"], report["exit_code"], returned, result, screen
+            report["text"], report["waiting"], report["exit_code"], returned, result, history, rows
         )
         self.elapsed = report["elapsed"]
         for reason in [report["failure"], *(outcome["failure"] for outcome in outcomes)]:

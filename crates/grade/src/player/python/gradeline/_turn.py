@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, List, NamedTuple
+
+COLUMNS = 80
 
 
-class Screen(NamedTuple):
+class Screen(List[str]):
+    """The terminal's rows, from the top. `text in screen` looks within each row."""
+
+    def __contains__(self, text: object) -> bool:
+        return any(str(text) in row for row in self)
+
+    def __str__(self) -> str:
+        return "\n".join(row.rstrip() for row in self).rstrip()
+
+
+class History(NamedTuple):
     """The first `length` events of a run, which all of its turns share."""
 
     events: list[dict[str, str]]
@@ -21,7 +33,13 @@ class Turn(NamedTuple):
     exit_code: int | None = None
     returned: bool = False
     result: Any = None
-    screen: Screen = Screen([], 0)
+    history: History = History([], 0)
+    rows: tuple[str, ...] = ()
+
+    @property
+    def screen(self) -> Screen:
+        """What the terminal shows at the end of this turn: 24 rows of 80 columns."""
+        return Screen(row.ljust(COLUMNS) for row in self.rows)
 
     @property
     def exited(self) -> bool:
