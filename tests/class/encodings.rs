@@ -13,7 +13,7 @@ fn each_file_of_an_assignment_that_is_not_utf_8_earns_one_warning() {
     let warning = "lab/assignment.yaml is not UTF-8, and was read as windows-1252";
     assert_eq!(run.stderr.matches(warning).count(), 1, "{}", run.stderr);
 
-    let test = |id| format!("  - {{id: {id}, dialogue: {{from: talk.txt}}}}\n");
+    let test = |id| format!("  - {{id: {id}, stdout: {{from: talk.txt}}}}\n");
     let yaml = format!("version: 1\nrun: python3 game.py\ntests:\n{}{}", test("a"), test("b"));
     desk.write("lab/assignment.yaml", yaml);
     let said = desk.grade("ada").stderr;
