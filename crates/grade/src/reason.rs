@@ -118,6 +118,10 @@ pub fn of_crash(crash: &Crash) -> Box<Reason> {
         Cause::NoDisplay => {
             (NotObserved, "The program opens a window, and there is no display here".to_owned())
         }
+        Cause::NoTerminal => (
+            NotObserved,
+            "The program opens a terminal of its own, which the sandbox does not allow".to_owned(),
+        ),
         Cause::Sanitizer { tool, found } => (Sanitizer, format!("{tool} reports: {found}")),
         Cause::SanitizerFailed => {
             (GraderError, "The sanitizer or valgrind can't work on this machine".to_owned())

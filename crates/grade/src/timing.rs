@@ -15,6 +15,7 @@ pub(crate) struct Timing {
     pub other_paces: Vec<Pace>,
     /// Time was to pass for a program that can't be given the virtual clock.
     ignores_clock: bool,
+    has_real_timer: bool,
     divided_by_no_time: bool,
 }
 
@@ -23,6 +24,7 @@ impl Timing {
         self.add(&Self {
             other_paces: session.other_paces().to_vec(),
             ignores_clock: session.ignores_clock(),
+            has_real_timer: session.has_real_timer(),
             divided_by_no_time: session.divided_by_no_time(),
         });
     }
@@ -34,20 +36,25 @@ impl Timing {
             }
         }
         self.ignores_clock |= other.ignores_clock;
+        self.has_real_timer |= other.has_real_timer;
         self.divided_by_no_time |= other.divided_by_no_time;
     }
 
     /// Leaves a failure to a person, if the program might have passed on a real clock.
     pub(crate) fn cast_doubt(&self, failure: &mut Option<Box<Reason>>, notes: &mut Vec<String>) {
         use ReasonKind::*;
-        let why = "the program is statically linked, so it does not see the grader's clock";
-        if self.ignores_clock {
+        let why = match self.ignores_clock {
+            true => "the program is statically linked, so it does not see the grader's clock",
+            false => "the program sets a kind of timer that does not follow the grader's clock",
+        };
+        let is_partly_real = self.ignores_clock || self.has_real_timer;
+        if is_partly_real {
             notes.push(format!("{NOTE}: {why}."));
         }
         let Some(failure) = failure else { return };
         let message = match failure.kind {
             WrongOutput | Assertion | UnexpectedInput | ExitedEarly | TimeLimit
-                if self.ignores_clock =>
+                if is_partly_real =>
             {
                 format!("This test depends on time, and {why}")
             }

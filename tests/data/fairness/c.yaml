@@ -60,3 +60,10 @@ cases:
     files: {greet.c: "#include \"greet.h\"\n"}
     start: failed | build-failed
     greets: failed | build-failed | greet.h
+  a-build-that-finds-the-sources-is-left-alone:
+    assignment:
+      build: make
+      files: {Makefile: "greet: $(addprefix src/, main.c)\n\tcc -o greet $^\n%.o: %.c\n\tcc -c $<\n"}
+    files: {src/main.c: *greeter}
+    start: passed
+    greets: passed

@@ -94,6 +94,10 @@ impl Clock {
         self.read(offset_of!(Page, flows_since)) != 0
     }
 
+    pub(crate) fn has_real_timer(&self) -> bool {
+        self.read(offset_of!(Page, has_real_timer)) != 0
+    }
+
     pub(crate) fn stood_still(&self) -> bool {
         self.read(offset_of!(Page, stood_still)) != 0
     }

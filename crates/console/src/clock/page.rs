@@ -20,6 +20,8 @@ pub struct Page {
     pub streak: AtomicI64,
     /// Not 0 if this turn had two readings that were much closer than on a real clock.
     pub stood_still: AtomicI64,
+    /// Not 0 once a timer has been set that runs on the real clock.
+    pub has_real_timer: AtomicI64,
     /// Clock readings in all.
     pub readings: AtomicI64,
     /// How often something was typed.

@@ -73,6 +73,11 @@ impl Console {
         self.time.ignores_clock || self.clock.as_ref().is_some_and(misses_date)
     }
 
+    /// Whether the program has set a timer of a kind that stays on the real clock.
+    pub fn has_real_timer(&self) -> bool {
+        self.clock.as_ref().is_some_and(clock::Clock::has_real_timer)
+    }
+
     /// Whether, in the last turn, the program timed a computation and found under a millisecond
     /// where a real clock would have shown more.
     pub fn clock_stood_still(&self) -> bool {

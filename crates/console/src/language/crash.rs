@@ -58,6 +58,8 @@ pub enum Cause {
     },
     /// It tried to open a window.
     NoDisplay,
+    /// It tried to open a terminal of its own.
+    NoTerminal,
     /// A sanitizer or valgrind `found` a fault, such as `heap-buffer-overflow`.
     Sanitizer {
         tool: &'static str,

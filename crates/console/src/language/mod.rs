@@ -159,11 +159,14 @@ pub(crate) fn survived_crash(output: &str) -> Option<Crash> {
     sanitizer::report(output).or_else(of_thread)
 }
 
-/// Cuts the report to its end, and tells a missing screen from the program's own faults.
+/// Cuts the report to its end, and tells what the sandbox lacks from the program's own faults.
 fn finished(mut crash: Crash, output: &str) -> Crash {
     let report = crash.report.as_deref().unwrap_or(output);
     if lacks_display(report) {
         crash.cause = Cause::NoDisplay;
+    } else if ["out of pty devices", "can't get Master/Slave"].iter().any(|it| report.contains(it))
+    {
+        crash.cause = Cause::NoTerminal;
     }
     let lines: Vec<_> = report.trim_end().lines().collect();
     let last = lines[lines.len().saturating_sub(CRASH_LINES)..].join("\n");

@@ -147,6 +147,11 @@ impl Session {
         self.console.ignores_clock()
     }
 
+    /// Whether it has set a timer of a kind that stays on the real clock.
+    pub fn has_real_timer(&self) -> bool {
+        self.console.has_real_timer()
+    }
+
     /// Whether it crashed on a division by zero, after timing a computation by a clock that stood
     /// almost still. On a real clock it may not have.
     pub fn divided_by_no_time(&self) -> bool {

@@ -53,6 +53,7 @@ pub(super) fn exception(turn: &Turn) -> Option<String> {
     raised.or_else(|| match (&turn.phase, turn.crash()?.cause) {
         (Phase::Stopped(..), _) => None,
         (_, Cause::Exception { class, .. }) => Some(class),
+        (_, Cause::Panic(_)) => Some("panicked".to_owned()),
         _ => None,
     })
 }

@@ -60,6 +60,7 @@ fn gather(prepared: &mut PreparedSubmission, recipe: &Recipe) {
         }
         let is_stray = |file: &&String| {
             is_work(file)
+                && !recipe.names_folder_of(file.strip_prefix(&prepared.folder).unwrap_or(file))
                 && means(file_name(path), file_name(file))
                 && !prepared.renamed.iter().any(|(from, _)| from == *file)
                 && !paths.iter().any(|other| is_meant(prepared, other, file))

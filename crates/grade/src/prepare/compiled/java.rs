@@ -164,7 +164,9 @@ impl<'a> Project<'a> {
     fn merged(&self) -> Option<Vec<String>> {
         let packages: BTreeSet<&str> = self.sources.iter().map(|it| it.package.as_str()).collect();
         let names: BTreeSet<String> = self.sources.iter().map(Source::file_name).collect();
+        // A jar names its main class in a file that we don't read.
         if self.first().package == self.package
+            || (self.started.is_empty() && self.recipe.has_word("-jar"))
             || packages.iter().any(|it| self.is_known(it))
             || names.len() < self.sources.len()
         {
@@ -218,12 +220,14 @@ impl<'a> Project<'a> {
 
 fn main_classes(words: &[String]) -> Vec<MainClass> {
     let mut found = Vec::new();
-    for (at, _) in words.iter().enumerate().filter(|(_, word)| file_name(word) == "java") {
+    let is_java = |word: &str| word == "java" || word.ends_with("bin/java");
+    for (at, _) in words.iter().enumerate().filter(|(_, word)| is_java(word)) {
         let is_class = |pair: &&[String]| {
             !pair[1].starts_with('-') && !OPTIONS_WITH_VALUES.contains(&pair[0].as_str())
         };
         let Some([_, word]) = words[at..].windows(2).find(is_class) else { continue };
-        let (package, name) = word.rsplit_once('.').unwrap_or(("", word));
+        let word = word.replace('/', ".");
+        let (package, name) = word.rsplit_once('.').unwrap_or(("", &word));
         let main = MainClass { package: package.to_owned(), name: name.to_owned() };
         let is_name = word.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '.'));
         if is_name && !["", "java", "jar"].contains(&name) && !found.contains(&main) {

@@ -109,8 +109,7 @@ impl Recipe {
         let words = lines.flat_map(|line| {
             let words =
                 line.split_whitespace().map(|it| it.trim_matches([';', ')', '"', '\'', '`']));
-            // `%` is a makefile's `*`.
-            words.map(|word| word.trim_start_matches("./").replace('%', "*")).collect::<Vec<_>>()
+            words.map(|word| word.trim_start_matches("./").to_owned()).collect::<Vec<_>>()
         });
         Self {
             words: words.collect(),
@@ -127,13 +126,25 @@ impl Recipe {
         self.laid.iter().any(|laid| laid == name)
     }
 
-    /// The names and globs that say where sources of one kind must be. `find` takes them anywhere.
+    /// The names and globs that say where sources of one kind must be. There are none if the
+    /// commands search for sources or change folder, as we can't tell then.
     fn paths(&self, is_kind: fn(&str) -> bool) -> Vec<&str> {
+        if ["find", "cd", "-C"].iter().any(|word| self.has_word(word)) {
+            return Vec::new();
+        }
         let is_path = |word: &&str| {
-            is_kind(word) && !word.contains(['$', '=', ':']) && !word.starts_with(['/', '-', '.'])
+            is_kind(word)
+                && !word.contains(['$', '=', ':', '%'])
+                && !word.starts_with(['/', '-', '.'])
         };
-        let words = self.words.iter().map(String::as_str);
-        words.filter(is_path).filter(|_| !self.has_word("find")).collect()
+        self.words.iter().map(String::as_str).filter(is_path).collect()
+    }
+
+    /// Whether it speaks of the folder that holds `file`, and so may take the file from there.
+    fn names_folder_of(&self, file: &str) -> bool {
+        let folder = file.rsplit('/').nth(1);
+        let mut parts = self.words.iter().flat_map(|word| word.split(['/', '=', ':', ',']));
+        parts.any(|part| Some(part) == folder)
     }
 
     fn names_an_encoding(&self) -> bool {

@@ -11,16 +11,16 @@ const ITIMER_REAL: c_int = 0;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-struct Timer {
-    interval: Timeval,
-    left: Timeval,
+pub struct Timer {
+    pub interval: Timeval,
+    pub left: Timeval,
 }
 
 fn our_alarm(page: &'static Page) -> Option<&'static Slot> {
     wait::slots_of(page, sys::getpid()).find(|slot| slot.kind.load(SeqCst) == kind::ALARM)
 }
 
-fn current(page: &'static Page) -> Timer {
+pub fn current(page: &'static Page) -> Timer {
     let (interval, left) = our_alarm(page).map_or((0, 0), |slot| {
         (slot.interval.load(SeqCst), (slot.deadline.load(SeqCst) - page.now()).max(1000))
     });
@@ -28,7 +28,7 @@ fn current(page: &'static Page) -> Timer {
 }
 
 /// Replaces the process's alarm, and gives the one before.
-fn set(page: &'static Page, length: i64, interval: i64) -> Timer {
+pub fn set(page: &'static Page, length: i64, interval: i64) -> Timer {
     let before = current(page);
     if let Some(slot) = our_alarm(page) {
         wait::release(slot);

@@ -25,6 +25,7 @@ mod readings;
 mod runtime;
 mod sleeps;
 mod ticks;
+mod timers;
 mod wait;
 #[path = "../wake_signal.rs"]
 mod wake_signal;

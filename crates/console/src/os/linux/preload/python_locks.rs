@@ -36,9 +36,15 @@ pub fn release() -> Option<Moment> {
     (!thread.is_null()).then(|| Moment { real: REAL.load(SeqCst), cpu: CPU.load(SeqCst), thread })
 }
 
+/// One on the heap may start a page too, but then the heap goes on behind its 32 bytes.
+fn has_own_page(semaphore: *mut c_void) -> bool {
+    semaphore.addr().is_multiple_of(4096)
+        && (4..16).all(|word| unsafe { semaphore.cast::<u64>().add(word).read_volatile() } == 0)
+}
+
 fn note_lock(semaphore: *mut c_void) {
-    // Those of `multiprocessing` have a page each, and come with no reading.
-    if !may_be_reading() || semaphore.addr().is_multiple_of(4096) {
+    // Those of `multiprocessing` come with no reading.
+    if !may_be_reading() || has_own_page(semaphore) {
         return;
     }
     let has_read = READER.compare_exchange(sys::pthread_self(), null_mut(), SeqCst, SeqCst).is_ok();

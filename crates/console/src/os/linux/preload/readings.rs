@@ -154,6 +154,12 @@ replace! {
         nanos / SECOND
     }
 
+    /// Its value counts real time, in hundredths of a second.
+    fn times(buffer: *mut c_void) -> i64 as real {
+        let ticks = real();
+        read_apart(MONOTONIC, |_| 0).map_or(ticks, |nanos| nanos / (10 * MILLISECOND))
+    }
+
     /// Beginners seed from this, busy-wait on it and divide by it, so it has to replay and to move.
     fn clock() -> i64 as real {
         let Some(page) = shared() else { return real() };

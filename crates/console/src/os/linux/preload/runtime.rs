@@ -45,6 +45,10 @@ pub fn is_python() -> bool {
     IS_PYTHON.load(SeqCst)
 }
 
+pub fn is_ruby() -> bool {
+    !is_python() && !HOLDS_LOCK.load(SeqCst).is_null()
+}
+
 pub fn is_jvm() -> bool {
     IS_JVM.load(SeqCst)
 }

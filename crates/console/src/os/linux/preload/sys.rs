@@ -129,15 +129,19 @@ pub fn find(name: &CStr) -> Option<*mut c_void> {
 
 pub unsafe fn find_next(name: &str) -> *mut c_void {
     const RTLD_NEXT: *mut c_void = -1_isize as *mut c_void;
+    // Before glibc 2.36, dlsym gave the obsolete versions of these functions.
+    let version = match name {
+        "pthread_cond_timedwait\0" => Some(c"GLIBC_2.3.2"),
+        _ => name.starts_with("timer_").then_some(c"GLIBC_2.3.3"),
+    };
     unsafe {
-        // Before glibc 2.36, dlsym gave the obsolete version of this function.
         if cfg!(target_arch = "x86_64")
-            && name == "pthread_cond_timedwait\0"
+            && let Some(version) = version
             && let Some(found) = find(c"dlvsym")
         {
             let dlvsym: extern "C" fn(*mut c_void, *const c_char, *const c_char) -> *mut c_void =
                 core::mem::transmute(found);
-            return dlvsym(RTLD_NEXT, name.as_ptr().cast(), c"GLIBC_2.3.2".as_ptr());
+            return dlvsym(RTLD_NEXT, name.as_ptr().cast(), version.as_ptr());
         }
         dlsym(RTLD_NEXT, name.as_ptr().cast())
     }
