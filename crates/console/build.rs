@@ -1,4 +1,4 @@
-//! Compiles the preloaded library, which the crate embeds.
+//! Compiles the preloaded library, which the crate embeds on Linux.
 
 use std::env;
 use std::path::PathBuf;
@@ -10,7 +10,13 @@ fn main() {
     println!("cargo::rerun-if-changed=src/os/linux/wake_signal.rs");
 
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"));
-    assert!(variable("CARGO_CFG_TARGET_OS") == "linux", "gradeline runs on Linux only");
+    assert!(
+        env::var_os("CARGO_CFG_UNIX").is_some(),
+        "gradeline runs on Linux and macOS; on Windows, install it inside WSL"
+    );
+    if variable("CARGO_CFG_TARGET_OS") != "linux" {
+        return;
+    }
     let mut rustc = Command::new(variable("RUSTC"));
     rustc
         .args(["--edition=2024", "--crate-type=cdylib", "--crate-name=gradeline_preload"])

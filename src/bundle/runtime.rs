@@ -19,14 +19,21 @@ const IMAGE_GLIBC: u32 = 35;
 /// Each file's name in the bundle, and its path here.
 pub(super) fn files() -> Result<Vec<(PathBuf, PathBuf)>, Failure> {
     let refuse = |why: String| {
-        Failure::Machine(format!("{why}; run `gradeline bundle` with the x86_64 release binary"))
+        Failure::Machine(format!(
+            "{why}; run `gradeline bundle` with the x86_64 release binary for Linux"
+        ))
+    };
+    let Some(preload) = clock::preload() else {
+        return Err(refuse(
+            "Gradescope runs Linux, and this gradeline is not for Linux".to_owned(),
+        ));
     };
     if std::env::consts::ARCH != "x86_64" {
         let ours = std::env::consts::ARCH;
         return Err(refuse(format!("Gradescope runs x86_64, and this gradeline is for {ours}")));
     }
     // That library is loaded into the image's own programs, so it must do with their C library.
-    if let Some(needed) = newest_glibc(clock::PRELOAD).filter(|needed| *needed > IMAGE_GLIBC) {
+    if let Some(needed) = newest_glibc(preload).filter(|needed| *needed > IMAGE_GLIBC) {
         return Err(refuse(format!(
             "this gradeline's clock needs glibc 2.{needed}, and Gradescope has 2.{IMAGE_GLIBC}"
         )));

@@ -72,8 +72,8 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
 fn leak_checks(host: &Host) -> Check {
     let found = match host.sandbox().allows_leak_checks() {
         true => Ok("allowed by the sandbox".to_owned()),
-        false => Err("off, so AddressSanitizer passes a program that leaks. They need seccomp's \
-                      user notifications; valgrind does not"
+        false => Err("off, so AddressSanitizer passes a program that leaks. They need Linux with \
+                      seccomp's user notifications; valgrind does not"
             .to_owned()),
     };
     Check::new("leak checks", found)
@@ -83,7 +83,7 @@ fn engine(host: &Host) -> Vec<Check> {
     let turns = match host.has_exact_turns() {
         true => Ok("exact: the kernel says when a program waits".to_owned()),
         false => Err("a quiet period stands in, which is slow and can split a turn. Exact turns \
-                      need /proc/PID/syscall, and kernel.yama.ptrace_scope at 0 or 1"),
+                      need Linux's /proc/PID/syscall, and kernel.yama.ptrace_scope at 0 or 1"),
     };
     let clock = match (host.has_virtual_clock(), host.has_exact_turns()) {
         (true, _) => Ok("virtual, with seeded random numbers".to_owned()),

@@ -26,6 +26,8 @@ pub struct Machine {
     /// As gVisor, it takes no flag with a seccomp filter.
     pub lacks_seccomp_flags: bool,
     pub has_one_core: bool,
+    /// It has the back end that macOS has.
+    pub is_posix: bool,
 }
 
 pub const THIS: Machine = Machine {
@@ -34,7 +36,9 @@ pub const THIS: Machine = Machine {
     lacks_landlock: false,
     lacks_seccomp_flags: false,
     has_one_core: false,
+    is_posix: false,
 };
+pub const MAC: Machine = Machine { is_posix: true, ..THIS };
 pub const LAPTOP: Machine = Machine { is_ordinary_user: true, ..THIS };
 pub const LAPTOP_WITHOUT_NAMESPACES: Machine = Machine { is_container: true, ..LAPTOP };
 pub const CONTAINER: Machine = Machine { is_container: true, ..THIS };
@@ -103,6 +107,9 @@ impl Site {
             command
                 .env("PATH", "/usr/local/bin:/usr/bin:/bin")
                 .env("HOME", self.path("private/home"));
+        }
+        if self.machine.is_posix {
+            command.env("GRADELINE_BACKEND", "posix");
         }
         if self.machine.is_ordinary_user {
             command.uid(NOBODY).gid(NOBODY);

@@ -7,5 +7,6 @@ mod hosts;
 mod machine;
 mod mischief;
 mod native;
+mod posix;
 mod refusals;
 mod timing;

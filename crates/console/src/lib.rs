@@ -6,6 +6,8 @@
 
 pub use program::{Error, Program, Session, Turn};
 
+#[doc(hidden)]
+mod os;
 mod program;
 
 // For gradeline's other crates. These may change in any release.
@@ -17,8 +19,6 @@ pub mod console;
 pub mod language;
 #[doc(hidden)]
 pub mod limits;
-#[doc(hidden)]
-mod os;
 #[doc(hidden)]
 pub mod process;
 #[doc(hidden)]

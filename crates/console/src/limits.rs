@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rustix::process::Resource;
+
 /// Limits on one run of a program, counted over its whole process tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
@@ -39,6 +41,15 @@ impl Limits {
         processes: 256,
         disk: 1024 * MEGABYTE,
     };
+
+    /// What the kernel holds each process to, in case we are slow to look.
+    pub(crate) fn backstops(&self) -> [(Resource, u64); 3] {
+        [
+            (Resource::Core, 0),
+            (Resource::Cpu, self.cpu.as_secs().saturating_add(2)),
+            (Resource::Fsize, self.disk.saturating_mul(2).saturating_add(64 * MEGABYTE)),
+        ]
+    }
 
     /// Runtimes start threads for each core, so these are limited far more loosely than processes.
     pub(crate) fn threads(&self) -> u64 {

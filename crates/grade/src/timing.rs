@@ -16,6 +16,8 @@ pub(crate) struct Timing {
     /// Time was to pass for a program that can't be given the virtual clock.
     ignores_clock: bool,
     has_real_timer: bool,
+    /// The host has no virtual clock, and the program slept or was to see time pass.
+    depends_on_real_time: bool,
     divided_by_no_time: bool,
 }
 
@@ -25,6 +27,7 @@ impl Timing {
             other_paces: session.other_paces().to_vec(),
             ignores_clock: session.ignores_clock(),
             has_real_timer: session.has_real_timer(),
+            depends_on_real_time: session.depends_on_real_time(),
             divided_by_no_time: session.divided_by_no_time(),
         });
     }
@@ -37,24 +40,31 @@ impl Timing {
         }
         self.ignores_clock |= other.ignores_clock;
         self.has_real_timer |= other.has_real_timer;
+        self.depends_on_real_time |= other.depends_on_real_time;
         self.divided_by_no_time |= other.divided_by_no_time;
     }
 
     /// Leaves a failure to a person, if the program might have passed on a real clock.
     pub(crate) fn cast_doubt(&self, failure: &mut Option<Box<Reason>>, notes: &mut Vec<String>) {
         use ReasonKind::*;
-        let why = match self.ignores_clock {
-            true => "the program is statically linked, so it does not see the grader's clock",
-            false => "the program sets a kind of timer that does not follow the grader's clock",
+        let why = if self.ignores_clock {
+            "the program is statically linked, so it does not see the grader's clock"
+        } else if self.has_real_timer {
+            "the program sets a kind of timer that does not follow the grader's clock"
+        } else {
+            "this machine has no virtual clock; see `gradeline doctor`"
         };
-        let is_partly_real = self.ignores_clock || self.has_real_timer;
-        if is_partly_real {
+        let is_inexact = self.ignores_clock
+            || self.has_real_timer
+            || (self.depends_on_real_time && failure.is_some());
+        if is_inexact {
             notes.push(format!("{NOTE}: {why}."));
         }
         let Some(failure) = failure else { return };
         let message = match failure.kind {
-            WrongOutput | Assertion | UnexpectedInput | ExitedEarly | TimeLimit
-                if is_partly_real =>
+            WrongOutput | DiffersFromModel | Assertion | UnexpectedInput | ExitedEarly
+            | TimeLimit
+                if is_inexact =>
             {
                 format!("This test depends on time, and {why}")
             }

@@ -33,7 +33,9 @@ impl Gate {
     pub(super) fn new(listener: TcpListener) -> Self {
         // The usual soft limit of 1024 files is less than one full room needs.
         let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        // macOS has no hard limit, and yet refuses more than this.
+        let current = maximum.or(Some(10_240));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
         let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let capacity = files.saturating_sub(OTHER_FILES).min(limits::CONNECTIONS) as usize;
         Self { listener, capacity, everyone: Arc::default(), addresses: HashMap::new() }

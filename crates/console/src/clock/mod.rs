@@ -20,9 +20,14 @@ pub(crate) use file_times::FileTimes;
 use page::{Page, SLOTS, Slot, kind};
 pub use seed::Seed;
 
-pub use crate::os::PRELOAD;
+use crate::os::BACKEND;
 
 pub(crate) const PRELOAD_NAME: &str = "gradeline-clock.so";
+
+/// The library that is preloaded into programs; `None` on a system that has none.
+pub fn preload() -> Option<&'static [u8]> {
+    BACKEND.preload()
+}
 
 /// The clock of one process tree. Times count from the program's start.
 pub struct Clock {

@@ -73,14 +73,15 @@ impl Host {
     ) -> io::Result<Self> {
         let sandbox = Arc::new(Sandbox::new(level, policy, toolchain)?);
         let texts = language::SUPPORT_FILES.map(|(name, text)| (name, text.as_bytes()));
-        for (name, bytes) in texts.into_iter().chain([(clock::PRELOAD_NAME, clock::PRELOAD)]) {
+        let library = clock::preload().map(|bytes| (clock::PRELOAD_NAME, bytes));
+        for (name, bytes) in texts.into_iter().chain(library) {
             let path = sandbox.support().join(name);
             fs::write(&path, bytes)?;
             fs::set_permissions(path, Permissions::from_mode(0o644))?;
         }
-        let refused = Vec::new();
+        let (refused, can_preload) = (Vec::new(), library.is_some());
         let mut host =
-            Self { sandbox, has_exact_turns: true, can_preload: true, is_portable: false, refused };
+            Self { sandbox, has_exact_turns: true, can_preload, is_portable: false, refused };
         // Its output ends our pause at once.
         let words = ["/bin/sh", "-c", "printf '>'; read line"].map(String::from).to_vec();
         let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
@@ -125,9 +126,15 @@ impl Host {
             _ => vec![format!("the sandbox level `{level}` does not protect your files")],
         };
         lines.extend(gaps.iter().map(|gap| format!("- {gap}")));
-        lines.extend(self.refused.iter().map(|(level, why)| {
-            format!("- The level `{level}` is missing: {why}. {}", level.remedy())
-        }));
+        let remedy = |(level, _): &(Level, String)| level.remedy();
+        for alike in self.refused.chunk_by(|one, next| remedy(one) == remedy(next)) {
+            let (level, why) = &alike[0];
+            let missing = match alike.len() {
+                1 => format!("The level `{level}` is"),
+                _ => "The stronger levels are".to_owned(),
+            };
+            lines.push(format!("- {missing} missing: {why}. {}", level.remedy()));
+        }
         Some(lines.join("\n"))
     }
 }

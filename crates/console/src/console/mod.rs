@@ -4,6 +4,7 @@
 mod decision;
 mod host;
 mod look;
+mod real_time;
 mod start;
 mod stop;
 mod time;
@@ -67,6 +68,7 @@ pub struct Console {
     waited: Duration,
     input_has_ended: bool,
     time: time::ClockState,
+    real_time: real_time::RealTime,
     run_dir: RunDir,
 }
 
@@ -78,6 +80,7 @@ impl Console {
 
     /// Lets `time` pass, and gives what the program printed meanwhile.
     pub fn pass(&mut self, time: Duration) -> io::Result<Output> {
+        self.real_time.has_mattered |= self.clock.is_none() && time >= time::NOTICEABLE;
         let goal = self.goal_after(time);
         self.run(goal)
     }
@@ -86,7 +89,10 @@ impl Console {
     pub fn settle(&mut self, time: Duration) -> io::Result<Output> {
         match self.clock {
             Some(_) => self.run(Goal::Settle(time)),
-            None => self.pass(time.min(self.settle)),
+            None => {
+                let goal = self.goal_after(time.min(self.settle));
+                self.run(goal)
+            }
         }
     }
 
@@ -111,6 +117,7 @@ impl Console {
     pub fn end_input(&mut self) {
         self.input_has_ended = true;
         self.time.only_reads = false;
+        self.real_time.is_turn_guessed = false;
     }
 
     /// What a program on pipes wrote to standard error, since the last call.
@@ -142,18 +149,21 @@ impl Console {
         self.allowance = self.allowance.saturating_add(bytes.len() as i64);
         self.feed.push(bytes);
         self.time.only_reads = false;
+        self.real_time.is_turn_guessed = false;
         if let Some(echo) = echo {
             self.streams[0].screen.expect(echo);
         }
     }
 
     fn run(&mut self, goal: Goal) -> io::Result<Output> {
+        let was_guessed = self.real_time.is_turn_guessed;
         let state = match self.state {
             Some(ended @ (State::Ended(_) | State::Stopped(_))) => ended,
             _ => self.watch(goal)?,
         };
         self.state = Some(state);
         let raw = self.streams[0].screen.take();
+        self.real_time.has_mattered |= was_guessed && (state != State::Waiting || !raw.is_empty());
         Ok(Output { text: self.cleaned(raw), state })
     }
 

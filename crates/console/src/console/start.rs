@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::real_time::RealTime;
 use super::{Console, Host, Pace, SETTLE, time};
 use crate::clock::{self, Clock, FileTimes, Seed};
 use crate::language;
@@ -70,26 +71,30 @@ struct Wiring {
 
 impl Host {
     pub fn start(&self, test_dir: &TestDir, start: &Start) -> Result<Console, LaunchError> {
-        self.start_in(test_dir.run_dir().map_err(setup("make a temporary folder"))?, start)
+        self.start_in(
+            test_dir.run_dir().map_err(LaunchError::during("make a temporary folder"))?,
+            start,
+        )
     }
 
     pub(crate) fn start_in(&self, run_dir: RunDir, start: &Start) -> Result<Console, LaunchError> {
         let clock = start.seed.filter(|_| self.has_virtual_clock()).map(|seed| {
             Clock::create(run_dir.clock(), seed, start.calendar.unwrap_or_else(|| seed.calendar()))
         });
-        let mut clock = clock.transpose().map_err(setup("make a clock"))?;
+        let mut clock = clock.transpose().map_err(LaunchError::during("make a clock"))?;
         // The files in a folder of the user's are not ours to change.
         let is_ours = |folder: &PathBuf| folder.starts_with(run_dir.test_dir().folder_inside());
         if let Some(clock) = clock.as_mut().filter(|_| start.folder.as_ref().is_none_or(is_ours)) {
             let test_dir = run_dir.test_dir();
             let folders = [test_dir.folder(), run_dir.temporary()].map(PathBuf::from);
             let files = FileTimes::new(folders, test_dir.created(), run_dir.is_first());
-            clock.date_files(files).map_err(setup("make a clock"))?;
+            clock.date_files(files).map_err(LaunchError::during("make a clock"))?;
         }
         let Wiring { terminal, feed, streams, theirs } =
-            Wiring::new(&start.stdin).map_err(setup("open a terminal"))?;
+            Wiring::new(&start.stdin).map_err(LaunchError::during("open a terminal"))?;
         let meter = Meter::new(&run_dir, start.limits);
         let tree = self.launch(&run_dir, start, theirs.each_ref().map(AsFd::as_fd))?;
+        let has_mattered = clock.is_none() && start.is_date_chosen;
         Ok(Console {
             tree,
             terminal,
@@ -105,6 +110,7 @@ impl Host {
             waited: Duration::ZERO,
             input_has_ended: false,
             time: time::ClockState::new(start.pace, start.is_date_chosen),
+            real_time: RealTime { has_mattered, ..RealTime::default() },
             run_dir,
         })
     }
@@ -123,8 +129,6 @@ impl Host {
             false => self.sandbox().toolchain().find(name).ok_or_else(not_found)?,
         };
         let words: Vec<OsString> = start.words.iter().map(OsString::from).collect();
-        let confinement =
-            run_dir.confine(&stdio, &start.limits).map_err(setup("build the sandbox"))?;
         let launch = Launch {
             program: &program,
             words: &words,
@@ -135,14 +139,12 @@ impl Host {
             replayable_as: start.seed.map(Seed::process_id),
             held_open: scratch::janitor_pipe(),
         };
-        match Tree::launch(&launch, &confinement) {
+        match run_dir.launch(&launch, &start.limits) {
             // A shell would run a script that has no `#!` line itself.
             Err(LaunchError::Program(error)) if error.raw_os_error() == Some(libc::ENOEXEC) => {
                 let words = [&["sh".into(), program.clone().into()], &words[1..]].concat();
-                Tree::launch(
-                    &Launch { program: "/bin/sh".as_ref(), words: &words, ..launch },
-                    &confinement,
-                )
+                let launch = Launch { program: "/bin/sh".as_ref(), words: &words, ..launch };
+                run_dir.launch(&launch, &start.limits)
             }
             launched => launched,
         }
@@ -163,7 +165,7 @@ impl Host {
         );
         set("TMPDIR", temporary.clone().into());
         for (name, value) in
-            [("LANG", "C.UTF-8"), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")]
+            [("LANG", os::LOCALE), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")]
         {
             set(name, value.into());
         }
@@ -184,7 +186,7 @@ impl Host {
             set("GRADELINE_SHM", temporary.into());
         }
         if has_clock || needs_stand_in {
-            set(os::PRELOAD_VARIABLE, support.join(clock::PRELOAD_NAME).into());
+            set("LD_PRELOAD", support.join(clock::PRELOAD_NAME).into());
         }
         for (name, value) in &start.variables {
             set(name, value.into());
@@ -212,8 +214,4 @@ impl Wiring {
             theirs: [input.0, output.1, errors.1],
         })
     }
-}
-
-fn setup(step: &'static str) -> impl Fn(io::Error) -> LaunchError {
-    move |error| LaunchError::Setup(step.to_owned(), error)
 }

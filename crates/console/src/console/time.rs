@@ -3,13 +3,15 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use rustix::process::Signal;
+
 use super::Console;
 use super::decision::{Goal, Pace};
 use crate::clock::{self, Wait, WaitKind};
 use crate::os::{Snapshot, Thread};
 
 /// Shorter think times are only there to make the clock move.
-const NOTICEABLE: Duration = Duration::from_millis(100);
+pub(super) const NOTICEABLE: Duration = Duration::from_millis(100);
 /// The real time that we will spend in all, for a program that ignores the virtual clock.
 const REAL_BUDGET: Duration = Duration::from_secs(10);
 /// CPU time after which a thread that never rests must no longer hold the clock still.
@@ -111,6 +113,13 @@ impl Console {
         let can_skip = self.time.only_reads && !self.has_timer_before(goal);
         match (goal, &self.clock) {
             (Goal::Until(end), Some(clock)) if can_skip => clock.advance_to(end).map(|()| true),
+            // A look would take another quiet period, for a moment that only moves the clock.
+            (Goal::UntilReal(end), None)
+                if self.real_time.is_turn_guessed && end < Instant::now() + NOTICEABLE / 2 =>
+            {
+                std::thread::sleep(end.saturating_duration_since(Instant::now()));
+                Ok(true)
+            }
             _ => Ok(false),
         }
     }
@@ -125,11 +134,11 @@ impl Console {
         let snapshot = self.tree.snapshot();
         let is_left_out = snapshot.processes().any(|process| self.lacks_library(process));
         self.time.ignores_clock |= self.clock.is_some() && is_left_out;
+        self.real_time.has_mattered |= self.clock.is_none();
     }
 
     fn lacks_library(&self, thread: &Thread) -> bool {
-        !thread.is_dead()
-            && self.tree.inspecting(|| thread.has_loaded(clock::PRELOAD_NAME)) == Some(false)
+        !thread.is_dead() && self.tree.has_loaded(thread, clock::PRELOAD_NAME) == Some(false)
     }
 
     pub(super) fn goal_after(&mut self, time: Duration) -> Goal {
@@ -152,8 +161,8 @@ impl Console {
         clock.advance_to(wait.deadline)?;
         clock.mark_fired(wait)?;
         match wait.kind {
-            WaitKind::Alarm { .. } => owner.ring_alarm(),
-            _ => owner.wake(),
+            WaitKind::Alarm { .. } => owner.signal(Signal::ALARM),
+            _ => self.tree.wake(owner),
         }
         Ok(())
     }
@@ -175,7 +184,7 @@ impl Console {
         }
         let snapshot = self.tree.snapshot();
         for owner in slices.into_iter().filter_map(|slice| owner(slice, &snapshot)) {
-            owner.wake();
+            self.tree.wake(owner);
         }
         due.map_or(Ok(()), |wait| self.fire(*wait, &snapshot))
     }

@@ -11,6 +11,7 @@ use super::decision::{
     patience_with_busy_thread,
 };
 use super::look::Activity;
+use super::real_time::TIME_TO_READ;
 use super::time::BusyStretch;
 use super::{Console, State, Stop};
 use crate::os::{Blocked, Snapshot};
@@ -50,6 +51,7 @@ impl Console {
         if self.skip_to(goal)? {
             return Ok(State::Waiting);
         }
+        (self.real_time.is_turn_guessed, self.real_time.has_spun) = (false, false);
         let began = Instant::now();
         let mut progress = Progress {
             request: Request {
@@ -141,6 +143,9 @@ impl Console {
         if let Some(excess) = self.meter.check_snapshot(&self.tree, snapshot) {
             return self.stop(Stop::Over(excess)).map(Next::Done);
         }
+        self.real_time.has_mattered |= !self.has_exact_turns
+            && seen.has_unread_input
+            && progress.activity.at.elapsed() >= TIME_TO_READ;
         progress.request.printed_at = progress.activity.printed_at;
         let decision = decide(seen, &progress.request);
         for pace in [Pace::Quick, Pace::Patient] {
@@ -187,6 +192,7 @@ impl Console {
         let patience =
             patience_with_busy_thread(goal, screen.has_unfinished_line(), self.limits.cpu);
         let spent = self.meter.cpu().saturating_sub(progress.activity.cpu);
+        self.note_busy(spent);
         if patience.is_none_or(|patience| spent < patience) || self.has_timer_before(goal) {
             return Ok(Next::Running);
         }
@@ -229,6 +235,10 @@ impl Console {
         if let Some(excess) = self.meter.check_disk(&self.tree, snapshot) {
             return self.stop(Stop::Over(excess)).map(Next::Done);
         }
+        if evidence == Evidence::Silence {
+            self.real_time.is_turn_guessed = true;
+            self.meter.remove_idle_time(progress.activity.at.elapsed());
+        }
         let reader = threads.iter().position(|thread| thread.blocked.reads_terminal());
         self.time.reader = reader.map(|index| snapshot.threads[index].clone());
         tracing::debug!(clock = ?self.now(), "turn over: the program is waiting, as {evidence}");
@@ -237,8 +247,10 @@ impl Console {
 
     fn stop(&mut self, why: Stop) -> io::Result<State> {
         tracing::debug!(?why, cpu = ?self.meter.cpu(), "turn over: the program is stopped");
-        if why == Stop::Over(Excess::Wall) {
-            self.note_if_sleeping_really();
+        match why {
+            Stop::Over(Excess::Wall) => self.note_if_sleeping_really(),
+            Stop::Over(Excess::Cpu) => self.note_if_reading_unseen(),
+            _ => {}
         }
         self.tree.kill()?;
         self.read_to_end();

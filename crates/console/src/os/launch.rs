@@ -17,6 +17,7 @@ pub struct Launch<'a> {
     /// Standard input is a terminal, which becomes the controlling one.
     pub on_terminal: bool,
     /// Turns address randomisation off and asks for this process id, where the host allows.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux can"))]
     pub replayable_as: Option<u32>,
     /// Stays open until the whole tree is dead.
     pub held_open: Option<RawFd>,
@@ -31,10 +32,26 @@ pub enum LaunchError {
     Setup(String, io::Error),
 }
 
+impl LaunchError {
+    /// `step` completes "can't ...".
+    pub(crate) fn during(step: &'static str) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Setup(step.to_owned(), error)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Code(i32),
     Signal(i32),
+}
+
+impl Status {
+    pub(super) fn of_wait(status: i32) -> Self {
+        match libc::WIFSIGNALED(status) {
+            true => Self::Signal(libc::WTERMSIG(status)),
+            false => Self::Code(libc::WEXITSTATUS(status)),
+        }
+    }
 }
 
 /// How a tree ended.

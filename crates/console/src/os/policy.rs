@@ -40,6 +40,7 @@ pub struct Policy {
 }
 
 /// The places that are the same for every program.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux confines"))]
 pub(crate) struct HostPaths<'a> {
     /// The languages' folders and files outside the system's, which programs have to read.
     pub installations: &'a [PathBuf],
@@ -54,6 +55,7 @@ pub(crate) struct HostPaths<'a> {
 }
 
 /// The places that one start of a program may write to.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux confines"))]
 pub(crate) struct RunPaths<'a> {
     pub folder: &'a Path,
     pub temporary: &'a Path,
@@ -80,6 +82,7 @@ impl fmt::Display for Level {
     }
 }
 
+#[cfg(target_os = "linux")]
 impl RunPaths<'_> {
     pub(super) fn all(&self) -> impl Iterator<Item = &Path> {
         [self.folder, self.temporary].into_iter().chain(self.clock)

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, lchown, symlink};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::fs::{AtFlags, Dir, Mode, OFlags, RawMode};
 use rustix::io::Errno;
 
 use crate::os;
@@ -49,7 +50,8 @@ pub(super) fn write(
     remove(folder, name)?;
     let (parent, last) = open_parent(folder, name, Some(user))?;
     let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-    let mut file = File::from(rustix::fs::openat(parent, last, flags, Mode::from_raw_mode(mode))?);
+    let mut file =
+        File::from(rustix::fs::openat(parent, last, flags, Mode::from_raw_mode(mode as RawMode))?);
     io::copy(&mut content, &mut file)?;
     fchown(&file, user, user)?;
     drop(file);
@@ -66,11 +68,25 @@ pub fn remove(folder: &Path, name: &Path) -> io::Result<()> {
         Err(_) => return Ok(()),
         Ok(found) => found,
     };
-    match rustix::fs::unlinkat(&parent, last, AtFlags::empty()) {
-        Ok(()) | Err(Errno::NOENT) => Ok(()),
-        Err(Errno::ISDIR) => os::remove_folder_at(parent.as_fd(), last),
-        Err(error) => Err(error.into()),
+    remove_entry(parent.as_fd(), last, 0)
+}
+
+fn remove_entry(parent: BorrowedFd, name: &OsStr, depth: usize) -> io::Result<()> {
+    match rustix::fs::unlinkat(parent, name, AtFlags::empty()) {
+        Ok(()) | Err(Errno::NOENT) => return Ok(()),
+        // Linux gives the first for a folder, and macOS the second.
+        Err(Errno::ISDIR | Errno::PERM) if depth <= MAX_DEPTH => {}
+        Err(error) => return Err(error.into()),
     }
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let folder = rustix::fs::openat(parent, name, flags, Mode::empty())?;
+    for entry in Dir::read_from(&folder)?.collect::<Result<Vec<_>, _>>()? {
+        let name = OsStr::from_bytes(entry.file_name().to_bytes());
+        if name != "." && name != ".." {
+            remove_entry(folder.as_fd(), name, depth + 1)?;
+        }
+    }
+    Ok(rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)?)
 }
 
 /// Opens the folder that holds `name`. With `owner`, it makes the folders on the way.

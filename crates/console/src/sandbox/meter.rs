@@ -88,7 +88,7 @@ impl Meter {
         }
         self.next_sample = now + PERIOD;
         let snapshot = tree.snapshot();
-        self.cpu = self.cpu.max(snapshot.cpu());
+        self.cpu = self.cpu.max(tree.cpu(&snapshot));
         if snapshot.is_stalled() {
             self.idle += PERIOD;
         }
@@ -100,6 +100,11 @@ impl Meter {
 
     pub(crate) fn add_idle_time(&mut self, time: Duration) {
         self.idle += time;
+    }
+
+    /// Takes back idle time in which it was we who waited, to be sure that a turn is over.
+    pub(crate) fn remove_idle_time(&mut self, time: Duration) {
+        self.idle = self.idle.saturating_sub(time);
     }
 
     pub(crate) fn add_wake(&mut self) {
@@ -157,8 +162,7 @@ impl Meter {
         }
         let is_over = |bytes| bytes > self.limits.memory;
         let is_confirmed = || {
-            snapshot.processes().count() == 1
-                || tree.inspecting(|| snapshot.proportional_memory()).is_none_or(is_over)
+            snapshot.processes().count() == 1 || tree.distinct_memory(snapshot).is_none_or(is_over)
         };
         (is_over(snapshot.memory()) && is_confirmed()).then_some(Excess::Memory)
     }
@@ -166,7 +170,7 @@ impl Meter {
     pub(crate) fn check_disk(&mut self, tree: &Tree, snapshot: &Snapshot) -> Option<Excess> {
         let began = Instant::now();
         self.sample_free_space();
-        let excess = self.check_folders(tree.inspecting(|| snapshot.unlisted_bytes()));
+        let excess = self.check_folders(tree.unlisted_bytes(snapshot));
         // A large folder is sampled less often.
         self.next_disk_sample = began + (2 * PERIOD).max(began.elapsed() * 10);
         excess

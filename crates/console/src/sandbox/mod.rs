@@ -16,7 +16,7 @@ pub use test_dir::{RunDir, TestDir};
 pub use toolchain::Toolchain;
 
 pub(crate) use crate::os::SUPPORT;
-use crate::os::{Confiner, HostPaths};
+use crate::os::{BACKEND, Confiner, HostPaths};
 pub use crate::os::{FOLDER, Level, Policy};
 use crate::process::scratch::{self, Folder};
 
@@ -25,7 +25,7 @@ pub struct Sandbox {
     toolchain: Toolchain,
     /// Holds the support files.
     home: Folder,
-    confiner: Confiner,
+    confiner: Box<dyn Confiner>,
 }
 
 impl Sandbox {
@@ -42,7 +42,7 @@ impl Sandbox {
             support: &support,
             spare: &spare,
         };
-        let confiner = Confiner::new(level, policy, &paths)?;
+        let confiner = BACKEND.confiner(level, policy, &paths)?;
         Ok(Self { level, toolchain: toolchain.clone(), home, confiner })
     }
 

@@ -2,7 +2,6 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +10,7 @@ use std::time::SystemTime;
 
 use super::{FOLDER, Sandbox, files};
 use crate::limits::Limits;
-use crate::os::{self, Confinement, Lease, RunPaths};
+use crate::os::{self, Launch, LaunchError, Lease, RunPaths, Tree};
 use crate::process::scratch::{self, Folder};
 
 /// A folder that programs run in, one after another or side by side. It is removed with the last
@@ -27,7 +26,7 @@ struct Inner {
     running: AtomicU32,
     // In this order, so that the uid is free only once its files are gone.
     root: Folder,
-    lease: Option<Lease>,
+    lease: Option<Box<dyn Lease>>,
 }
 
 /// What one start of a program has to itself: a temporary folder, and a place for its clock.
@@ -97,7 +96,7 @@ impl TestDir {
     }
 
     pub(super) fn user(&self) -> Option<u32> {
-        self.0.lease.as_ref().map(Lease::uid)
+        self.0.lease.as_deref().map(Lease::uid)
     }
 }
 
@@ -123,7 +122,7 @@ impl RunDir {
         self.test_dir.sandbox().inside(&self.temporary, os::TEMPORARY)
     }
 
-    /// Where to create the clock's page, if there is to be one, before `confine`.
+    /// Where to create the clock's page, if there is to be one, before `launch`.
     pub fn clock(&self) -> &Path {
         &self.clock
     }
@@ -132,14 +131,13 @@ impl RunDir {
         self.test_dir.sandbox().inside(&self.clock, os::CLOCK)
     }
 
-    /// `stdio` are the program's ends of its terminal or pipes.
-    pub(crate) fn confine(&self, stdio: &[BorrowedFd], limits: &Limits) -> io::Result<Confinement> {
+    pub(crate) fn launch(&self, launch: &Launch, limits: &Limits) -> Result<Tree, LaunchError> {
         let paths = RunPaths {
             folder: self.test_dir.folder(),
             temporary: &self.temporary,
             clock: self.clock.exists().then_some(&self.clock),
         };
-        self.test_dir.sandbox().confiner.confine(&paths, self.test_dir.user(), stdio, limits)
+        self.test_dir.sandbox().confiner.launch(launch, &paths, self.test_dir.user(), limits)
     }
 }
 
@@ -150,7 +148,7 @@ impl Drop for RunDir {
         // Not only with the test's folder: a build's is kept while its tests run.
         let Inner { running, lease, .. } = &*self.test_dir.0;
         let is_last = running.fetch_sub(1, Ordering::SeqCst) == 1;
-        for path in lease.iter().filter(|_| is_last).flat_map(Lease::leftovers) {
+        for path in lease.iter().filter(|_| is_last).flat_map(|lease| lease.leftovers()) {
             if fs::remove_file(&path).is_err() {
                 scratch::remove(&path);
             }

@@ -10,7 +10,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::os::is_system_path;
+use crate::os::BACKEND;
 use crate::process;
 
 /// A wrapper script may call any of these.
@@ -58,8 +58,8 @@ impl Toolchain {
             }
         }
         for folder in search {
-            let is_used =
-                is_system_path(&folder) || programs.iter().any(|it| it.parent() == Some(&folder));
+            let is_used = BACKEND.is_system_path(&folder)
+                || programs.iter().any(|it| it.parent() == Some(&folder));
             if is_used && !toolchain.folders.contains(&folder) {
                 toolchain.folders.push(folder);
             }
@@ -120,7 +120,7 @@ fn link_chain(program: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// What a program needs of the place where it is installed.
 fn installation(program: &Path) -> Option<PathBuf> {
-    if is_system_path(program) || program.starts_with("/etc/alternatives") {
+    if BACKEND.is_system_path(program) || program.starts_with("/etc/alternatives") {
         return None;
     }
     let home = env::home_dir().unwrap_or_default();

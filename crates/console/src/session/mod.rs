@@ -152,6 +152,17 @@ impl Session {
         self.console.has_real_timer()
     }
 
+    /// Whether the run might have gone otherwise on a host with the virtual clock and exact turns.
+    pub fn depends_on_real_time(&self) -> bool {
+        self.console.depends_on_real_time()
+    }
+
+    /// Call this after a failure, as the last step. Where only silence ends a turn, it finds out
+    /// whether the program was asleep, so that the failure need not be doubted if it was not.
+    pub fn confirm_waiting(&mut self) -> io::Result<()> {
+        self.console.confirm_waiting()
+    }
+
     /// Whether it crashed on a division by zero, after timing a computation by a clock that stood
     /// almost still. On a real clock it may not have.
     pub fn divided_by_no_time(&self) -> bool {
@@ -226,6 +237,9 @@ impl Session {
                 crash.map_or(Phase::Exited(status), |it| Phase::Crashed(status, Box::new(it)))
             }
         };
+        if matches!(phase, Phase::Returned(_) | Phase::AtDebugger(_)) {
+            self.console.take_as_waiting();
+        }
         Turn { text, errors, phase, typed_at: None }
     }
 }

@@ -4,21 +4,23 @@ mod grid;
 mod screen;
 mod stream;
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Winsize};
 pub use screen::{Echo, Screen};
 pub use stream::{Feed, Stream};
 
-use crate::os;
+use crate::os::BACKEND;
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 24;
 const END_OF_INPUT: u8 = 4;
 const INTERRUPT: u8 = 3;
-/// The kernel silently cuts a line at 4,095 bytes, unless it is handed over in pieces.
-const LINE_PIECE: usize = 4000;
+/// Room in each piece of a long line for the bytes that end it.
+const LINE_MARGIN: usize = 95;
 
 pub struct Terminal {
     master: OwnedFd,
@@ -29,13 +31,13 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open() -> io::Result<Self> {
-        let (master, slave) = os::open_terminal()?;
+        let (master, slave) = BACKEND.open_terminal()?;
         let mut modes = termios::tcgetattr(&slave)?;
         modes.input_modes.insert(InputModes::IUTF8);
         termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
         let size = Winsize { ws_row: ROWS, ws_col: COLUMNS, ws_xpixel: 0, ws_ypixel: 0 };
         termios::tcsetwinsize(&slave, size)?;
-        let device = rustix::fs::fstat(&slave)?.st_rdev;
+        let device = File::from(slave.try_clone()?).metadata()?.rdev();
         Ok(Self { master, slave, device })
     }
 
@@ -53,7 +55,7 @@ impl Terminal {
 
     /// Also makes the kernel deliver what was typed, which it otherwise does some time later.
     pub(crate) fn has_unread_input(&self) -> bool {
-        os::finish_delivering_input(self.slave.as_fd())
+        BACKEND.has_unread_input(self.slave.as_fd())
     }
 
     pub fn echoes(&self) -> bool {
@@ -65,7 +67,8 @@ impl Terminal {
         if !self.has(LocalModes::ICANON) {
             return [line.as_bytes(), b"\r"].concat();
         }
-        let pieces: Vec<_> = line.as_bytes().chunks(LINE_PIECE).collect();
+        // The kernel silently cuts a long line, unless it is handed over in pieces.
+        let pieces: Vec<_> = line.as_bytes().chunks(BACKEND.longest_line() - LINE_MARGIN).collect();
         [pieces.join(&END_OF_INPUT), vec![b'\n']].concat()
     }
 
@@ -79,12 +82,7 @@ impl Terminal {
             return Ok(vec![INTERRUPT]);
         }
         // The key itself would be echoed, and would throw away output that we have yet to read.
-        #[allow(unsafe_code)]
-        // SAFETY: this request takes a number, not a pointer.
-        let sent = unsafe {
-            libc::ioctl(std::os::fd::AsRawFd::as_raw_fd(&self.master), libc::TIOCSIG, libc::SIGINT)
-        };
-        if sent < 0 { Err(io::Error::last_os_error()) } else { Ok(Vec::new()) }
+        BACKEND.interrupt(self.master.as_fd()).map(|()| Vec::new())
     }
 
     fn has(&self, mode: LocalModes) -> bool {

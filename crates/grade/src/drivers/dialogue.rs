@@ -27,6 +27,9 @@ pub(crate) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
         let verdict =
             Conversation { session: &mut session, test, replies, captures: &mut captures }
                 .play(dialogue, call::with_traceback(test, first));
+        if verdict.is_err() {
+            session.confirm_waiting().map_err(our_fault)?;
+        }
         outcome.record(&session);
         // Its files are judged as they are once it can no longer write.
         drop(session);

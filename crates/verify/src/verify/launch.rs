@@ -13,7 +13,6 @@ use gradeline_console::limits::Limits;
 use gradeline_console::process::{self, Tree, scratch};
 use gradeline_console::sandbox::{Excess, Meter, Policy, RunDir};
 use gradeline_text::failure::Failure;
-use rustix::fs::{MemfdFlags, memfd_create};
 
 use super::Settings;
 use super::interpreter::Interpreter;
@@ -92,7 +91,7 @@ impl<'a> Launcher<'a> {
             ..Start::new(words.map(|word| word.display().to_string()).into())
         };
         let ((input, _), (output, theirs)) = (io::pipe()?, io::pipe()?);
-        let errors = File::from(memfd_create("errors", MemfdFlags::CLOEXEC)?);
+        let errors = tempfile::tempfile_in(scratch::root()?)?;
         let meter = Meter::new(&run_dir, limits);
         let stdio = [input.as_fd(), theirs.as_fd(), errors.as_fd()];
         let tree = self.host.launch(&run_dir, &start, stdio).map_err(io::Error::other)?;

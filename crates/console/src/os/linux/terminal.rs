@@ -1,14 +1,14 @@
 //! What is particular to Linux's pseudo-terminals.
 
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::OpenptFlags;
 
 /// Gives our side, and the program's.
-pub(crate) fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
+pub(super) fn open() -> io::Result<(OwnedFd, OwnedFd)> {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
     let master = rustix::pty::openpt(flags)?;
     rustix::pty::unlockpt(&master)?;
@@ -19,13 +19,20 @@ pub(crate) fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok((master, slave))
 }
 
+/// Unlike `kill`, this needs no right over the processes.
+pub(super) fn interrupt(our_side: BorrowedFd) -> io::Result<()> {
+    // SAFETY: this request takes a number, not a pointer.
+    let sent = unsafe { libc::ioctl(our_side.as_raw_fd(), libc::TIOCSIG, libc::SIGINT) };
+    if sent < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
 /// Waits until typed bytes have reached the program's side, and gives whether any are unread.
 ///
 /// A kernel worker delivers them some time after we write. It first makes them readable, and only
 /// then wakes the reader. `poll` waits for that worker only while nothing is readable, so between
 /// those two steps it returns at once, with the reader still asleep. Counting the unread bytes
 /// takes a lock that the worker holds over both steps.
-pub(crate) fn finish_delivering_input(program_side: BorrowedFd) -> bool {
+pub(super) fn finish_delivering_input(program_side: BorrowedFd) -> bool {
     let mut files = [PollFd::new(&program_side, PollFlags::IN)];
     let is_readable =
         rustix::event::poll(&mut files, Some(&Timespec::default())).is_ok_and(|ready| ready > 0);

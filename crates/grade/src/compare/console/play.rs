@@ -180,6 +180,9 @@ pub(super) fn student(
     let (seed, has_files) = (prepared.grader.seed(test, 0), !case.files.is_empty());
     let mut player = Player::start(prepared, test, &case.input.args, (seed, seed), has_files)?;
     let played = follow(&mut player, case, must_stop);
+    if played.is_err() {
+        player.session.confirm_waiting().map_err(our_fault)?;
+    }
     outcome.record(&player.session);
     played.and_then(|()| player.finish(has_files))
 }

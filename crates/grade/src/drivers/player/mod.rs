@@ -36,6 +36,9 @@ fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
         match helper.receive().map_err(broken)? {
             Request::Done { reason, screen, credit, notes, is_left_out } => {
                 grader.players.give_back(helper);
+                if reason.is_some() {
+                    service.confirm_waiting()?;
+                }
                 let mut outcome =
                     Outcome { notes, credit: credit.clamp(0.0, 1.0), ..service.finish() };
                 outcome.transcript = screen.unwrap_or(outcome.transcript);

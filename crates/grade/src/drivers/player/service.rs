@@ -49,6 +49,11 @@ impl<'a> Service<'a> {
         }
     }
 
+    /// See [`Session::confirm_waiting`].
+    pub(super) fn confirm_waiting(&mut self) -> Verdict {
+        self.game.session.as_mut().map_or(Ok(()), Session::confirm_waiting).map_err(our_fault)
+    }
+
     /// Stops the program, and gives what was recorded.
     pub(super) fn finish(mut self) -> Outcome {
         self.game.stop();
@@ -124,6 +129,7 @@ impl<'a> Service<'a> {
         self.game.outcome.transcript.push(shown);
         start.stdin = stdin.map_or(Stdin::Terminal, |text| Stdin::Piped(text.into_bytes()));
         if let Some(time) = time_of_day {
+            start.is_date_chosen = true;
             let tomorrow = (self.game.calendar.as_secs() / DAY + 1) * DAY;
             self.game.calendar =
                 Duration::new(tomorrow + u64::from(time), self.game.calendar.subsec_nanos());

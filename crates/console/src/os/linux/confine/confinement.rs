@@ -22,13 +22,8 @@ pub struct Confinement {
 
 impl Confinement {
     pub(super) fn new(filter: Option<Filter>, user: Option<u32>, limits: &Limits) -> Self {
-        let mut backstops = vec![
-            (Resource::Core, 0),
-            (Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
-            (Resource::Fsize, limits.disk.saturating_mul(2).saturating_add(64 << 20)),
-            (Resource::Nofile, 4096),
-            (Resource::Stack, 8 << 20),
-        ];
+        let mut backstops = limits.backstops().to_vec();
+        backstops.extend([(Resource::Nofile, 4096), (Resource::Stack, 8 << 20)]);
         // Elsewhere this would count the user's other processes too.
         if user.is_some() {
             backstops.push((Resource::Nproc, limits.threads().saturating_mul(2)));

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(crate) use confinement::Confinement;
 use reach::Reach;
 pub(crate) use reach::is_system_path;
-pub(crate) use user::Lease;
+pub(crate) use user::UnusedUid;
 
 use crate::limits::Limits;
 use crate::os::policy::{HostPaths, Level, Policy, RunPaths};
@@ -32,8 +32,8 @@ pub(crate) struct Confiner {
     skeleton: Arc<skeleton::Skeleton>,
     reach: Reach,
     filter: Option<seccomp::Filter>,
-    switches_user: bool,
-    user_gaps: Vec<String>,
+    pub(super) switches_user: bool,
+    pub(super) user_gaps: Vec<String>,
 }
 
 impl Confiner {
@@ -70,19 +70,9 @@ impl Confiner {
         })
     }
 
-    /// What an unused uid could reach but must not, or must reach but could not.
-    pub(crate) fn user_gaps(&self) -> &[String] {
-        &self.user_gaps
-    }
-
-    /// Whether LeakSanitizer may trace the threads of its own program.
-    pub(crate) fn allows_leak_checks(&self) -> bool {
+    /// Whether a call that we allow only for some targets can be allowed at all.
+    pub(super) fn can_judge_calls(&self) -> bool {
         self.filter.as_ref().is_none_or(seccomp::Filter::can_judge_calls)
-    }
-
-    /// The uid for one test's programs; `None` if they keep ours.
-    pub(crate) fn lease_user(&self) -> io::Result<Option<Lease>> {
-        self.switches_user.then(Lease::take).transpose()
     }
 
     /// `stdio` are the program's ends of its terminal or pipes.
@@ -111,22 +101,5 @@ impl Confiner {
             Level::User | Level::Limits | Level::Off => {}
         }
         Ok(confinement)
-    }
-}
-
-impl Level {
-    /// How to get this level on a machine that lacks it.
-    pub fn remedy(self) -> &'static str {
-        match self {
-            Self::Full => {
-                "It needs Linux 5.12 and user namespaces: on Ubuntu, `sudo sysctl \
-                 kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt \
-                 seccomp=unconfined --security-opt systempaths=unconfined`."
-            }
-            Self::Files => "It needs Linux 5.13 with `landlock` in the boot option `lsm`.",
-            Self::User => "Run gradeline as root, best in a container.",
-            Self::Limits => "It needs Linux 5.5 with seccomp.",
-            Self::Off => "It needs /bin/sh, /proc and a pseudo-terminal.",
-        }
     }
 }

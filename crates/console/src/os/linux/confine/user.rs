@@ -9,6 +9,7 @@ use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::os::backend::Lease;
 use crate::os::policy::Policy;
 
 /// Above the accounts of distributions, and within what a container maps.
@@ -22,15 +23,14 @@ static ACCOUNTS: LazyLock<HashSet<u32>> = LazyLock::new(|| {
     lines.filter_map(|line| line.split(':').nth(2)?.parse().ok()).collect()
 });
 
-/// A uid that no account and no other running test has.
-pub(crate) struct Lease {
+pub(crate) struct UnusedUid {
     uid: u32,
     /// A name that only one process can hold, and that leaves nothing behind.
     _claim: UnixDatagram,
 }
 
-impl Lease {
-    pub(super) fn take() -> io::Result<Self> {
+impl UnusedUid {
+    pub(crate) fn take() -> io::Result<Self> {
         for uid in UIDS.filter(|uid| !ACCOUNTS.contains(uid)) {
             let name = SocketAddr::from_abstract_name(format!("gradeline-uid-{uid}"))?;
             match UnixDatagram::bind_addr(&name) {
@@ -41,13 +41,14 @@ impl Lease {
         }
         Err(io::Error::other(format!("every uid from {} to {} is in use", UIDS.start, UIDS.end)))
     }
+}
 
-    pub(crate) fn uid(&self) -> u32 {
+impl Lease for UnusedUid {
+    fn uid(&self) -> u32 {
         self.uid
     }
 
-    /// What the uid owns in the folders where anybody may write.
-    pub(crate) fn leftovers(&self) -> Vec<PathBuf> {
+    fn leftovers(&self) -> Vec<PathBuf> {
         let mut found = Vec::new();
         let mut unvisited: Vec<_> = OPEN_FOLDERS.map(|it| (PathBuf::from(it), 0)).into();
         while let Some((folder, depth)) = unvisited.pop() {

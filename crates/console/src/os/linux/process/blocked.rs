@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 
-use super::Thread;
 use super::proc_files::{ThreadFiles, read_proc};
 use crate::os::launch::Blocked;
+use crate::os::snapshot::Thread;
 
 /// No console program waits on more.
 const MAX_DESCRIPTORS: u64 = 1024;

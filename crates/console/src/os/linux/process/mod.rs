@@ -17,22 +17,23 @@ mod usage;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use proc_files::ThreadFiles;
 use report::Report;
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, WaitOptions};
-pub use snapshot::{Snapshot, Thread};
 
 use super::confine::Confinement;
+use crate::os::backend::ProcessTree;
 use crate::os::forking::begin_fork;
 use crate::os::launch::{Blocked, Exit, Launch, LaunchError};
+use crate::os::snapshot::{Snapshot, Thread};
 
 /// Supervisors that have reported. Waiting for their namespaces to be torn down would be slow.
 static UNREAPED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-/// A program and all that it starts. Dropping it kills them.
-pub struct Tree {
+pub(super) struct SupervisedTree {
     supervisor: Pid,
     control: OwnedFd,
     /// The uid that the program runs as, if that is not ours.
@@ -41,9 +42,9 @@ pub struct Tree {
     files: ThreadFiles,
 }
 
-impl Tree {
-    pub(crate) fn launch(launch: &Launch, confinement: &Confinement) -> Result<Self, LaunchError> {
-        let setup = |step: &'static str| move |error| LaunchError::Setup(step.to_owned(), error);
+impl SupervisedTree {
+    pub(super) fn launch(launch: &Launch, confinement: &Confinement) -> Result<Self, LaunchError> {
+        let setup = LaunchError::during;
         reap_supervisors();
         let plan = supervisor::Plan::new(launch, confinement).map_err(LaunchError::Program)?;
         let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
@@ -63,51 +64,9 @@ impl Tree {
         }
     }
 
-    /// Becomes readable when the whole tree has ended.
-    pub fn ended(&self) -> BorrowedFd<'_> {
-        self.control.as_fd()
-    }
-
-    /// Blocks until the program has ended and everything that it started is dead.
-    pub fn wait(&mut self) -> io::Result<Exit> {
-        loop {
-            if let Some(exit) = self.exit {
-                return Ok(exit);
-            }
-            if let Report::Exited(exit) = Report::receive(&self.control)? {
-                self.exit = Some(exit);
-            }
-        }
-    }
-
-    pub fn kill(&mut self) -> io::Result<Exit> {
-        if self.exit.is_none() {
-            // Only a supervisor that is gone makes this fail, and `wait` says so.
-            let _ = rustix::net::shutdown(&self.control, Shutdown::Write);
-            // Where nothing confines it, a program may have stopped its supervisor.
-            let _ = rustix::process::kill_process(self.supervisor, rustix::process::Signal::CONT);
-        }
-        self.wait()
-    }
-
-    /// Every thread, if none of them can run.
-    pub(crate) fn at_rest(&self) -> Option<Snapshot> {
-        Snapshot::take(self.supervisor, &self.files, true)
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot::take(self.supervisor, &self.files, false).unwrap_or_default()
-    }
-
-    /// What each thread of `snapshot` waits for. `terminal` is a device number.
-    pub fn blocked(&self, snapshot: &Snapshot, terminal: u64) -> Vec<Blocked> {
-        let threads = snapshot.threads.iter();
-        self.inspecting(|| threads.map(|thread| thread.blocked(&self.files, terminal)).collect())
-    }
-
     /// Runs `look` with the right to read the tree's private files in /proc. Root in a container
     /// lacks that right over another user's process, but not that user.
-    pub(crate) fn inspecting<T>(&self, look: impl FnOnce() -> T) -> T {
+    fn inspecting<T>(&self, look: impl FnOnce() -> T) -> T {
         let Some(user) = self.user else { return look() };
         // SAFETY: these calls take no pointers, and change this thread only.
         let (group_before, user_before) = unsafe { (libc::setfsgid(user), libc::setfsuid(user)) };
@@ -121,7 +80,67 @@ impl Tree {
     }
 }
 
-impl Drop for Tree {
+impl ProcessTree for SupervisedTree {
+    fn ended(&self) -> BorrowedFd<'_> {
+        self.control.as_fd()
+    }
+
+    fn wait(&mut self) -> io::Result<Exit> {
+        loop {
+            if let Some(exit) = self.exit {
+                return Ok(exit);
+            }
+            if let Report::Exited(exit) = Report::receive(&self.control)? {
+                self.exit = Some(exit);
+            }
+        }
+    }
+
+    fn kill(&mut self) -> io::Result<Exit> {
+        if self.exit.is_none() {
+            // Only a supervisor that is gone makes this fail, and `wait` says so.
+            let _ = rustix::net::shutdown(&self.control, Shutdown::Write);
+            // Where nothing confines it, a program may have stopped its supervisor.
+            let _ = rustix::process::kill_process(self.supervisor, rustix::process::Signal::CONT);
+        }
+        self.wait()
+    }
+
+    fn at_rest(&self) -> Option<Snapshot> {
+        Snapshot::take(self.supervisor, &self.files, true)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::take(self.supervisor, &self.files, false).unwrap_or_default()
+    }
+
+    fn blocked(&self, snapshot: &Snapshot, terminal: u64) -> Vec<Blocked> {
+        let threads = snapshot.threads.iter();
+        self.inspecting(|| threads.map(|thread| thread.blocked(&self.files, terminal)).collect())
+    }
+
+    fn has_loaded(&self, thread: &Thread, name: &str) -> Option<bool> {
+        self.inspecting(|| thread.has_loaded(name))
+    }
+
+    fn wake(&self, thread: &Thread) {
+        thread.wake();
+    }
+
+    fn cpu(&self, snapshot: &Snapshot) -> Duration {
+        snapshot.cpu()
+    }
+
+    fn distinct_memory(&self, snapshot: &Snapshot) -> Option<u64> {
+        self.inspecting(|| snapshot.proportional_memory())
+    }
+
+    fn unlisted_bytes(&self, snapshot: &Snapshot) -> u64 {
+        self.inspecting(|| snapshot.unlisted_bytes())
+    }
+}
+
+impl Drop for SupervisedTree {
     fn drop(&mut self) {
         let _ = self.kill();
         UNREAPED.lock().unwrap_or_else(PoisonError::into_inner).push(self.supervisor);

@@ -40,10 +40,7 @@ impl Report {
                 io::Error::from_raw_os_error(value),
             ),
             _ => Self::Exited(Exit {
-                status: match libc::WIFSIGNALED(value) {
-                    true => Status::Signal(libc::WTERMSIG(value)),
-                    false => Status::Code(libc::WEXITSTATUS(value)),
-                },
+                status: Status::of_wait(value),
                 cpu: Duration::from_micros(number(2).cast_unsigned()),
                 peak_memory: number(3).cast_unsigned(),
             }),

@@ -1,4 +1,4 @@
-//! The threads of a tree, as /proc shows them.
+//! The threads of a tree, as /proc shows them. Their memory leaves out mapped files.
 
 use std::fs;
 use std::path::Path;
@@ -9,29 +9,10 @@ use rustix::process::Pid;
 use super::descendants;
 use super::proc_files::{ThreadFiles, numbers_in};
 use crate::os::linux::wake_signal::WAKE_SIGNAL;
+use crate::os::snapshot::{Snapshot, Thread};
 
 static HAS_CHILDREN_FILES: LazyLock<bool> =
     LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-
-/// Two equal snapshots of a tree at rest prove that nothing in it ran between them.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Snapshot {
-    pub(super) supervisor: Thread,
-    pub threads: Vec<Thread>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Thread {
-    pub pid: i32,
-    pub tid: i32,
-    /// Its id as it knows itself, which differs in a pid namespace.
-    pub own_tid: i32,
-    /// Of its whole process, in bytes, without mapped files.
-    pub(super) memory: u64,
-    state: u8,
-    threads_in_process: u64,
-    switches: u64,
-}
 
 impl Snapshot {
     /// With `at_rest`, gives up at the first thread that can run.
@@ -66,17 +47,6 @@ impl Snapshot {
         let is_whole = !at_rest || (supervisor.state == b'S' && !threads.is_empty());
         is_whole.then_some(Self { supervisor, threads })
     }
-
-    /// Whether it is held up inside the kernel, as by a disk, and not for want of a core.
-    pub(crate) fn is_stalled(&self) -> bool {
-        let has = |state| self.threads.iter().any(|thread| thread.state == state);
-        has(b'D') && !has(b'R')
-    }
-
-    /// The first thread of each process.
-    pub fn processes(&self) -> impl Iterator<Item = &Thread> {
-        self.threads.iter().filter(|thread| thread.pid == thread.tid)
-    }
 }
 
 impl Thread {
@@ -101,33 +71,19 @@ impl Thread {
         Some(thread)
     }
 
-    /// Asleep, stopped or dead. A wait for the disk, `D`, ends by itself.
-    fn is_at_rest(&self) -> bool {
-        matches!(self.state, b'S' | b'T' | b't' | b'Z')
-    }
-
-    pub(crate) fn is_asleep(&self) -> bool {
+    pub(super) fn is_asleep(&self) -> bool {
         self.state == b'S'
-    }
-
-    pub(crate) fn is_dead(&self) -> bool {
-        self.state == b'Z'
     }
 
     /// Makes it look at its deadline again. A thread that has just ended needs no waking, so this
     /// can't fail.
-    pub(crate) fn wake(&self) {
+    pub(super) fn wake(&self) {
         // SAFETY: a plain system call.
         unsafe { libc::tgkill(self.pid, self.tid, WAKE_SIGNAL) };
     }
 
-    pub(crate) fn ring_alarm(&self) {
-        // SAFETY: a plain system call.
-        unsafe { libc::kill(self.pid, libc::SIGALRM) };
-    }
-
     /// Whether its process has mapped a file of this name; `None` if we may not look.
-    pub(crate) fn has_loaded(&self, name: &str) -> Option<bool> {
+    pub(super) fn has_loaded(&self, name: &str) -> Option<bool> {
         let maps = fs::read(format!("/proc/{}/maps", self.pid)).ok()?;
         Some(String::from_utf8_lossy(&maps).contains(name))
     }

@@ -6,25 +6,19 @@ use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use super::proc_files::{numbers_in, read_proc};
-use super::{Snapshot, Thread};
+use crate::os::snapshot::{Snapshot, Thread};
 
 impl Snapshot {
     /// Dead processes included.
-    pub fn cpu(&self) -> Duration {
+    pub(super) fn cpu(&self) -> Duration {
         // The supervisor's own time is not the program's, but its dead children's is.
         let ticks = self.processes().map(|process| ticks(process, 11..15)).sum::<u64>()
             + ticks(&self.supervisor, 13..15);
         Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
     }
 
-    pub fn memory(&self) -> u64 {
-        // A first thread that has ended shows none, though the others live on.
-        let processes = self.threads.chunk_by(|one, next| one.pid == next.pid);
-        processes.filter_map(|threads| threads.iter().map(|thread| thread.memory).max()).sum()
-    }
-
-    /// Bytes of memory with what is shared counted once. Slow, and needs `Tree::inspecting`.
-    pub(crate) fn proportional_memory(&self) -> Option<u64> {
+    /// Bytes of memory with what is shared counted once. Slow, and needs `SupervisedTree::inspecting`.
+    pub(super) fn proportional_memory(&self) -> Option<u64> {
         let one = |process: &Thread| {
             let totals = read_proc(&format!("/proc/{}/smaps_rollup", process.pid));
             let totals = totals.or_else(|| (process.memory == 0).then(String::new))?;
@@ -38,8 +32,8 @@ impl Snapshot {
         self.processes().map(one).sum()
     }
 
-    /// Bytes in open files that no folder lists. Needs `Tree::inspecting`.
-    pub(crate) fn unlisted_bytes(&self) -> u64 {
+    /// Bytes in open files that no folder lists. Needs `SupervisedTree::inspecting`.
+    pub(super) fn unlisted_bytes(&self) -> u64 {
         let mut sizes = HashMap::new();
         for process in self.processes() {
             for file in numbers_in(&format!("/proc/{}/fd", process.pid)) {

@@ -81,7 +81,11 @@ def report_exit(status: int, channel: Channel) -> None:
 def limit_memory(most: int) -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)
     if hard == resource.RLIM_INFINITY or most < hard:
-        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+        try:  # noqa: SIM105
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+        except ValueError:
+            # macOS refuses any limit below its own huge mappings. gradeline's samples remain.
+            pass
 
 
 def fork_plain(job: Job, channel: Channel) -> int:
@@ -130,11 +134,13 @@ def begin(job: Job, channel: Channel) -> None:
 
 def relay(child: int, output: int, channel: Channel) -> int:
     """Copies the child's output until it ends, and returns its wait status."""
+    has_ended = status = 0
     while True:
         # A process that the child left behind may hold the pipe open.
-        has_ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        if has_ended:
-            end_group(child)
+        if not has_ended:
+            has_ended, status = os.waitpid(child, os.WNOHANG)
+            if has_ended:
+                end_group(child)
         if select.select([output], [], [], 0 if has_ended else 0.05)[0]:
             data = os.read(output, 1 << 16)
             if not data:
@@ -142,9 +148,10 @@ def relay(child: int, output: int, channel: Channel) -> int:
             channel.pass_on(data)
         elif has_ended:
             break
-    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
-    end_group(child)
-    return os.waitpid(child, 0)[1]
+    if not has_ended:
+        status = os.waitpid(child, 0)[1]
+        end_group(child)
+    return status
 
 
 def end_group(leader: int) -> None:
