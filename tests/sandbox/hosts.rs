@@ -65,6 +65,29 @@ fn as_root_a_kernel_without_seccomp_flags_still_confines() {
     assert_eq!((&results["sandbox"], statuses(&results)), (&json!("user"), vec!["passed"]));
 }
 
+#[test]
+#[ignore = "needs root"]
+fn as_root_orphans_are_limited_and_killed_on_a_kernel_without_subreapers() {
+    let site = Site::new(Machine { lacks_subreapers: true, ..OLD_CONTAINER });
+    site.write(
+        "private/class/ada/main.py",
+        "import os, signal
+if not os.fork():
+    os.setsid()
+    parent = os.getpid()
+    if os.fork(): os._exit(0)
+    while os.getppid() == parent: pass
+    held = b'x' * (200 << 20)
+signal.pause()",
+    );
+    let marker = site.path("marker");
+    let test =
+        json!({"id": "t", "args": [marker], "dialogue": "...", "limits": {"memory": "100MB"}});
+    site.assign(&json!({"version": 1, "run": "python3 main.py", "tests": [test]}));
+    assert_eq!(tests_of(&site.grade(&[]))["t"]["reason"]["kind"], "memory-limit");
+    assert_eq!(processes_with(&marker), [""; 0]);
+}
+
 /// Each side stays for a while, in real time, so that they would meet if they ran side by side.
 #[test]
 #[ignore = "needs root"]

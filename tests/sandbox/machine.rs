@@ -25,6 +25,8 @@ pub struct Machine {
     pub lacks_landlock: bool,
     /// As gVisor, it takes no flag with a seccomp filter.
     pub lacks_seccomp_flags: bool,
+    /// As an old gVisor.
+    pub lacks_subreapers: bool,
     pub has_one_core: bool,
     /// It has the back end that macOS has.
     pub is_posix: bool,
@@ -35,6 +37,7 @@ pub const THIS: Machine = Machine {
     is_container: false,
     lacks_landlock: false,
     lacks_seccomp_flags: false,
+    lacks_subreapers: false,
     has_one_core: false,
     is_posix: false,
 };
@@ -202,6 +205,18 @@ impl Machine {
             let rule = SeccompRule::new(vec![has_flags.unwrap()]).unwrap();
             let (rules, errno) =
                 ([(libc::SYS_seccomp, vec![rule])], SeccompAction::Errno(libc::EINVAL as u32));
+            let filter = SeccompFilter::new(rules.into(), SeccompAction::Allow, errno, machine);
+            seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        }
+        if self.lacks_subreapers {
+            let rule = |option: i32| {
+                let (length, equals) = (SeccompCmpArgLen::Dword, SeccompCmpOp::Eq);
+                let is_option = SeccompCondition::new(0, length, equals, option as u64);
+                SeccompRule::new(vec![is_option.unwrap()]).unwrap()
+            };
+            let rules = [libc::PR_SET_CHILD_SUBREAPER, libc::PR_GET_CHILD_SUBREAPER].map(rule);
+            let (rules, errno) =
+                ([(libc::SYS_prctl, rules.into())], SeccompAction::Errno(libc::EINVAL as u32));
             let filter = SeccompFilter::new(rules.into(), SeccompAction::Allow, errno, machine);
             seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
         }

@@ -77,6 +77,9 @@ pub(crate) trait Confiner: Shareable {
 pub(crate) trait Lease: Shareable {
     fn uid(&self) -> u32;
 
+    /// Kills any process of the uid that has outlived its tree.
+    fn kill_orphans(&self);
+
     /// What the uid owns in the folders where anybody may write.
     fn leftovers(&self) -> Vec<PathBuf>;
 }

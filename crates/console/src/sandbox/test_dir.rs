@@ -143,12 +143,14 @@ impl RunDir {
 
 impl Drop for RunDir {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.clock);
-        scratch::remove(&self.temporary);
-        // Not only with the test's folder: a build's is kept while its tests run.
         let Inner { running, lease, .. } = &*self.test_dir.0;
         let is_last = running.fetch_sub(1, Ordering::SeqCst) == 1;
-        for path in lease.iter().filter(|_| is_last).flat_map(|lease| lease.leftovers()) {
+        // Not only with the test's folder: a build's is kept while its tests run.
+        let idle_user = lease.as_deref().filter(|_| is_last);
+        idle_user.inspect(|user| user.kill_orphans());
+        let _ = fs::remove_file(&self.clock);
+        scratch::remove(&self.temporary);
+        for path in idle_user.map(Lease::leftovers).unwrap_or_default() {
             if fs::remove_file(&path).is_err() {
                 scratch::remove(&path);
             }

@@ -4,6 +4,8 @@
 
 mod confine;
 mod fault;
+mod orphans;
+mod proc_files;
 mod process;
 mod terminal;
 mod wake_signal;

@@ -97,9 +97,11 @@ fn first_steps(on_terminal: bool, backstops: &[(Resource, u64)]) -> io::Result<(
 
 /// Leaves our session, our ignored signals and our descriptors behind.
 fn detach() -> io::Result<()> {
-    rustix::process::setsid()?;
     // SAFETY: plain system calls, which fail harmlessly for a number that is not in use.
     unsafe {
+        if libc::setsid() < 0 {
+            return Err(io::Error::last_os_error());
+        }
         for signal in 1..32 {
             libc::signal(signal, libc::SIG_DFL);
         }

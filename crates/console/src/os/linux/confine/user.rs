@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::os::backend::Lease;
+use crate::os::linux::orphans;
 use crate::os::policy::Policy;
 
 /// Above the accounts of distributions, and within what a container maps.
@@ -46,6 +47,10 @@ impl UnusedUid {
 impl Lease for UnusedUid {
     fn uid(&self) -> u32 {
         self.uid
+    }
+
+    fn kill_orphans(&self) {
+        orphans::kill_all(self.uid);
     }
 
     fn leftovers(&self) -> Vec<PathBuf> {

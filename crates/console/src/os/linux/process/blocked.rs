@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 
-use super::proc_files::{ThreadFiles, read_proc};
 use crate::os::launch::Blocked;
+use crate::os::linux::proc_files::{ThreadFiles, read_proc};
 use crate::os::snapshot::Thread;
 
 /// No console program waits on more.

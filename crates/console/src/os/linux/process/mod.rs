@@ -8,7 +8,6 @@
 mod blocked;
 mod call_filter;
 mod descendants;
-mod proc_files;
 mod report;
 mod snapshot;
 mod supervisor;
@@ -19,12 +18,13 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use proc_files::ThreadFiles;
 use report::Report;
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, WaitOptions};
 
 use super::confine::Confinement;
+use super::orphans;
+use super::proc_files::ThreadFiles;
 use crate::os::backend::ProcessTree;
 use crate::os::forking::begin_fork;
 use crate::os::launch::{Blocked, Exit, Launch, LaunchError};
@@ -107,11 +107,12 @@ impl ProcessTree for SupervisedTree {
     }
 
     fn at_rest(&self) -> Option<Snapshot> {
-        Snapshot::take(self.supervisor, &self.files, true)
+        Snapshot::take(self.supervisor, orphans::of(self.user), &self.files, true)
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot::take(self.supervisor, &self.files, false).unwrap_or_default()
+        Snapshot::take(self.supervisor, orphans::of(self.user), &self.files, false)
+            .unwrap_or_default()
     }
 
     fn blocked(&self, snapshot: &Snapshot, terminal: u64) -> Vec<Blocked> {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use rustix::process::Pid;
 
 use super::descendants;
-use super::proc_files::{ThreadFiles, numbers_in};
+use crate::os::linux::proc_files::{ThreadFiles, numbers_in};
 use crate::os::linux::wake_signal::WAKE_SIGNAL;
 use crate::os::snapshot::{Snapshot, Thread};
 
@@ -16,7 +16,12 @@ static HAS_CHILDREN_FILES: LazyLock<bool> =
 
 impl Snapshot {
     /// With `at_rest`, gives up at the first thread that can run.
-    pub(super) fn take(supervisor: Pid, files: &ThreadFiles, at_rest: bool) -> Option<Self> {
+    pub(super) fn take(
+        supervisor: Pid,
+        orphans: Vec<i32>,
+        files: &ThreadFiles,
+        at_rest: bool,
+    ) -> Option<Self> {
         let pid = supervisor.as_raw_nonzero().get();
         let mut threads = Vec::new();
         let everybody = if *HAS_CHILDREN_FILES { None } else { Some(parents()) };
@@ -25,7 +30,11 @@ impl Snapshot {
             None => listed_children(files, pid, tid),
         };
         let mut unvisited = children(pid, pid);
+        unvisited.extend(orphans);
         while let Some(pid) = unvisited.pop() {
+            if threads.iter().any(|thread: &Thread| thread.tid == pid) {
+                continue;
+            }
             let first = threads.len();
             threads.extend(Thread::read(files, pid, pid));
             match threads.get(first) {

@@ -102,7 +102,11 @@ impl<'a> Plan<'a> {
             for signal in 1..=64 {
                 libc::signal(signal, libc::SIG_DFL);
             }
-            check(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize), "become a subreaper")?;
+            let became_subreaper = libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize);
+            // With a uid of their own, orphans can be found without that.
+            if self.confinement.user().is_none() {
+                check(became_subreaper, "become a subreaper")?;
+            }
             let child_ended = signals(Some(libc::SIGCHLD));
             check(libc::signalfd(-1, &child_ended, libc::SFD_CLOEXEC), "watch for children")?
         };

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use super::proc_files::{numbers_in, read_proc};
+use crate::os::linux::proc_files::{numbers_in, read_proc};
 use crate::os::snapshot::{Snapshot, Thread};
 
 impl Snapshot {
