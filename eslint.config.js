@@ -18,6 +18,6 @@ export default [
       ],
     },
   },
-  { files: ["crates/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/**", "tests/browser/**", "benches/**"], languageOptions: { globals: globals.browser } },
   { ignores: ["crates/**"], languageOptions: { globals: globals.node } },
 ];

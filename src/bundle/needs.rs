@@ -36,8 +36,12 @@ pub(super) struct Needs {
 impl Needs {
     pub(super) fn of(assignment: &Assignment) -> Self {
         let mut programs = BTreeSet::new();
-        let running =
-            || assignment.tests.iter().filter(|it| !matches!(it.action, Action::Source(_)));
+        let running = || {
+            assignment
+                .tests
+                .iter()
+                .filter(|it| !matches!(it.action, Action::Source(_) | Action::Nothing))
+        };
         let build = assignment.build.iter().map(|build| &build.run);
         for run in running().flat_map(|test| &test.run).chain(build) {
             programs.extend(programs_of(run));
@@ -106,9 +110,6 @@ pub(super) fn warnings(assignment: &Assignment) -> Vec<String> {
              first at least twice the second",
             test.id
         ));
-    }
-    if assignment.late.is_some() {
-        warnings.push("the autograder takes no late penalty; apply it in Gradescope".to_owned());
     }
     for path in assignment.allow.read.iter().chain(&assignment.allow.write) {
         warnings.push(format!(

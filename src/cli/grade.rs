@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use gradeline_grade::Grader;
-use gradeline_grade::assignment;
+use gradeline_grade::assignment::{self, overrides};
 use gradeline_grade::authoring::update;
 use gradeline_grade::class::ClassRun;
+use gradeline_grade::graded::Record;
 use gradeline_grade::store::{Shard, Store};
-use gradeline_grade::submission::Submission;
+use gradeline_grade::submission::{Site, Submission};
+use gradeline_report::Grading;
 use gradeline_results::Transcripts;
-use gradeline_results::{self as results, Results, Status, SubmissionResult};
+use gradeline_results::{self as results, Results, SubmissionResult};
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
@@ -19,7 +21,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::grading::{Author, Loaded, Setup};
 use super::report::Delivery;
-use super::{Outcome, tell};
+use super::{Outcome, out_folder, sources, tell};
 
 /// Play programs and score them
 #[derive(clap::Args)]
@@ -36,6 +38,9 @@ pub(super) struct Args {
     /// Write results, grades and feedback to this folder, and reuse what it already holds
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Also write each student's own code to a folder in DIR, for JPlag, Dolos or compare50
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
     /// Tests to run at a time [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -55,6 +60,10 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     args.setup.deadline = args.deadline.map(|it| Instant::now() + Duration::from_secs(it.into()));
+    args.recall_overrides();
+    if let Some(folder) = &args.sources {
+        sources::check(folder, args.setup.submissions.iter().chain(&args.setup.class))?;
+    }
     let mut loaded = match args.update {
         true => update(&args)?,
         false => args.setup.load(&args.only, args.out.as_deref())?,
@@ -62,31 +71,97 @@ pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     if let Some(shard) = args.shard {
         loaded.submissions.retain(|submission| shard.holds(&submission.id));
     }
+    find_times(&mut loaded);
     let grader = &loaded.grader;
     let assignment = &grader.assignment;
     args.delivery.check(&assignment.name, loaded.submissions.len(), args.out.as_deref())?;
     let open = |out: &PathBuf| Store::open(out, &assignment.name, &assignment.path);
     let mut store = args.out.as_ref().map(open).transpose()?;
+    let mut class: Vec<_> = loaded.submissions.iter().chain(&loaded.passed_over).collect();
+    if let Some(folder) = &args.sources {
+        let count = sources::write(folder, assignment, &class)?;
+        tell("note", &format!("folders of code in {}: {count}", folder.display()));
+    }
+    class.retain(|submission| store.as_ref().is_some_and(|store| store.has(&submission.id)));
+    let stored = class;
     let mut transcripts = Transcripts::default();
     let mut submissions =
         grade_all(&args, grader, &loaded.submissions, store.as_mut(), &mut transcripts)?;
     store.map(Store::close).transpose()?;
-    for (result, submission) in submissions.iter_mut().zip(&loaded.submissions) {
-        for test in result.tests.iter_mut().filter(|test| test.status != Status::Passed) {
-            let id = assignment.test_of(&test.id).map_or(&test.id, |whole| &whole.id);
-            test.reproduce = Some(args.setup.command_for(submission, id));
-        }
-    }
-    let results = Results {
+    let frame = Results {
         version: results::VERSION,
         assignment: assignment.name.clone(),
         seed: args.setup.seed,
         host: grader.describe_host(),
-        submissions,
+        submissions: Vec::new(),
         not_understood: std::mem::take(&mut loaded.not_understood),
     };
+    let invocation = args.setup.invocation(args.out.as_deref());
+    let record = Record::new(invocation.clone(), &args.only, frame.clone(), &loaded.submissions);
+    record.add_all_commands(&mut submissions, assignment, grader.overrides());
+    let results = Results { submissions, ..frame.clone() };
+    match &args.out {
+        Some(out) if args.is_partial() => {
+            let earlier = (!stored.is_empty()).then(|| Record::new(invocation, &[], frame, stored));
+            out_folder::update(out, record, earlier, assignment, grader.overrides())?;
+        }
+        Some(out) => {
+            let grading = Grading { results: &results, transcripts: &transcripts };
+            out_folder::write(out, record, grading, grader.overrides())?;
+        }
+        None => {}
+    }
     args.delivery.deliver(&results, &transcripts, args.out.as_deref())?;
     Ok(super::report::outcome(&results))
+}
+
+impl Args {
+    fn is_partial(&self) -> bool {
+        !self.only.is_empty() || !self.setup.student.is_empty()
+    }
+
+    /// Decisions that the last grading was given must not drop out unnoticed.
+    fn recall_overrides(&mut self) {
+        let Some(out) = self.out.as_ref().filter(|_| self.setup.overrides.is_none()) else {
+            return;
+        };
+        let named = Record::read(out).ok().flatten().and_then(|record| record.named_overrides(out));
+        match named.filter(|path| path.exists()) {
+            // The rest of the class keeps its scores.
+            Some(path) if self.is_partial() => self.setup.overrides = Some(path),
+            Some(path) => tell(
+                "warning",
+                &format!(
+                    "the decisions in {} no longer count; name it with --overrides, or keep them in {}",
+                    path.display(),
+                    out.join(overrides::FILE_NAME).display()
+                ),
+            ),
+            None => {}
+        }
+    }
+}
+
+/// Gives clones the time of their last commit, and warns of work whose time nobody knows.
+fn find_times(loaded: &mut Loaded) {
+    let grader = &loaded.grader;
+    if grader.assignment.late.as_ref().is_none_or(|rule| rule.due.is_none()) {
+        return;
+    }
+    let mut unknown = 0;
+    for submission in loaded.submissions.iter_mut().filter(|it| it.student.handed_in.is_none()) {
+        submission.student.handed_in = submission.last_commit().map(|time| time.to_string());
+        let is_given = grader.override_for(&submission.id).is_some_and(|it| it.handed_in.is_some());
+        unknown += usize::from(submission.student.handed_in.is_none() && !is_given);
+    }
+    // Canvas says which work is late.
+    if unknown > 0 && loaded.site != Some(Site::Canvas) {
+        let advice = "they count as on time, unless the overrides give `handed_in`";
+        tell(
+            "warning",
+            &format!("submissions with no time from a site or a commit: {unknown}; {advice}"),
+        );
+    }
 }
 
 /// Shows and makes the changes, and gives a grader with the assignment as it then stands.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use gradeline_console::process::scratch::Folder;
 use gradeline_grade::assignment::overrides::Overrides;
 use gradeline_grade::assignment::{self, Assignment, Run};
-use gradeline_grade::submission::{self, Class, Submission};
+use gradeline_grade::graded::Invocation;
+use gradeline_grade::submission::{self, Class, Metadata, Site, Submission};
 use gradeline_grade::{Grader, Options, prepare};
 use gradeline_results::StrayFile;
 use gradeline_text::failure::Failure;
@@ -21,11 +22,11 @@ pub(super) struct Setup {
     /// Folders, files or zips, each one student's work
     #[arg(value_name = "SUBMISSION", required_unless_present = "class", conflicts_with = "class")]
     pub submissions: Vec<PathBuf>,
-    /// A folder of submissions, or a download from Canvas, Moodle, Gradescope or Blackboard
+    /// A folder of submissions, or a download from a course site
     #[arg(long, value_name = "PATH")]
     pub class: Option<PathBuf>,
     /// Take this student of the class only (repeatable)
-    #[arg(long, value_name = "ID", requires = "class")]
+    #[arg(long, value_name = "ID")]
     pub student: Vec<String>,
     /// Decides the programs' random numbers and clocks
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
@@ -36,6 +37,9 @@ pub(super) struct Setup {
     /// What a person has decided about single students
     #[arg(long, value_name = "FILE")]
     pub overrides: Option<PathBuf>,
+    /// Gradescope's submission_metadata.json, which says whether the work is late
+    #[arg(long, value_name = "FILE", conflicts_with = "class")]
+    pub metadata: Option<PathBuf>,
     #[command(flatten)]
     pub host_options: super::host_options::HostArgs,
     #[arg(skip)]
@@ -53,6 +57,9 @@ pub(super) enum Author {
 pub(super) struct Loaded {
     pub grader: Grader,
     pub submissions: Vec<Submission>,
+    /// The rest of the class, whom `--student` leaves out.
+    pub passed_over: Vec<Submission>,
+    pub site: Option<Site>,
     pub not_understood: Vec<StrayFile>,
     /// Holds what was unpacked.
     _staging: Folder,
@@ -80,8 +87,14 @@ impl Setup {
                 out.display()
             )));
         }
-        let overrides = self.overrides.as_ref().map(|path| Overrides::load(path, &assignment));
-        let overrides = overrides.transpose()?.unwrap_or_default();
+        let overrides = Overrides::of_grading(out, self.overrides.as_deref(), &assignment)?;
+        for id in &overrides.contested {
+            tell(
+                "warning",
+                &format!("--overrides and the results folder disagree on `{id}`; the first holds"),
+            );
+        }
+        let metadata = self.metadata.as_deref().map(Metadata::read).transpose()?;
         let staging = Folder::private().map_err(|error| Failure::Machine(error.to_string()))?;
         let names =
             if self.run.is_some() { Vec::new() } else { prepare::expected_names(&assignment) };
@@ -90,7 +103,8 @@ impl Setup {
         let own = own.iter().chain(&models).chain(&self.overrides).map(PathBuf::as_path).chain(out);
         let (own, overridden): (Vec<_>, Vec<_>) =
             (own.collect(), overrides.students.keys().cloned().collect());
-        let read = || self.read_submissions(&own, &names, &overridden, staging.path());
+        let text_of = assignment.clone();
+        let read = || self.read_submissions(&own, &names, &text_of, &overridden, staging.path());
         let named =
             self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
         let options = Options {
@@ -103,7 +117,7 @@ impl Setup {
             is_own_code: author == Author::User,
             deadline: self.deadline,
         };
-        let (class, grader) = match self.run {
+        let (mut class, mut grader) = match self.run {
             // What the sandbox must let through then depends on the submissions.
             Some(_) => {
                 let class = read()?;
@@ -118,8 +132,16 @@ impl Setup {
             })?,
         };
         self.check_machine(&grader, author)?;
-        let Class { submissions, not_understood, .. } = class;
-        Ok(Loaded { grader, submissions, not_understood, _staging: staging })
+        for (metadata, submission) in metadata.iter().zip(&mut class.submissions) {
+            submission.student.handed_in = metadata.created_at.clone();
+            submission.student.due = metadata.due().map(str::to_owned);
+            metadata.extension().into_iter().for_each(|due| grader.extend(&submission.id, due));
+        }
+        let Class { submissions, not_understood, site } = class;
+        let is_asked_for =
+            |it: &Submission| self.student.is_empty() || self.student.contains(&it.id);
+        let (submissions, passed_over) = submissions.into_iter().partition(is_asked_for);
+        Ok(Loaded { grader, submissions, passed_over, site, not_understood, _staging: staging })
     }
 
     /// `own` are the instructor's files, `names` those that the assignment expects, and
@@ -128,11 +150,12 @@ impl Setup {
         &self,
         own: &[&Path],
         names: &[String],
+        assignment: &Assignment,
         overridden: &[String],
         staging: &Path,
     ) -> Result<Class, Failure> {
-        let mut class = match &self.class {
-            Some(path) => submission::from_class(path, own, names, None, staging)?,
+        let class = match &self.class {
+            Some(path) => submission::from_class(path, own, names, Some(assignment), staging)?,
             None => Class {
                 submissions: submission::from_paths(&self.submissions, names, staging)?,
                 not_understood: Vec::new(),
@@ -147,7 +170,6 @@ impl Setup {
         for id in overridden.iter().filter(|id| self.class.is_some() && !is_known(id)) {
             tell("warning", &format!("the overrides name `{id}`, who is not in this class"));
         }
-        class.submissions.retain(|it| self.student.is_empty() || self.student.contains(&it.id));
         Ok(class)
     }
 
@@ -192,37 +214,26 @@ impl Setup {
         })))
     }
 
-    /// The command that grades one test of one submission again.
-    pub(super) fn command_for(&self, submission: &Submission, test: &str) -> String {
+    /// This command, for the record under `--out`.
+    pub(super) fn invocation(&self, out: Option<&Path>) -> Invocation {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut words = vec!["gradeline".to_owned(), "grade".to_owned(), text(&self.assignment)];
-        let is_named_by_path =
-            submission.origin.is_dir() && submission.origin.ends_with(&submission.id);
-        match &self.class {
-            Some(class) if submission.in_download || !is_named_by_path => {
-                words.extend([
-                    "--class".to_owned(),
-                    text(class),
-                    "--student".to_owned(),
-                    submission.id.clone(),
-                ]);
-            }
-            _ => words.push(text(&submission.origin)),
-        }
-        let options = [
-            ("--only", Some(test.to_owned())),
-            ("--seed", Some(self.seed.to_string())),
-            ("--run", self.run.clone()),
-            ("--overrides", self.overrides.as_deref().map(text)),
-            ("--sandbox", self.host_options.sandbox.map(|level| level.to_string())),
-        ];
-        words.extend(
-            options
-                .into_iter()
-                .filter_map(|(name, value)| Some([name.to_owned(), value?]))
-                .flatten(),
+        let mut options = vec!["--seed".to_owned(), self.seed.to_string()];
+        options.extend(
+            self.host_options
+                .sandbox
+                .iter()
+                .flat_map(|it| ["--sandbox".to_owned(), it.to_string()]),
         );
-        words.extend(self.host_options.portable.then(|| "--portable".to_owned()));
-        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+        options.extend(self.host_options.portable.then(|| "--portable".to_owned()));
+        Invocation {
+            directory: text(&std::env::current_dir().unwrap_or_default()),
+            assignment: text(&self.assignment),
+            class: self.class.as_deref().map(text),
+            submissions: self.submissions.iter().map(|path| text(path)).collect(),
+            out: out.map(text),
+            overrides: self.overrides.as_deref().map(text),
+            run: self.run.clone(),
+            options,
+        }
     }
 }

@@ -11,9 +11,13 @@ mod grading;
 mod host;
 mod host_options;
 mod init;
+mod out_folder;
 mod record;
 mod replay;
 mod report;
+#[cfg(feature = "review")]
+mod review;
+mod sources;
 mod verify;
 
 use std::io::{self, Write};
@@ -54,6 +58,8 @@ enum Command {
     Audit(audit::Args),
     Replay(replay::Args),
     Report(report::Args),
+    #[cfg(feature = "review")]
+    Review(review::Args),
     Bundle(bundle::Args),
     Export(export::Args),
     #[cfg(feature = "quiz")]
@@ -86,6 +92,8 @@ pub fn main() -> ExitCode {
         Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Report(args) => report::run(args),
+        #[cfg(feature = "review")]
+        Command::Review(args) => review::run(args),
         Command::Bundle(args) => bundle::run(args),
         Command::Export(args) => export::run(args),
         #[cfg(feature = "quiz")]

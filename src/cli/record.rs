@@ -51,6 +51,7 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         seed: args.seed,
         run: None,
         overrides: None,
+        metadata: None,
         host_options: args.host_options,
         deadline: None,
     };

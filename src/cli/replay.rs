@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// The test to run again
     #[arg(long, visible_alias = "test", value_name = "TEST_ID")]
     only: Option<String>,
+    /// Start the program as the decisions in this results folder say
+    #[arg(long, value_name = "DIR")]
+    out: Option<std::path::PathBuf>,
     /// Type the input yourself. The program stays in the sandbox, and starts as for that test
     #[arg(long, short, alias = "interactive")]
     keyboard: bool,
@@ -36,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
-    let loaded = args.setup.load(args.only.as_slice(), None)?;
+    let loaded = args.setup.load(args.only.as_slice(), args.out.as_deref())?;
     let [submission] = loaded.submissions.as_slice() else {
         return Err(Failure::Input(format!(
             "`replay` takes one submission, not {}; pick one of a class with `--student ID`",
@@ -56,7 +59,9 @@ fn chosen<'a>(grader: &'a Grader, args: &Args) -> Result<&'a Test, Failure> {
     let runs = |test: &&Test| !matches!(test.action, Action::Source(_));
     let found = match &args.only {
         Some(id) => tests.iter().find(|test| test.id == *id),
-        None if args.keyboard => tests.iter().filter(runs).min_by_key(|test| test.call.is_some()),
+        None if args.keyboard => {
+            tests.iter().filter(runs).min_by_key(|test| (test.call.is_some(), test.manual))
+        }
         None => tests.first().filter(|_| tests.len() == 1),
     };
     let test = found.ok_or_else(|| {

@@ -12,7 +12,7 @@ use gradeline_results::{Results, TestResult};
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 
-use super::{Outcome, tell};
+use super::{Outcome, out_folder, tell};
 
 /// Merge result files, and render them in any format or into a gradebook
 #[derive(clap::Args)]
@@ -59,6 +59,10 @@ pub(super) struct Delivery {
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
+    for path in args.results.iter().filter(|path| path.is_dir()) {
+        let inner = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+        inner.chain([path.clone()]).try_for_each(|folder| out_folder::catch_up(&folder))?;
+    }
     let mut transcripts = Transcripts::default();
     let mut results = report::read_all(&args.results, &mut transcripts)?;
     if let Some(id) = &args.student {
@@ -70,6 +74,9 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         }
     }
     args.delivery.check(&results.assignment, results.submissions.len(), args.out.as_deref())?;
+    if let Some(folder) = &args.out {
+        report::write_folder(Grading { results: &results, transcripts: &transcripts }, folder)?;
+    }
     args.delivery.deliver(&results, &transcripts, args.out.as_deref())?;
     Ok(outcome(&results))
 }
@@ -106,7 +113,7 @@ impl Delivery {
         Gradebook::read(path)?.column(self.column.as_deref(), assignment).map(drop)
     }
 
-    /// Writes the folder, prints the format and fills in the gradebook.
+    /// Prints the format and fills in the gradebook.
     pub(super) fn deliver(
         &self,
         results: &Results,
@@ -114,9 +121,6 @@ impl Delivery {
         out: Option<&Path>,
     ) -> Result<(), Failure> {
         let grading = Grading { results, transcripts };
-        if let Some(folder) = out {
-            report::write_folder(grading, folder)?;
-        }
         report::write(grading, self.format, &mut BufWriter::new(anstream::stdout().lock()))?;
         self.accompany(grading)?;
         let Some(path) = &self.gradebook else { return Ok(()) };

@@ -116,7 +116,7 @@ fn what_the_image_lacks_is_installed_or_stops_the_build() {
     site.write("more.sh", "cp ../../ready/* ../../bin || true\r\n");
     let bundled = site.gradeline("bundle lab --install python3-numpy --setup more.sh").success();
     let warnings = String::from_utf8_lossy(&bundled.get_output().stderr).into_owned();
-    assert!(warnings.contains("768 MB") && warnings.contains("no late penalty"), "{warnings}");
+    assert!(warnings.contains("768 MB"), "{warnings}");
     site.unpack();
     site.set_up().failure().stderr(predicates::str::contains("the assignment runs rare-compiler"));
     assert_eq!(

@@ -6,8 +6,12 @@ mod downloads;
 mod encodings;
 mod handing_back;
 mod interrupted;
+mod late;
+mod marking;
 mod overrides;
 mod regrading;
+#[cfg(feature = "review")]
+mod review;
 mod samples;
 
 use common::{Desk, Run};

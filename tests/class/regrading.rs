@@ -125,3 +125,27 @@ fn merged_shards_equal_one_run() {
         assert_eq!(desk.read(&format!("merged/{name}")), desk.read(&format!("whole/{name}")));
     }
 }
+
+#[test]
+fn a_grading_of_one_student_or_test_keeps_the_rest() {
+    let desk = class_in("class");
+    let in_folder = || desk.run("report out --format json").scores();
+    expect(&desk, "--class class --out out", 0, "a=10 b=6");
+    desk.write("class/b/game.py", RIGHT);
+    expect(&desk, "--class class --out out --student b", 0, "b=10");
+    assert_eq!(in_folder(), "a=10 b=10");
+    desk.write("class/a/game.py", ONLY_ADA);
+    expect(&desk, "--class class --out out --only concealed-id", 1, "a=0 b=4");
+    assert_eq!(in_folder(), "a=6 b=10");
+    assert!(desk.read("out/feedback/a.txt").contains("Score: 6/10"));
+}
+
+#[test]
+fn a_stored_folder_is_scored_again_where_it_now_lies() {
+    let desk = Desk::with(&[
+        ("out/grading.json", include_bytes!("../data/class/graded-v1/grading.json")),
+        ("out/progress.jsonl", include_bytes!("../data/class/graded-v1/progress.jsonl")),
+        ("out/overrides.yaml", include_bytes!("../data/class/graded-v1/overrides.yaml")),
+    ]);
+    assert_eq!(desk.run("report out --format json").scores(), "a=10 b=8");
+}

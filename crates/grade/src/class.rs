@@ -14,12 +14,14 @@ use crate::prepare::PreparedSubmission;
 use crate::reason::{because, our_fault};
 use crate::score::{self, Scoring};
 use crate::store::{Key, Keys, Store};
-use crate::submission::Submission;
+use crate::submission::{Starter, Submission};
 use crate::{Grader, drivers, schedule};
 
 /// A grading that has looked into the journal, and has yet to run anything.
 pub struct ClassRun<'a> {
     grader: &'a Grader,
+    /// `None` for a lone submission, which is compared with nobody's.
+    starter: Option<Starter>,
     due: Vec<Due<'a>>,
     finished: Mutex<Finished<'a>>,
 }
@@ -28,6 +30,7 @@ pub struct ClassRun<'a> {
 struct Due<'a> {
     index: usize,
     submission: &'a Submission,
+    work: Option<String>,
     key: Option<Key>,
     /// What an earlier run found, where a person has since passed a test that others need.
     earlier: Option<SubmissionResult>,
@@ -49,20 +52,27 @@ impl<'a> ClassRun<'a> {
         transcripts: &'a mut Transcripts,
     ) -> Result<Self, Failure> {
         let keys = store.as_ref().map(|_| Keys::new(grader));
-        let results = vec![None; submissions.len()];
+        let starter =
+            (store.is_some() || submissions.len() > 1).then(|| Starter::of(&grader.assignment));
+        let (results, only) = (vec![None; submissions.len()], &grader.options.only);
         let mut finished = Finished { results, store, transcripts, failure: None };
         let mut due = Vec::new();
         for (index, submission) in submissions.iter().enumerate() {
-            let key = keys.as_ref().map(|keys| keys.of(submission));
-            let stored = finished.store.as_ref().zip(key.as_ref());
-            match stored.and_then(|(store, key)| store.reuse(&submission.id, key)) {
+            let id = &submission.id;
+            let is_marked = grader.override_for(id).is_some_and(|decided| decided.work.is_some());
+            let work = (starter.is_some() || is_marked).then(|| submission.digest());
+            let key_for = |only| Some(keys.as_ref()?.of(id, work.as_ref()?, only));
+            let stored = |key: Option<Key>| finished.store.as_ref()?.reuse(id, &key?);
+            // A grading of all the tests serves for any of them.
+            let whole = stored(key_for(&[]));
+            match whole.or_else(|| stored(key_for(only).filter(|_| !only.is_empty()))) {
                 Some(found) if !has_test_to_run(grader, &found) => {
                     finished.add(index, scored(grader, submission, found))?;
                 }
-                earlier => due.push(Due { index, submission, key, earlier }),
+                earlier => due.push(Due { index, submission, key: key_for(only), work, earlier }),
             }
         }
-        Ok(Self { grader, due, finished: Mutex::new(finished) })
+        Ok(Self { grader, starter, due, finished: Mutex::new(finished) })
     }
 
     /// How many submissions have tests to run.
@@ -84,18 +94,22 @@ impl<'a> ClassRun<'a> {
         let plan = ClassPlan { class: &self, wanted: assignment.with_needs(only), progress };
         schedule::run(&plan, self.due.len(), &needs.collect::<Vec<_>>(), jobs);
         let finished = self.finished.into_inner().unwrap_or_else(PoisonError::into_inner);
-        finished.failure.map_or_else(|| Ok(finished.results.into_iter().flatten().collect()), Err)
+        let mut results: Vec<_> = finished.results.into_iter().flatten().collect();
+        gradeline_results::mark_copies(&mut results);
+        finished.failure.map_or(Ok(results), Err)
     }
 }
 
 impl Finished<'_> {
     fn add(&mut self, index: usize, mut result: SubmissionResult) -> Result<(), Failure> {
-        self.transcripts
-            .set_aside(&mut result)
-            .map_err(|error| Failure::Machine(format!("can't write a temporary file: {error}")))?;
+        self.transcripts.set_aside(&mut result).map_err(no_room)?;
         self.results[index] = Some(result);
         Ok(())
     }
+}
+
+pub(crate) fn no_room(error: std::io::Error) -> Failure {
+    Failure::Machine(format!("can't write a temporary file: {error}"))
 }
 
 struct ClassPlan<'a, 'b> {
@@ -147,7 +161,10 @@ impl<'a> schedule::Plan for ClassPlan<'a, '_> {
 
     fn finish(&self, Opened { due, prepared, .. }: &Opened, found: &[&Self::Found]) -> bool {
         let earlier_starts = due.earlier.as_ref().map_or(0, |it| it.starts);
-        let found = SubmissionResult {
+        let own_code = self.class.starter.as_ref().zip(due.submission.folder.as_ref().ok());
+        let mut found = SubmissionResult {
+            work: due.work.clone(),
+            code: own_code.and_then(|(starter, folder)| starter.digest(folder)),
             id: due.submission.id.clone(),
             notes: prepared.as_ref().map(|it| it.deviations.clone()).unwrap_or_default(),
             starts: earlier_starts + prepared.as_ref().map_or(0, PreparedSubmission::starts),
@@ -156,7 +173,15 @@ impl<'a> schedule::Plan for ClassPlan<'a, '_> {
         };
         let mut finished = self.class.finished.lock().unwrap_or_else(PoisonError::into_inner);
         let recorded = match (&mut finished.store, &due.key) {
-            (Some(store), Some(key)) => store.record(key.clone(), &found),
+            (Some(store), Some(key)) => {
+                if !self.class.grader.options.only.is_empty() {
+                    store
+                        .found(&found.id)
+                        .into_iter()
+                        .for_each(|old| self.keep_rest(&mut found, old));
+                }
+                store.record(key.clone(), &found)
+            }
             _ => Ok(()),
         };
         let result = scored(self.class.grader, due.submission, found);
@@ -165,6 +190,24 @@ impl<'a> schedule::Plan for ClassPlan<'a, '_> {
         }
         (self.progress)();
         finished.failure.is_none()
+    }
+}
+
+impl ClassPlan<'_, '_> {
+    /// Adds what the tests that were not asked for found the last time.
+    fn keep_rest(&self, found: &mut SubmissionResult, mut old: SubmissionResult) {
+        const MIXED: &str =
+            "Only some tests were run on this work; the others ran on earlier work.";
+        let assignment = &self.class.grader.assignment;
+        old.tests.retain(|it| {
+            assignment.test_of(&it.id).is_some_and(|it| !self.wanted.contains(&*it.id))
+        });
+        if !old.tests.is_empty()
+            && (old.work != found.work || old.notes.iter().any(|it| it == MIXED))
+        {
+            found.notes.push(MIXED.to_owned());
+        }
+        found.tests.extend(old.tests);
     }
 }
 

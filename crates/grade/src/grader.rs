@@ -9,7 +9,7 @@ use gradeline_console::{language, process};
 use gradeline_text::failure::Failure;
 
 use crate::assignment::overrides::{Override, Overrides};
-use crate::assignment::{Action, Assignment, Run, Test};
+use crate::assignment::{Action, Assignment, Moment, Run, Test};
 use crate::separation::Separation;
 use crate::{compare, player};
 
@@ -93,6 +93,15 @@ impl Grader {
 
     pub fn override_for(&self, id: &str) -> Option<&Override> {
         self.options.overrides.students.get(id)
+    }
+
+    pub fn overrides(&self) -> &Overrides {
+        &self.options.overrides
+    }
+
+    /// Gives a student a deadline of their own, unless the overrides do.
+    pub fn extend(&mut self, id: &str, due: Moment) {
+        self.options.overrides.students.entry(id.to_owned()).or_default().due.get_or_insert(due);
     }
 
     /// What this machine offers, as results record it.

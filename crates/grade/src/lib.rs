@@ -11,6 +11,7 @@ pub mod class;
 pub mod compare;
 pub mod dialogue;
 pub mod drivers;
+pub mod graded;
 mod grader;
 mod mutants;
 mod outcome;

@@ -1,7 +1,9 @@
 //! What a driver found, and the result that it earns before any person has decided anything.
 
 use gradeline_console::session::Session;
-use gradeline_results::{ComparedCases, Event, Reason, ReasonKind, Status, TestResult, Visibility};
+use gradeline_results::{
+    ComparedCases, Event, Picture, Reason, ReasonKind, Status, TestResult, Visibility,
+};
 
 use crate::assignment::{Action, Test};
 use crate::reason::Verdict;
@@ -19,6 +21,7 @@ pub(crate) struct Outcome {
     /// The share of the points that a failure still earns.
     pub credit: f64,
     pub transcript: Vec<Event>,
+    pub pictures: Vec<Picture>,
     /// For the instructor.
     pub notes: Vec<String>,
     pub timing: Timing,
@@ -103,6 +106,7 @@ impl Outcome {
             notes: self.notes,
             cases: self.cases,
             transcript: self.transcript,
+            pictures: self.pictures,
             ..TestResult::default()
         }
     }

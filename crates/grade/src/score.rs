@@ -1,12 +1,15 @@
 //! Scores a submission from what its tests found, what a person decided, and whether it was late.
 //! Everything here is pure, so a changed decision or late rule runs no program.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use gradeline_results::{Reason, ReasonKind, Status, SubmissionResult, TestResult, Visibility};
+use gradeline_results::{
+    Reason, ReasonKind, Status, Student, SubmissionResult, TestResult, Visibility,
+};
 
+use crate::assignment::late::{self, Lateness};
 use crate::assignment::overrides::{Override, Ruling};
-use crate::assignment::{Assignment, Penalty, Test};
+use crate::assignment::{Assignment, Test};
 use crate::outcome::Outcome;
 use crate::reason::because;
 
@@ -27,15 +30,20 @@ impl Scoring<'_> {
         let is_whole = self.only.is_empty();
         let earned = rounded(tests.iter().map(|test| test.score).sum());
         let ruling = decided.ruling.score.filter(|_| is_whole);
-        let late_penalty =
-            match self.assignment.late.filter(|_| found.student.late && ruling.is_none()) {
-                Some(Penalty::Percent(percent)) => rounded(earned * percent / 100.0),
-                Some(Penalty::Points(points)) => points.min(earned),
-                None => 0.0,
-            };
+        let rule = self.assignment.late.as_ref();
+        let lateness =
+            late::lateness(rule, &found.student, decided.due.as_ref(), decided.handed_in.as_ref());
+        let cost = rule
+            .filter(|_| ruling.is_none())
+            .map(|rule| rule.cost(lateness, decided.due.is_some(), earned));
+        let late_penalty = rounded(cost.flatten().unwrap_or_default());
+        let late_unknown = cost == Some(None) && !decided.reviewed;
+        let outdated = decided.has_marks() && decided.work.is_some() && decided.work != found.work;
         let has_error = tests.iter().any(|test| test.status == Status::Error);
-        let is_unobserved =
-            |test: &TestResult| test.reason.as_ref().is_some_and(|it| it.kind.is_unobserved());
+        let waits = |test: &TestResult| match test.reason.as_ref().map(|reason| reason.kind) {
+            Some(ReasonKind::Manual) => true,
+            kind => kind.is_some_and(ReasonKind::is_unobserved) && !decided.reviewed,
+        };
         let mut notes = found.notes;
         notes.extend(
             ruling.map(|_| format!("A person set the score. The tests add up to {earned}.")),
@@ -45,7 +53,11 @@ impl Scoring<'_> {
             max_score: rounded(
                 tests.iter().filter(|it| !it.extra_credit).map(|it| it.max_score).sum(),
             ),
-            review: tests.iter().any(is_unobserved) && !decided.reviewed && ruling.is_none(),
+            review: (tests.iter().any(waits) && ruling.is_none()) || late_unknown || outdated,
+            reviewed: decided.reviewed,
+            student: Student { late: lateness != Lateness::OnTime, ..found.student },
+            late_unknown,
+            outdated,
             late_penalty,
             notes,
             comment: decided.ruling.comment.clone(),
@@ -70,10 +82,27 @@ impl Scoring<'_> {
             match blocked {
                 Some(blocked) => *results = vec![blocked],
                 None if was_blocked(results) => *results = vec![not_run_yet(test)],
+                None if test.manual => *results = vec![for_a_person(test, std::mem::take(results))],
                 None => {}
             }
-            for result in results {
-                decided.tests.get(&result.id).inspect(|ruling| apply(ruling, result));
+            let points: f64 = results.iter().map(|result| result.max_score).sum();
+            for (index, result) in results.iter_mut().enumerate() {
+                // A ruling on a whole test is shared among its cases by their worth.
+                let shared = decided.tests.get(&test.id).map(|Ruling { score, comment }| Ruling {
+                    score: score.map(|score| {
+                        if points > 0.0 {
+                            rounded(score * result.max_score / points)
+                        } else {
+                            score
+                        }
+                    }),
+                    comment: comment.clone().filter(|_| index == 0),
+                });
+                decided
+                    .tests
+                    .get(&result.id)
+                    .or(shared.as_ref())
+                    .inspect(|ruling| apply(ruling, result));
             }
         }
         let is_reported = |test: &&Test| self.only.is_empty() || self.only.contains(&test.id);
@@ -98,7 +127,8 @@ pub(crate) fn by_test(
 
 /// Whether the tests that need this result's test can count, and so are worth running.
 pub(crate) fn may_pass(result: &TestResult, decided: Option<&Override>) -> bool {
-    let given = decided.and_then(|it| it.tests.get(&result.id)?.score);
+    let whole = result.id.split_once('/').map_or(result.id.as_str(), |(test, _)| test);
+    let given = decided.and_then(|it| it.tests.get(&result.id).or(it.tests.get(whole))?.score);
     result.status == Status::Passed || given.is_some_and(|score| score >= result.max_score)
 }
 
@@ -122,12 +152,43 @@ fn not_run_yet(test: &Test) -> TestResult {
     Outcome::failed(because(ReasonKind::NotObserved, message)).into_result(test)
 }
 
+/// Stands in for each test that the assignment has gained since `found` was.
+pub(crate) fn add_missing_tests(assignment: &Assignment, found: &mut Vec<TestResult>) {
+    let known: HashSet<_> =
+        found.iter().filter_map(|it| Some(&assignment.test_of(&it.id)?.id)).collect();
+    let message = "This test has not been run on this submission yet";
+    let missing = assignment.tests.iter().filter(|test| !known.contains(&test.id));
+    found.extend(
+        missing.map(|test| {
+            Outcome::failed(because(ReasonKind::NotObserved, message)).into_result(test)
+        }),
+    );
+}
+
+pub(crate) fn awaits_points() -> Box<Reason> {
+    because(ReasonKind::Manual, "A person has yet to give these points")
+}
+
+/// The one result of a `manual` test. What its action found is there for the person to see.
+fn for_a_person(test: &Test, found: Vec<TestResult>) -> TestResult {
+    let mut result =
+        TestResult { manual: true, ..Outcome::failed(awaits_points()).into_result(test) };
+    for TestResult { reason, notes, transcript, pictures, .. } in found {
+        let reason = reason.filter(|reason| reason.kind != ReasonKind::Manual);
+        result.notes.extend(reason.map(|reason| reason.message));
+        result.notes.extend(notes);
+        result.transcript.extend(transcript);
+        result.pictures.extend(pictures);
+    }
+    result
+}
+
 fn apply(Ruling { score, comment }: &Ruling, test: &mut TestResult) {
     test.comment.clone_from(comment);
-    let Some(score) = *score else { return };
+    let Some(score) = score.map(|score| score.min(test.max_score)) else { return };
     let found = test.reason.take().map(|reason| reason.message).unwrap_or_default();
     let note = format!("A person set this score. The grader gave {}. {found}", test.score);
-    test.notes.push(note.trim_end().to_owned());
+    test.notes.extend((!test.manual).then(|| note.trim_end().to_owned()));
     (test.score, test.status, test.hint) = (score, Status::Passed, None);
     if score < test.max_score {
         test.status = Status::Failed;

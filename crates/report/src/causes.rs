@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
-use gradeline_results::{ReasonKind, Status, SubmissionResult, TestResult};
+use gradeline_results::{ComparedCases, ReasonKind, Status, SubmissionResult, TestResult};
 use regex::Regex;
 
 use crate::diff::differences;
@@ -34,6 +34,8 @@ enum Symptom<'a> {
     Output(&'a str, Vec<(String, String)>),
     /// The cases that failed, of a test that has several.
     Cases(Vec<&'a str>),
+    /// A `compare` test, and how many of its cases failed, with the first of them.
+    Compared(&'a str, u32, &'a [String]),
     /// The kind and the message without its particulars, and the test if the kind depends on it.
     Message(String, String, Option<&'a str>),
 }
@@ -102,6 +104,11 @@ fn depends_on_test(test: &TestResult) -> bool {
 }
 
 fn symptom(test: &TestResult) -> Symptom<'_> {
+    // Those who fail most cases have little in common for that, so their output decides.
+    let is_telling = |it: &&ComparedCases| it.failed > 0 && it.failed * 2 <= it.total;
+    if let Some(cases) = test.cases.as_ref().filter(is_telling).filter(|_| depends_on_test(test)) {
+        return Symptom::Compared(&test.id, cases.failed, &cases.first_failed);
+    }
     let reason = test.reason.as_ref().filter(|_| depends_on_test(test));
     match reason
         .and_then(|it| Some((it.expected.as_deref().unwrap_or_default(), it.actual.as_ref()?)))
@@ -126,6 +133,11 @@ fn headline(symptom: &Symptom, students: &BTreeMap<usize, Vec<&TestResult>>) -> 
             let cases = students.values().next().into_iter().flatten();
             let names: Vec<String> = cases.map(|case| test_name(case)).collect();
             format!("Fails exactly {}: {}.", count(ids.len(), "case"), names.join("; "))
+        }
+        Symptom::Compared(_, failed, cases) => {
+            let simplest = cases.first().map(|case| one_line(&shorten(case, 200)));
+            let (cases, simplest) = (count(*failed as usize, "case"), simplest.unwrap_or_default());
+            format!("Differs from the model in {cases}; the simplest is {simplest}.")
         }
         Symptom::Output(_, differences) => {
             let difference =

@@ -5,6 +5,7 @@ pub mod causes;
 pub mod classroom50;
 mod csv;
 mod diff;
+pub mod doubts;
 mod excerpt;
 mod feedback;
 mod folder;

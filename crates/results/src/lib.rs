@@ -168,6 +168,31 @@ pub struct TestResult {
     pub cases: Option<ComparedCases>,
     #[serde(default)]
     pub transcript: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<Picture>,
+}
+
+/// A picture that a test's program saved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub name: String,
+    /// The file, in Base64.
+    pub data: String,
+}
+
+impl Picture {
+    /// Of a file with this name, if it is a picture that browsers show.
+    pub fn media_type(name: &str) -> Option<&'static str> {
+        Some(match name.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "png" => "image/png",
+            "jpg" | "jpeg" => "image/jpeg",
+            "gif" => "image/gif",
+            "webp" => "image/webp",
+            "bmp" => "image/bmp",
+            "svg" => "image/svg+xml",
+            _ => return None,
+        })
+    }
 }
 
 /// The cases on which a program was compared with the model.

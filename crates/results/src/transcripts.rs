@@ -1,5 +1,5 @@
-//! Keeps transcripts on disk. They are nearly all of a class's results, and a report needs only one
-//! student's at a time.
+//! Keeps transcripts and pictures on disk. They are nearly all of a class's results, and a report
+//! needs only one student's at a time.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::io::{self, Seek, Write};
 use std::mem::take;
 use std::os::unix::fs::FileExt;
 
-use crate::{Event, SubmissionResult};
+use crate::{Event, Picture, SubmissionResult, TestResult};
 
 #[derive(Default)]
 pub struct Transcripts {
@@ -18,13 +18,14 @@ pub struct Transcripts {
 }
 
 impl Transcripts {
-    /// Moves the transcripts out of `result`.
+    /// Moves the transcripts and pictures out of `result`.
     pub fn set_aside(&mut self, result: &mut SubmissionResult) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
         };
-        let taken: Vec<_> = result.tests.iter_mut().map(|it| take(&mut it.transcript)).collect();
+        let large = |test: &mut TestResult| (take(&mut test.transcript), take(&mut test.pictures));
+        let taken: Vec<_> = result.tests.iter_mut().map(large).collect();
         let (bytes, start) = (serde_json::to_vec(&taken)?, file.stream_position()?);
         file.write_all(&bytes)?;
         self.places.insert(result.id.clone(), (start, bytes.len()));
@@ -43,9 +44,9 @@ impl Transcripts {
         if let (Some(file), Some(&(start, length))) = (&self.file, self.places.get(&result.id)) {
             let mut bytes = vec![0; length];
             file.read_exact_at(&mut bytes, start)?;
-            let stored: Vec<Vec<Event>> = serde_json::from_slice(&bytes)?;
-            for (test, transcript) in whole.tests.iter_mut().zip(stored) {
-                test.transcript = transcript;
+            let stored: Vec<(Vec<Event>, Vec<Picture>)> = serde_json::from_slice(&bytes)?;
+            for (test, large) in whole.tests.iter_mut().zip(stored) {
+                (test.transcript, test.pictures) = large;
             }
         }
         Ok(whole)

@@ -26,6 +26,7 @@ pub(super) fn read(
     fields: &Fields,
     settings: &Settings,
     folder: &Path,
+    is_manual: bool,
     names: &mut Names,
 ) -> Option<Action> {
     if let Some((kind, others)) = CONFLICTS.iter().find(|(kind, _)| fields.get(kind).is_some()) {
@@ -63,8 +64,10 @@ pub(super) fn read(
         None
     } else if has("call") || (has("exit") && waits) {
         Dialogue::parse("...", names).ok().map(Action::Dialogue)
-    } else if has("creates") || has("exit") {
+    } else if has("creates") || has("exit") || (is_manual && has("pictures")) {
         Some(Action::Piped { stdin: String::new(), stdout: None })
+    } else if is_manual {
+        Some(Action::Nothing)
     } else {
         reader.note(Problem::new(fields.node.span.clone(), "this test checks nothing").help(
             "give it a `dialogue`, `stdout`, `player`, `call`, `creates`, `exit` or `source`",

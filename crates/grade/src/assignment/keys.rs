@@ -61,6 +61,7 @@ pub(super) const ASSIGNMENT: Keys = table("assignment", &[SETTINGS, &[
     key("support", FILES, "Like `files`, but laid only where the student has no such file."),
     key("stand_ins", Text, "A folder of libraries for the load path of Python and Ruby."),
     key("allow", Either(&[TEXTS, Fields(ALLOW)]), "What programs may reach outside their folder."),
+    key("starter", TEXTS, "Files or folders of code that students were given, left aside in looking for copies."),
     key("late", Fields(LATE), "What late work loses."),
     required("tests", List(&Fields(TEST)), "The tests, in the order that reports show them."),
     key("rubric", List(&Fields(RUBRIC_LINE)), "Named levels, worked out from the results or left to a person."),
@@ -86,6 +87,8 @@ pub(super) const TEST: Keys = table("test", &[&[
     key("name", Text, "Shown to students. Default: the id."),
     key("points", Number, "Default: 1."),
     key("extra_credit", Flag, "The points are on top of the maximum, and not earning them is no failure."),
+    key("manual", Flag, "A person gives the points. Until then the submission is under review."),
+    key("pictures", Flag, "Keep the pictures that the program saves. Default: if `manual`, or if `creates` names one."),
     key("tags", TEXTS, "Such as `setup`, `behaviour`, `wording` or `style`."),
     key("needs", TEXTS, "Ids of tests that must pass first."),
     key("repeat", Count, "The number of seeds that it must pass on. Default: 1."),
@@ -150,7 +153,12 @@ pub(super) const ALLOW: Keys = table("allow", &[&[
     key("network", Flag, "Whether programs may use the network."),
 ]]);
 
-pub(super) const LATE: Keys = table("late", &[&[required("penalty", Text, "A share such as 10%, or a number of points.")]]);
+pub(super) const LATE: Keys = table("late", &[&[
+    required("penalty", Text, "A share such as 10%, or a number of points."),
+    key("due", Text, "Such as 2026-03-01T23:59-05:00. Default: what the course site says."),
+    key("per", Text, "The penalty is taken for each such period begun, such as 1d. Default: once."),
+    key("most", Text, "The most that is taken: a share, or a number of points."),
+]]);
 
 pub(super) const SOURCE: Keys = table("source", &[&[
     key("files", TEXTS, "Globs such as `lib/**/*.rb`. Default: the entry file."),

@@ -8,6 +8,7 @@ mod date;
 mod files;
 #[rustfmt::skip] // One key a line reads as a table.
 mod keys;
+pub(crate) mod late;
 mod needs;
 pub mod overrides;
 mod quantity;
@@ -28,6 +29,7 @@ pub use files::{Content, Created, LaidFile, expected_file};
 use gradeline_console::limits::Limits;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
+pub use late::{LateRule, Moment};
 pub use rubric::Rubric;
 pub use test::{Action, Exit, Test};
 
@@ -57,7 +59,9 @@ pub struct Assignment {
     /// A folder of libraries for the load path of Python and Ruby.
     pub stand_ins: Option<PathBuf>,
     pub allow: Allow,
-    pub late: Option<Penalty>,
+    /// Files and folders of code that students were given.
+    pub starter: Vec<PathBuf>,
+    pub late: Option<LateRule>,
     /// In the file's order. `needs` may point either way, and has no cycle.
     pub tests: Vec<Test>,
     pub rubric: Rubric,
@@ -88,7 +92,7 @@ pub struct Allow {
     pub network: bool,
 }
 
-/// What late work loses.
+/// A share of the points earned, or a number of points.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Penalty {
     /// From 0 to 100.

@@ -1,22 +1,34 @@
 //! The overrides file: what a person has decided about single students.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, Fields, Node, Reader};
 
 use super::rubric::{Choice, Line};
-use super::{Assignment, Run, quantity, read, settings};
+use super::{Assignment, Moment, Run, late, quantity, read, settings};
 use crate::dialogue::Reply;
+use crate::store::Fingerprint;
 
-const STUDENT_KEYS: [&str; 7] =
-    ["run", "replies", "score", "comment", "tests", "rubric", "reviewed"];
+/// Under `--out`, this is read without being named.
+pub const FILE_NAME: &str = "overrides.yaml";
+/// The keys under a student's id that judge their work, and so may not hold for new work.
+pub const MARK_KEYS: [&str; 5] = ["score", "comment", "tests", "rubric", "reviewed"];
+const OTHER_KEYS: [&str; 5] = ["run", "replies", "due", "handed_in", "work"];
+/// More than the YAML reader takes, so that it is the one to refuse.
+const MOST_BYTES: u64 = 17 << 20;
 
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
     /// By the submission's id.
     pub students: BTreeMap<String, Override>,
+    /// Of the file under `--out`, as it was read.
+    pub folder_digest: String,
+    /// The students on whom that file and a named one disagree.
+    pub contested: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -27,12 +39,28 @@ pub struct Override {
     pub replies: Vec<Reply>,
     /// On the whole submission.
     pub ruling: Ruling,
-    /// By test id.
+    /// By the id of a test, or of one of its cases.
     pub tests: BTreeMap<String, Ruling>,
     /// By the id of a rubric line.
     pub rubric: BTreeMap<String, Choice>,
     /// A person has looked, so the score may reach a gradebook.
     pub reviewed: bool,
+    /// An extension.
+    pub due: Option<Moment>,
+    /// In place of the site's time.
+    pub handed_in: Option<Moment>,
+    /// The digest of the work that the marks are about.
+    pub work: Option<String>,
+}
+
+impl Override {
+    /// Whether anything under `MARK_KEYS` is set.
+    pub(crate) fn has_marks(&self) -> bool {
+        self.ruling != Ruling::default()
+            || !self.tests.is_empty()
+            || !self.rubric.is_empty()
+            || self.reviewed
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,20 +74,96 @@ pub struct Ruling {
 impl Overrides {
     /// Reads the file and checks its ids and scores against the assignment.
     pub fn load(path: &Path, assignment: &Assignment) -> Result<Self, Failure> {
-        let document = Document::read(path)?;
-        read::check_version(&document)?;
-        let mut reader = Reader::new(&document);
+        Self::from_document(&Document::read(path)?, assignment)
+    }
+
+    pub fn from_document(document: &Document, assignment: &Assignment) -> Result<Self, Failure> {
+        read::check_version(document)?;
+        let mut reader = Reader::new(document);
         let fields = reader.fields(&document.root, &["version", "students"]);
         let entries = fields.get("students").map(|node| reader.entries(node)).unwrap_or_default();
         let one =
             |(id, _, node): (&str, _, _)| (id.to_owned(), student(&mut reader, node, assignment));
         let students = entries.into_iter().map(one).collect();
-        reader.finish(Self { students })
+        reader.finish(Self { students, ..Self::default() })
+    }
+
+    /// Those in the results `folder`, under those of a file that was `named`.
+    pub fn of_grading(
+        folder: Option<&Path>,
+        named: Option<&Path>,
+        assignment: &Assignment,
+    ) -> Result<Self, Failure> {
+        let mut overrides = Self::default();
+        if let Some(path) = folder.map(|folder| folder.join(FILE_NAME)) {
+            let bytes = read_bytes(&path)?;
+            overrides = Self::from_document(
+                &Document::parse(&path.display().to_string(), &bytes)?,
+                assignment,
+            )?;
+            overrides.folder_digest = digest(&bytes);
+        }
+        overrides.overlay(
+            named.map(|path| Self::load(path, assignment)).transpose()?.unwrap_or_default(),
+        );
+        Ok(overrides)
+    }
+
+    /// Takes each value that `upper` has.
+    pub fn overlay(&mut self, upper: Self) {
+        for (id, upper) in upper.students {
+            let lower = self.students.remove(&id).unwrap_or_default();
+            let differs = |(id, ruling)| lower.tests.get(id).is_some_and(|it| it != ruling);
+            let has_other_level =
+                |(id, choice)| lower.rubric.get(id).is_some_and(|it| it != choice);
+            if upper.ruling.score.zip(lower.ruling.score).is_some_and(|(one, other)| one != other)
+                || upper.tests.iter().any(differs)
+                || upper.rubric.iter().any(has_other_level)
+            {
+                self.contested.push(id.clone());
+            }
+            let both = Override {
+                run: upper.run.or(lower.run),
+                replies: if upper.replies.is_empty() { lower.replies } else { upper.replies },
+                ruling: Ruling {
+                    score: upper.ruling.score.or(lower.ruling.score),
+                    comment: upper.ruling.comment.or(lower.ruling.comment),
+                },
+                tests: lower.tests.into_iter().chain(upper.tests).collect(),
+                rubric: lower.rubric.into_iter().chain(upper.rubric).collect(),
+                reviewed: upper.reviewed || lower.reviewed,
+                due: upper.due.or(lower.due),
+                handed_in: upper.handed_in.or(lower.handed_in),
+                work: upper.work.or(lower.work),
+            };
+            self.students.insert(id, both);
+        }
     }
 }
 
+/// A results folder's overrides file. One that is not there is empty.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
+        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(Failure::Input(format!("can't read {}: {error}", path.display())))
+        }
+        _ => Ok(bytes),
+    }
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    Fingerprint::default().add(bytes).short()
+}
+
+/// Whether `path` is the overrides file of the results in `folder`.
+pub(crate) fn is_in(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    real(path).is_some_and(|path| Some(path) == real(&folder.join(FILE_NAME)))
+}
+
 fn student(reader: &mut Reader, node: &Node, assignment: &Assignment) -> Override {
-    let fields = reader.fields(node, &STUDENT_KEYS);
+    let fields = reader.fields(node, &[MARK_KEYS, OTHER_KEYS].concat());
     let mut found = Override {
         run: fields.get("run").and_then(|node| settings::command(reader, node)),
         replies: fields
@@ -68,11 +172,14 @@ fn student(reader: &mut Reader, node: &Node, assignment: &Assignment) -> Overrid
             .unwrap_or_default(),
         ruling: ruling(reader, &fields, assignment.tests.iter().map(|test| test.points).sum()),
         reviewed: fields.get("reviewed").and_then(|node| reader.flag(node)).unwrap_or_default(),
+        due: fields.get("due").and_then(|node| late::deadline(reader, node)),
+        handed_in: fields.get("handed_in").and_then(|node| late::moment(reader, node)),
+        work: fields.get("work").and_then(|node| reader.word(node)),
         ..Override::default()
     };
     for (id, key, node) in fields.get("tests").map(|node| reader.entries(node)).unwrap_or_default()
     {
-        let Some(test) = assignment.tests.iter().find(|test| test.id == id) else {
+        let Some(test) = assignment.test_of(id) else {
             reader.unknown(key, "test id", assignment.tests.iter().map(|test| test.id.as_str()));
             continue;
         };

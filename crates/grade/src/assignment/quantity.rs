@@ -19,7 +19,7 @@ fn split(text: &str, max: f64) -> Option<(f64, String)> {
     Some((value, text[number.len()..].to_lowercase()))
 }
 
-fn parse_duration(text: &str) -> Option<Duration> {
+pub(super) fn parse_duration(text: &str) -> Option<Duration> {
     let (value, unit) = split(text, MAX_SECONDS)?;
     let nanoseconds = match unit.as_str() {
         "us" | "µs" => 1e3,
@@ -27,6 +27,7 @@ fn parse_duration(text: &str) -> Option<Duration> {
         "" | "s" | "sec" | "second" | "seconds" => 1e9,
         "m" | "min" | "minute" | "minutes" => 60e9,
         "h" | "hour" | "hours" => 3600e9,
+        "d" | "day" | "days" => 86_400e9,
         _ => return None,
     } * value;
     (nanoseconds <= MAX_SECONDS * 1e9).then(|| Duration::from_nanos(nanoseconds.round() as u64))

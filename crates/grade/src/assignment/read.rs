@@ -6,9 +6,9 @@ use gradeline_console::limits::Limits;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, Node, Problem, Reader};
 
-use super::quantity::{self, GivenLimits};
+use super::quantity::GivenLimits;
 use super::settings::{self, Settings};
-use super::{Allow, Assignment, Build, Penalty, VERSION, files, keys, needs, rubric, test};
+use super::{Allow, Assignment, Build, VERSION, files, keys, late, needs, rubric, test};
 
 pub(super) fn assignment(
     document: &Document,
@@ -37,7 +37,11 @@ pub(super) fn assignment(
         support: fields.get("support").map(|n| files::laid(reader, n, &folder)).unwrap_or_default(),
         stand_ins: fields.get("stand_ins").and_then(|node| stand_ins(reader, node, &folder)),
         allow: fields.get("allow").map(|node| allow(reader, node, &folder)).unwrap_or_default(),
-        late: fields.get("late").and_then(|node| late(reader, node)),
+        starter: fields
+            .get("starter")
+            .map(|node| starter(reader, node, &folder))
+            .unwrap_or_default(),
+        late: fields.get("late").and_then(|node| late::read(reader, node)),
         tests: nodes.iter().filter_map(|node| test::read(reader, node, &top, &folder)).collect(),
         rubric: fields.get("rubric").map(|n| rubric::read(reader, n, nodes)).unwrap_or_default(),
         path,
@@ -107,8 +111,7 @@ fn allow(reader: &mut Reader, node: &Node, folder: &Path) -> Allow {
     }
 }
 
-fn late(reader: &mut Reader, node: &Node) -> Option<Penalty> {
-    let fields = reader.fields(node, &keys::names(keys::LATE));
-    let node = reader.required(&fields, "penalty")?;
-    quantity::penalty(reader, node)
+fn starter(reader: &mut Reader, node: &Node, folder: &Path) -> Vec<PathBuf> {
+    let path = |item| reader.word(item).and_then(|it| files::existing(reader, item, &it, folder));
+    node.items().iter().filter_map(path).collect()
 }

@@ -22,6 +22,10 @@ pub struct Test {
     pub name: String,
     pub points: f64,
     pub extra_credit: bool,
+    /// A person gives the points, whatever the action finds.
+    pub manual: bool,
+    /// The pictures that the program saves are kept with its result.
+    pub pictures: bool,
     pub tags: Vec<String>,
     /// Ids of tests that must pass first.
     pub needs: Vec<String>,
@@ -97,6 +101,8 @@ pub enum Action {
     Start,
     Source(SourceCheck),
     Compare(super::Compare),
+    /// A `manual` test that runs nothing.
+    Nothing,
 }
 
 /// How the program must end.
@@ -128,8 +134,12 @@ pub(super) fn read(
     let call = fields.get("call").and_then(|node| call::source(reader, node, language));
     let wanted = call::wanted(reader, &fields, language);
     let mut names = Names::new();
-    let action = action::read(reader, &fields, &settings, folder, &mut names);
+    let manual = fields.get("manual").and_then(|node| reader.flag(node)).unwrap_or_default();
+    let action = action::read(reader, &fields, &settings, folder, manual, &mut names);
     let creates = fields.get("creates").map(|n| files::created(reader, n, folder, &mut names));
+    let is_picture = |file: &Created| gradeline_results::Picture::media_type(&file.name).is_some();
+    let pictures = fields.get("pictures").and_then(|node| reader.flag(node));
+    let pictures = pictures.unwrap_or(manual || creates.iter().flatten().any(is_picture));
     if fields.get("call").is_some() && fields.get("raises").is_none() {
         names.insert("result".to_owned());
     }
@@ -138,7 +148,9 @@ pub(super) fn read(
     for node in fields.get("assert").filter(|_| action.is_some()).map_or(&[][..], Node::items) {
         asserts.extend(reader.parsed(node, |text| Expression::parse(text, &names)));
     }
-    check_what_to_run(reader, &fields, &settings);
+    if !matches!(action, Some(Action::Nothing)) {
+        check_what_to_run(reader, &fields, &settings);
+    }
 
     let mut optional_text =
         |key| fields.get(key).filter(|n| !n.is_null()).and_then(|n| reader.word(n));
@@ -159,6 +171,8 @@ pub(super) fn read(
         id,
         points: points.unwrap_or(1.0),
         extra_credit: extra_credit.unwrap_or_default(),
+        manual,
+        pictures,
         tags,
         needs,
         repeat: repeat.unwrap_or(1),

@@ -54,7 +54,7 @@ fn files_are_resolved_and_folders_listed() {
     );
     assert_eq!(assignment.support, [laid("in.txt", &copy)]);
     assert_eq!(assignment.allow.read, [assignment.folder.join("data")]);
-    assert_eq!(assignment.late, Some(Penalty::Percent(10.0)));
+    assert_eq!(assignment.late.as_ref().map(|rule| rule.penalty), Some(Penalty::Percent(10.0)));
     let Action::Piped { stdin, stdout: Some(stdout) } = &assignment.tests[2].action else {
         panic!()
     };

@@ -5,6 +5,7 @@ use std::time::Duration;
 use gradeline_console::session::{Input, Keys, Phase, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 
+use super::pictures::Pictures;
 use super::{TestRun, begin, call, files};
 use crate::assignment::{Exit, Test};
 use crate::dialogue::{self, Captures, Dialogue, Mismatch, Reply, Step};
@@ -22,6 +23,7 @@ pub(crate) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
     let TestRun { prepared, test, .. } = run;
     Outcome::of(|outcome| {
         let (test_dir, mut captures) = (prepared.test_dir(test)?, Captures::default());
+        let pictures = Pictures::watch(test, &test_dir);
         let (mut session, first) = begin(prepared, test, &test_dir, run.seed())?;
         let replies = &prepared.replies(test);
         let verdict =
@@ -33,6 +35,7 @@ pub(crate) fn run(run: TestRun, dialogue: &Dialogue) -> Outcome {
         outcome.record(&session);
         // Its files are judged as they are once it can no longer write.
         drop(session);
+        pictures.keep(outcome);
         verdict.and_then(|()| files::judge_afterwards(run, &test_dir, &mut captures))
     })
 }

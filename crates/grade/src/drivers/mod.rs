@@ -4,6 +4,7 @@
 pub(crate) mod call;
 pub(crate) mod dialogue;
 pub(crate) mod files;
+pub(crate) mod pictures;
 pub(crate) mod piped;
 mod player;
 mod source;
@@ -57,6 +58,7 @@ impl TestRun<'_> {
             Action::Piped { stdin, stdout } => vec![piped::run(self, stdin, stdout.as_ref())],
             Action::Player { file, function } => Vec::from_iter(player::run(self, file, function)),
             Action::Compare(compare) => vec![crate::compare::run(self, compare)],
+            Action::Nothing => vec![Outcome::failed(crate::score::awaits_points())],
             Action::Start => vec![start::run(self)],
             Action::Source(check) => vec![source::run(self, check)],
         }

@@ -7,6 +7,7 @@ use gradeline_console::session::call::Call;
 use gradeline_console::session::{Session, Turn};
 
 use super::dialogue::{check_exit, wrong_output};
+use super::pictures::Pictures;
 use super::{TestRun, call, files};
 use crate::assignment::Test;
 use crate::dialogue::{Captures, Pattern};
@@ -18,8 +19,10 @@ pub(super) fn run(run: TestRun, stdin: &str, expected: Option<&Pattern>) -> Outc
     let TestRun { prepared, test, .. } = run;
     Outcome::of(|outcome| {
         let (test_dir, mut captures) = (prepared.test_dir(test)?, Captures::default());
+        let pictures = Pictures::watch(test, &test_dir);
         let (session, turn) = run_to_end(prepared, test, &test_dir, run.seed(), stdin)?;
         outcome.record(&session);
+        pictures.keep(outcome);
         call::failure(test, &turn).map_or(Ok(()), Err)?;
         if let Some(expected) = expected {
             let subject = match turn.errors.is_empty() {

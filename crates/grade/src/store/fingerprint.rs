@@ -51,6 +51,11 @@ impl Fingerprint {
         Key(self.0.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
+    /// Enough to tell one student's work from another, and short enough to stand in a person's file.
+    pub fn short(&self) -> String {
+        self.key().0[..16].to_owned()
+    }
+
     fn add_node(
         &mut self,
         path: &Path,

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Fingerprint, Key};
 use crate::Grader;
 use crate::assignment::{Action, Assignment, Content, Rubric};
-use crate::submission::{self, Submission};
+use crate::submission;
 
 /// Makes the key of each submission of one grading.
 pub(crate) struct Keys<'a> {
@@ -20,7 +20,7 @@ impl<'a> Keys<'a> {
         let (assignment, options) = (&grader.assignment, &grader.options);
         let mut common = Fingerprint::default();
         let host = grader.describe_host();
-        common.add(format!("{:?}", (options.seed, &options.run, &options.only, host)));
+        common.add(format!("{:?}", (options.seed, &options.run, host)));
         common.add_identity(&std::env::current_exe().unwrap_or_default());
         for program in grader.host.sandbox().toolchain().named() {
             common.add_identity(program);
@@ -33,7 +33,7 @@ impl<'a> Keys<'a> {
         let copied = laid.chain(&assignment.files).filter_map(|file| {
             if let Content::From(path) = &file.content { Some(path) } else { None }
         });
-        for path in copied.chain(&assignment.stand_ins) {
+        for path in copied.chain(&assignment.stand_ins).chain(&assignment.starter) {
             common.add_content(path, &|_| false);
         }
         for test in &assignment.tests {
@@ -53,16 +53,13 @@ impl<'a> Keys<'a> {
         Self { grader, common }
     }
 
-    pub(crate) fn of(&self, Submission { id, folder, .. }: &Submission) -> Key {
+    /// For a run of these tests alone, or of all if there are none. `work` is the submission's digest.
+    pub(crate) fn of(&self, id: &str, work: &str, only: &[String]) -> Key {
         let decided = self.grader.override_for(id).cloned().unwrap_or_default();
-        let mut fingerprint = self.common.clone();
-        fingerprint.add(format!("{:?}", (id, folder.as_ref().err(), decided.run, decided.replies)));
-        if let Ok(folder) = folder {
-            fingerprint.add_content(folder, &|path| {
-                path.ends_with(".git") || submission::is_results(path)
-            });
-        }
-        fingerprint.key()
+        self.common
+            .clone()
+            .add(format!("{:?}", (id, work, only, decided.run, decided.replies)))
+            .key()
     }
 }
 

@@ -5,51 +5,34 @@
 //! It is only appended to while grading, so a kill can tear nothing but its last line.
 
 mod fingerprint;
+mod journal;
 mod keys;
 mod ownership;
 mod shard;
 
-use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use fingerprint::{Fingerprint, Key};
 use gradeline_results::{ReasonKind, Status, SubmissionResult};
 use gradeline_text::atomic_file;
 use gradeline_text::failure::Failure;
+pub(crate) use journal::Journal;
+use journal::Line;
 pub(crate) use keys::Keys;
 use ownership::Header;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use shard::Shard;
 
 const JOURNAL: &str = "progress.jsonl";
-/// A longer line is dropped like a torn one.
-const LINE_BYTES: u64 = 64 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Line<R> {
-    key: Key,
-    result: R,
-}
-
-#[derive(Deserialize)]
-struct IdOnly {
-    id: String,
-}
 
 /// An `--out` folder, which no other process writes to while this is open.
 pub struct Store {
     path: PathBuf,
-    journal: File,
+    journal: Journal,
     header: Header,
-    /// Where each student's last line is. The results themselves stay on disk.
-    index: HashMap<String, (Key, Range<u64>)>,
-    length: u64,
-    /// Whether the journal holds lines that no longer count.
-    is_stale: bool,
 }
 
 impl Store {
@@ -65,10 +48,27 @@ impl Store {
         let journal = OpenOptions::new().read(true).append(true).create(true).open(&path);
         let journal = journal.map_err(unusable)?;
         lock(&journal, folder)?;
-        let is_stale = stored.is_some_and(|stored| stored != header);
-        let mut store = Self { path, journal, header, index: HashMap::new(), length: 0, is_stale };
-        store.read_index().map_err(|error| store.failure(error))?;
-        Ok(store)
+        let start = || {
+            let mut journal = Journal::of(journal)?;
+            journal.is_stale |= stored.is_some_and(|stored| stored != header);
+            // A torn last line would swallow the next one.
+            journal.file.set_len(journal.length)?;
+            if journal.length == 0 {
+                append(&mut journal, &header)?;
+            }
+            Ok(journal)
+        };
+        Ok(Self { journal: start().map_err(|error| failure(&path, error))?, path, header })
+    }
+
+    /// Whether anything is stored for this student, however old.
+    pub fn has(&self, id: &str) -> bool {
+        self.journal.index.contains_key(id)
+    }
+
+    /// What a student's tests last found, whatever has changed since.
+    pub(crate) fn found(&self, id: &str) -> Option<SubmissionResult> {
+        self.journal.found(id)
     }
 
     /// The stored result of a student, if it was graded under `key` and is worth keeping.
@@ -85,73 +85,47 @@ impl Store {
     }
 
     pub(crate) fn record(&mut self, key: Key, result: &SubmissionResult) -> Result<(), Failure> {
-        let start = self.length;
-        self.append(&Line { key: key.clone(), result }).map_err(|error| self.failure(error))?;
-        self.is_stale |= self.index.insert(result.id.clone(), (key, start..self.length)).is_some();
+        let journal = &mut self.journal;
+        let place = append(journal, &Line { key: key.clone(), result });
+        let place = place.map_err(|error| failure(&self.path, error))?;
+        journal.is_stale |= journal.index.insert(result.id.clone(), (key, place)).is_some();
         Ok(())
     }
 
     /// Drops the lines that no longer count. Students who were not in this run keep theirs.
     pub fn close(self) -> Result<(), Failure> {
-        if !self.is_stale {
+        if !self.journal.is_stale {
             return Ok(());
         }
-        let mut places: Vec<_> = self.index.values().map(|(_, place)| place).collect();
+        let mut places: Vec<_> = self.journal.index.values().map(|(_, place)| place).collect();
         places.sort_by_key(|place| place.start);
         let written = atomic_file::write_with(&self.path, |output| {
             output.write_all(&line_of(&self.header)?)?;
-            places.into_iter().try_for_each(|place| output.write_all(&self.read(place)?))
+            places.into_iter().try_for_each(|place| output.write_all(&self.journal.bytes(place)?))
         });
-        written.map_err(|error| self.failure(error))
+        written.map_err(|error| failure(&self.path, error))
     }
 
     fn read_if_valid(&self, id: &str, key: &Key) -> Result<SubmissionResult, &'static str> {
-        let (stored, place) = self.index.get(id).ok_or("there are none yet")?;
+        let (stored, _) = self.journal.index.get(id).ok_or("there are none yet")?;
         if stored != key {
             return Err("the submission, how it is run, the tests or the machine have changed");
         }
-        let line: Option<Line<SubmissionResult>> =
-            self.read(place).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let result = line.ok_or("their line in the journal is damaged")?.result;
+        let result = self.found(id).ok_or("their line in the journal is damaged")?;
         Some(result).filter(is_lasting).ok_or("they hold a fault that was not the student's")
     }
+}
 
-    fn read_index(&mut self) -> io::Result<()> {
-        let mut reader = BufReader::new(&self.journal);
-        let mut bytes = Vec::new();
-        while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0 {
-            if !bytes.ends_with(b"\n") && (bytes.len() as u64) < LINE_BYTES {
-                break;
-            }
-            let place = self.length..self.length + bytes.len() as u64;
-            self.length = place.end;
-            self.is_stale |= match serde_json::from_slice::<Line<IdOnly>>(&bytes) {
-                Ok(line) => self.index.insert(line.result.id, (line.key, place)).is_some(),
-                Err(_) => place.start > 0,
-            };
-            bytes.clear();
-        }
-        // A torn last line would swallow the next one.
-        self.journal.set_len(self.length)?;
-        if self.length == 0 { self.append(&self.header.clone()) } else { Ok(()) }
-    }
+/// Gives the new line's place.
+fn append(journal: &mut Journal, value: &impl Serialize) -> io::Result<Range<u64>> {
+    let (line, start) = (line_of(value)?, journal.length);
+    journal.file.write_all(&line)?;
+    journal.length += line.len() as u64;
+    Ok(start..journal.length)
+}
 
-    fn append(&mut self, value: &impl Serialize) -> io::Result<()> {
-        let line = line_of(value)?;
-        self.journal.write_all(&line)?;
-        self.length += line.len() as u64;
-        Ok(())
-    }
-
-    fn read(&self, place: &Range<u64>) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; (place.end - place.start) as usize];
-        self.journal.read_exact_at(&mut bytes, place.start)?;
-        Ok(bytes)
-    }
-
-    fn failure(&self, error: io::Error) -> Failure {
-        Failure::Machine(format!("can't keep results in {}: {error}", self.path.display()))
-    }
+fn failure(path: &Path, error: io::Error) -> Failure {
+    Failure::Machine(format!("can't keep results in {}: {error}", path.display()))
 }
 
 /// Whether `folder` is the `--out` of some run, and so neither a student nor part of anything.

@@ -22,7 +22,7 @@ fn a_journal_torn_at_any_byte_keeps_its_whole_lines_and_takes_new_ones() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = open(folder.path()).unwrap();
     store.record(key("a"), &result("a", Status::Passed)).unwrap();
-    let first_end = store.length as usize;
+    let first_end = store.journal.length as usize;
     store.record(key("b"), &result("b", Status::Failed)).unwrap();
     let whole = fs::read(&store.path).unwrap();
     drop(store);
@@ -85,7 +85,7 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let mut store = open(folder.path()).unwrap();
         store.record(key("a"), &result("a", Status::Passed)).unwrap();
-        store.journal.write_all(&rubbish).unwrap();
+        store.journal.file.write_all(&rubbish).unwrap();
         drop(store);
         prop_assert!(open(folder.path()).unwrap().reuse("a", &key("a")).is_some());
     }

@@ -9,10 +9,13 @@ mod class;
 mod clones;
 mod copy_marks;
 mod expected;
+mod metadata;
 mod not_work;
+mod own_code;
 mod prepare;
 mod site;
 mod staging;
+pub mod tokens;
 mod tree;
 
 use std::collections::HashSet;
@@ -23,10 +26,14 @@ use expected::Expected;
 pub use expected::is_program;
 use gradeline_results::{StrayFile, Student};
 use gradeline_text::failure::Failure;
+pub use metadata::Metadata;
 pub use not_work::is_results;
+pub use own_code::Starter;
 pub use site::Site;
 use staging::Staging;
 use tree::{Files, Node};
+
+use crate::store::Fingerprint;
 
 /// One student's work.
 #[derive(Debug, Clone)]
@@ -41,6 +48,20 @@ pub struct Submission {
     pub folder: Result<PathBuf, String>,
     /// For the instructor: what was renamed, unpacked or left out.
     pub notes: Vec<String>,
+}
+
+impl Submission {
+    /// Changes with the names and bytes of its files, and with nothing else.
+    pub fn digest(&self) -> String {
+        let mut fingerprint = Fingerprint::default();
+        match &self.folder {
+            Ok(folder) => {
+                fingerprint.add_content(folder, &|path| path.ends_with(".git") || is_results(path))
+            }
+            Err(why) => _ = fingerprint.add(why),
+        }
+        fingerprint.short()
+    }
 }
 
 /// Everybody in a folder of submissions or a course site's download.

@@ -72,16 +72,18 @@ pub fn results(submission: &SubmissionResult) -> io::Result<String> {
 /// The submissions' positions, in the order of their names, where 9 comes before 10.
 pub fn by_name(submissions: &[SubmissionResult]) -> Vec<usize> {
     let mut positions: Vec<usize> = (0..submissions.len()).collect();
-    positions.sort_by_cached_key(|position| {
-        let name: Vec<char> = who(&submissions[*position]).to_lowercase().chars().collect();
-        let runs = name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
-        let padded = |run: &[char]| match run[0].is_ascii_digit() {
-            true => format!("{:0>20}", String::from_iter(run)),
-            false => String::from_iter(run),
-        };
-        runs.map(padded).collect::<String>()
-    });
+    positions.sort_by_cached_key(|position| name_order(&submissions[*position]));
     positions
+}
+
+fn name_order(submission: &SubmissionResult) -> String {
+    let name: Vec<char> = who(submission).to_lowercase().chars().collect();
+    let runs = name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
+    let padded = |run: &[char]| match run[0].is_ascii_digit() {
+        true => format!("{:0>20}", String::from_iter(run)),
+        false => String::from_iter(run),
+    };
+    runs.map(padded).collect()
 }
 
 /// A student's section, in as much detail as fits their share of the page.

@@ -1,12 +1,12 @@
 //! One test as the pages show it, or several that share a reason.
 
-use gradeline_results::{ReasonKind, Status, TestResult, Visibility};
+use gradeline_results::{Picture, ReasonKind, Status, TestResult, Visibility};
 use serde::Serialize;
 
 use crate::diff::{Comparison, compare};
 use crate::excerpt::{Line, both_ends, screen, sentences, shorten};
 use crate::text::{is_unearned_extra, place, remarks_on};
-use crate::wording::{cause, status_word, test_fraction, test_name};
+use crate::wording::{cause, one_line, status_word, test_fraction, test_name};
 
 /// The lines of a screen that are in sight before it is expanded.
 const LINES_IN_SIGHT: usize = 14;
@@ -21,6 +21,8 @@ pub(super) struct TestView {
     screen: Vec<Line>,
     comparison: Option<Comparison>,
     blocks: Vec<(&'static str, Vec<Line>)>,
+    /// Each one's name, and its address.
+    pictures: Vec<(String, String)>,
     remarks: Vec<(&'static str, String)>,
 }
 
@@ -45,6 +47,7 @@ impl TestView {
             screen: Vec::new(),
             comparison: None,
             blocks: Vec::new(),
+            pictures: Vec::new(),
             remarks: Vec::new(),
         };
         if lines > 0 {
@@ -57,6 +60,15 @@ impl TestView {
             view.remarks = shown(place.into_iter().chain(remarks).chain(command));
         }
         view
+    }
+
+    pub(super) fn with_pictures(mut self, tests: &[&TestResult]) -> Self {
+        // In an `img`, an SVG runs no script and loads nothing.
+        let shown = |Picture { name, data }: &Picture| {
+            Some((one_line(name), format!("data:{};base64,{data}", Picture::media_type(name)?)))
+        };
+        self.pictures = tests.iter().flat_map(|test| &test.pictures).filter_map(shown).collect();
+        self
     }
 
     fn add_evidence(&mut self, test: &TestResult, lines: usize) {

@@ -10,6 +10,7 @@ use super::Link;
 use super::outcome::TestView;
 use crate::Grading;
 use crate::causes::{self, Cause};
+use crate::doubts::{self, Doubt};
 use crate::questions::{self, Kind, Question};
 use crate::statistics::{Scores, distinct_tests};
 use crate::wording::{count, number, one_line, percent, test_name};
@@ -33,6 +34,7 @@ pub(super) struct Overview {
     /// How many students wait for a person.
     waiting: usize,
     looks: Vec<Look>,
+    doubts: Vec<Doubt>,
     copies: Vec<Vec<Link>>,
     strays: Vec<(String, String)>,
     rates: Vec<Rate>,
@@ -111,6 +113,7 @@ impl Overview {
             unsettled: submissions.len() - scores.len(),
             waiting: queue.iter().flat_map(|(_, students)| students).collect::<HashSet<_>>().len(),
             looks: queue.iter().map(look).collect(),
+            doubts: doubts::of(submissions),
             copies: gradeline_results::copies(submissions)
                 .iter()
                 .map(|set| links(set, submissions))
@@ -164,7 +167,9 @@ fn links<'a>(
     positions: impl IntoIterator<Item = &'a usize>,
     submissions: &[SubmissionResult],
 ) -> Vec<Link> {
-    positions.into_iter().map(|position| Link::new(*position, &submissions[*position])).collect()
+    let mut positions: Vec<usize> = positions.into_iter().copied().collect();
+    positions.sort_by_cached_key(|position| super::name_order(&submissions[*position]));
+    positions.into_iter().map(|position| Link::new(position, &submissions[position])).collect()
 }
 
 fn rates(submissions: &[SubmissionResult]) -> Vec<Rate> {

@@ -101,11 +101,15 @@ impl Student {
             Detail::ShortFailures => 12,
             Detail::Causes => 0,
         };
-        let failure = |tests: &Vec<&TestResult>| TestView::new(tests, lines);
+        let view = |tests: &[&TestResult], lines| match lines {
+            WHOLE_SCREEN => TestView::new(tests, lines).with_pictures(tests),
+            _ => TestView::new(tests, lines),
+        };
+        let failure = |tests: &Vec<&TestResult>| view(tests, lines);
         let other = |test: &TestResult| {
             let is_shown = detail == Detail::Everything
                 || (detail == Detail::Failures && is_unearned_extra(test));
-            TestView::new(&[test], if is_shown { lines } else { 0 })
+            view(&[test], if is_shown { lines } else { 0 })
         };
         let notes = submission.notes.iter().cloned().chain(copies(submission));
         let comment = submission.comment.iter().map(|comment| ("comment", comment.clone()));

@@ -36,6 +36,12 @@ pub(super) fn render(grading: Grading) -> io::Result<String> {
             page.line(&format!("  - {}: {}", one_line(&file.path), one_line(&file.reason)));
         }
     }
+    for doubt in super::doubts::of(&results.submissions) {
+        page.gap();
+        page.line(&paint(UNSURE, "Is this in the handout?"));
+        page.field("note", &doubt.text);
+        doubt.remedy.iter().for_each(|line| page.line(&format!("    {line}")));
+    }
     if is_class {
         page.gap();
         class::table(&mut page, results);

@@ -55,6 +55,13 @@ pub struct Choice {
 }
 
 impl Rubric {
+    /// Each line's id, and the names of its levels, the best first.
+    pub fn levels(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.lines
+            .iter()
+            .map(|line| (line.id.as_str(), line.levels.iter().map(|it| it.name.as_str()).collect()))
+    }
+
     /// One result a line. `choices` are a person's, by the line's id.
     pub fn judge(
         &self,

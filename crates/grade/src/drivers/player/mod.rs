@@ -11,6 +11,7 @@ use serde_json::json;
 use service::Service;
 pub(crate) use shared::SharedGames;
 
+use super::pictures::Pictures;
 use super::{TestRun, files};
 use crate::dialogue::Captures;
 use crate::outcome::Outcome;
@@ -24,6 +25,7 @@ pub(super) fn run(run: TestRun, file: &Path, function: &str) -> Option<Outcome> 
 
 fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
     let (grader, test_dir) = (run.prepared.grader, run.prepared.test_dir(run.test)?);
+    let pictures = Pictures::watch(run.test, &test_dir);
     let mut service = Service::new(run, test_dir.clone());
     let broken = |error| {
         because(ReasonKind::PlayerError, format!("The player {function} broke off: {error}"))
@@ -42,6 +44,7 @@ fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
                 let mut outcome =
                     Outcome { notes, credit: credit.clamp(0.0, 1.0), ..service.finish() };
                 outcome.transcript = screen.unwrap_or(outcome.transcript);
+                pictures.keep(&mut outcome);
                 let written = || files::judge_afterwards(run, &test_dir, &mut Captures::default());
                 outcome.reason = reason.or_else(|| written().err());
                 return Ok((!is_left_out).then_some(outcome));
