@@ -10,7 +10,16 @@ import re
 from fractions import Fraction
 from typing import NamedTuple, Sequence
 
-from gradeline import Blocked, Failure, Game, Turn, likely_answers, shared, usual_answer
+from gradeline import (
+    Blocked,
+    Failure,
+    Game,
+    Turn,
+    likely_answers,
+    read_prompt,
+    shared,
+    usual_answer,
+)
 from screen import NAME, last_lines, offers_another, question, report, stated_result
 
 CAR = "Comet"
@@ -94,8 +103,10 @@ def send(game: Game, line: object) -> Turn:
     """Types a line, and presses Enter at any pause that follows, keeping what the screen showed."""
     text = game.send(line).text
     for _ in range(3):
-        is_pause = usual_answer(game.turn.text) == "" and not offers_another(game.turn)
-        if game.turn.waiting and is_pause and not question(game.turn):
+        turn = game.turn
+        if not turn.waiting or question(turn) or offers_another(turn):
+            break
+        if usual_answer(turn.text) == "":
             text += "\n" + game.send().text
     game.turn = game.turn._replace(text=text)
     return game.turn
@@ -149,10 +160,10 @@ def drive(game: Game, plan: Sequence[int], then: int = PERFECT, most: int = MOST
 
 
 def answer_offer(game: Game, word: str) -> Turn:
-    wants_letter = re.search(r"(?i)\by\W*(/|or)\W*n\b", " ".join(last_lines(game.turn)))
     if not game.turn.waiting:
         game.fail("The program ended after a race, without offering another.")
-    return send(game, word[0] if wants_letter else word)
+    prompt = read_prompt(game.turn.text)
+    return send(game, (prompt.yes if word == "yes" else prompt.no) or word)
 
 
 def race_again(game: Game) -> Turn:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Turn, numbers, words
+from gradeline import Turn, numbers, read_prompt, words
 
 FACTOR = r"(\d[\d,]{0,12})"
 UNSOLVED = r"(?![\d,]*\s*(?:=|is)\s*\d)(?!\d)"
 PRODUCT = rf"(?<![\d.]){FACTOR}\s*(?:[x×*·]|times|multiplied by)\s*{FACTOR}{UNSOLVED}"
 NAME = r"(?i)\bname\b|\bcall(ed)?\b"
-OFFER = r"(?i)\by(es)?\W*(/|\bor\b|\|)\W*no?\b|(again|another|one more|rematch).*\?"
+OFFER = r"(?i)(again|another|one more|rematch).*\?"
 #: Not "can you beat it?", nor a tally such as "you won 2 races".
 YOU = r"(?<!can )(?<!if )(?<!until )\b(you|comet)( have|'ve)?"
 WIN = rf"(?i){YOU} (win|wins|won|beat)\b(?!:? \d)|victory|congrat|winner: (you|comet)"
@@ -23,7 +23,8 @@ def last_lines(turn: Turn) -> list[str]:
 
 
 def offers_another(turn: Turn) -> bool:
-    return any(re.search(OFFER, line) for line in last_lines(turn)[:1])
+    prompt = read_prompt(turn.text)
+    return turn.waiting and bool(prompt.yes or re.search(OFFER, prompt.question))
 
 
 def question(turn: Turn) -> tuple[int, int] | None:
@@ -32,11 +33,7 @@ def question(turn: Turn) -> tuple[int, int] | None:
         found = re.findall(PRODUCT, line.lower())
         if found:
             return int(found[-1][0].replace(",", "")), int(found[-1][1].replace(",", ""))
-        if (
-            re.search(NAME, line)
-            or re.search(OFFER, line)
-            or re.search(r"(?i)\benter\W+to\b", line)
-        ):
+        if re.search(NAME, line) or re.search(r"(?i)\benter\W+to\b", line) or offers_another(turn):
             break
     return None
 

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from gradeline import Crash, Failure, Game, Turn, shared, usual_answer
+from gradeline import (
+    Crash,
+    Failure,
+    Game,
+    Turn,
+    is_pause,
+    menu_key,
+    read_prompt,
+    shared,
+    usual_answer,
+)
 from screen import (
     DOWN,
     UP,
@@ -98,7 +108,7 @@ class Round:
 
     def guess(self, game: Game, number: int) -> Guess:
         turn = game.send(number)
-        if turn.waiting and re.search(r"(?i)enter\W+to continue", question(turn)):
+        if not is_over(turn) and is_pause(turn.text) and not asks_for_guess(turn):
             after = game.send()
             turn = after._replace(text=f"{turn.text}\n{after.text}")
         lines = answer_lines(turn, self.opening)
@@ -136,8 +146,8 @@ class Round:
 def asks_for_guess(turn: Turn) -> bool:
     asked = question(turn)
     is_guess = re.search(r"(?i)guess|number", asked) and not is_over(turn)
-    is_pause = re.search(r"(?i)(enter|key)\W+to (start|begin|continue)", asked)
-    return turn.waiting and not is_pause and bool(is_guess or usual_answer(asked) is None)
+    is_start = re.search(r"(?i)(enter|key)\W+to (start|begin|continue)", asked)
+    return turn.waiting and not is_start and bool(is_guess or usual_answer(asked) is None)
 
 
 def open_game(game: Game, *options: str) -> Turn:
@@ -153,9 +163,10 @@ def leave(game: Game) -> Turn:
     text = game.turn.text
     for _ in range(3):
         if game.turn.waiting and is_over(game.turn):
-            asked = question(game.turn)
-            answer = usual_answer(asked if "save" in asked.lower() else f"again {asked}")
-            text += game.send("n" if answer is None else answer).text
+            prompt = read_prompt(game.turn.text)
+            answer = prompt.yes if "save" in prompt.question.lower() else prompt.no
+            answer = answer or menu_key(game.turn.text, "quit", "exit") or "n"
+            text += game.send("" if prompt.kind == "pause" else answer).text
     return game.turn._replace(text=text)
 
 

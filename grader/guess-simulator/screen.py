@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Turn, words
+from gradeline import Turn, read_prompt, words
 
 UP, DOWN = "higher", "lower"
 #: Each pair is the words for big and for small.
@@ -27,7 +27,7 @@ LINK = r"-|–|\.\.+|to|and less than|and below|and|,\s(?=\d+[)\]])"
 SPAN = rf"(?<![\w./-]){BOUND}\s*(?:{LINK})\s*{BOUND}(?![\w/%-])"
 UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 AFTERWARDS = (
-    r"play again|another (game|round)|new game|\by(es)?\W*(/|\bor\b)\W*no?\b"
+    r"(?i)(play|go) again|another (game|round)|new game"
     r"|(enter|key)\W+to (exit|quit|close|finish|end)"
 )
 #: "Hot" is a part of "Very Hot", so the longer names come first.
@@ -36,7 +36,9 @@ TEMPERATURES = {"Very Hot": "🔥", "Very Cold": "🧊", "Hot": "♨", "Warm": "
 
 def is_over(turn: Turn) -> bool:
     """Whether the game has ended, though the program may still ask something."""
-    return not turn.waiting or bool(re.search(AFTERWARDS, question(turn), re.IGNORECASE))
+    if not turn.waiting:
+        return True
+    return bool(re.search(AFTERWARDS, question(turn)) or read_prompt(turn.text).yes)
 
 
 def question(turn: Turn) -> str:

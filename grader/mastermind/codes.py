@@ -62,8 +62,9 @@ class Codes:
             for place in range(LENGTH)
             for color in colors
         }
+        self.split = lru_cache(maxsize=4096)(self._split)
 
-    def split(self, guess: str) -> list[int]:
+    def _split(self, guess: str) -> list[int]:
         """The secrets against which the guess has 0 correct positions, then 1, and so on."""
         parts = [self.everything]
         for place, color in enumerate(guess):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dialect import Reply
-from gradeline import Blocked, Crash, Failure, Game, Turn, shared
-from phrases import ABOUT_LENGTH, PLAINLY_SHORT_OR_LONG, REFUSAL, has, new_lines, stems
-from questions import GOING_ON, YES_OR_NO, Asks, asks, last_words, yes
+from gradeline import Blocked, Crash, Failure, Game, Turn, menu_key, read_prompt, shared
+from phrases import ABOUT_LENGTH, CONFIRMING, PLAINLY_SHORT_OR_LONG, REFUSAL, has, new_lines, stems
+from questions import GOING_ON, Asks, asks, last_words
 from seat import Seat, type_line
 from study import Study, studied, study_of
 from trials import Interrupted, miss, start_after, win
@@ -25,14 +25,33 @@ def menu_reply(game: Game, word: str) -> tuple[Turn, Turn]:
         raise
     menu = game.reach(lambda turn: not turn.waiting or asks(turn.text) not in BEFORE_THE_MENU)
     game.require(menu.waiting, "The program ends without showing a menu.")
-    return menu, game.send(word)
+    if not is_menu(menu) and (at := menu_stop(game)) is not None:
+        menu = Seat(game, studied(game).dialect).start(stops=at)
+    return menu, leave(game, word) if word[0] == "q" else game.send(word)
+
+
+def is_menu(turn: Turn) -> bool:
+    offers = has(r"i\W?nstruct|[(\[]p[)\]]", turn.text)
+    return asks(turn.text) is Asks.MENU or offers
+
+
+def menu_stop(game: Game) -> int | None:
+    """Which question on the way into a game is the menu, or is the only one that can be."""
+    try:
+        route = studied(game).dialect.route
+    except Failure:
+        return None
+    unknown = [at for at, stop in enumerate(route) if stop.kind is Asks.UNKNOWN]
+    menus = [at for at, stop in enumerate(route) if is_menu(stop.turn)]
+    return next(iter(menus + unknown * (len(unknown) == 1)), None)
 
 
 def menu(game: Game) -> None:
     first, _ = menu_reply(game, "q")
-    if asks(first.text) is Asks.GUESS and not has(r"\bplay\b|\(p\)", first.text):
-        game.fail("The game begins without the menu.", at=first)
-    if asks(first.text) is not Asks.MENU and not has(r"i\W?nstruct|q\W?uit", first.text):
+    if not is_menu(first) and menu_stop(game) is None:
+        is_in_game = asks(first.text) is Asks.GUESS
+        if is_in_game or all(it.kind in BEFORE_THE_MENU for it in study_of(game).dialect.route):
+            game.fail("The game begins without the menu.", at=first)
         game.block("The grader did not find the menu.", at=first)
     nonsense = menu_reply_or_none(game, "zzz")
     faults = {
@@ -65,7 +84,7 @@ def menu_fault(game: Game, word: str, nonsense: Turn | None) -> Failure | None:
     own = stems(new_lines(turn.text, first.text)) - {word}
     is_ignored = not own or bool(nonsense and own <= stems(nonsense.text))
     if word[0] == "q":
-        if turn.waiting and not has(YES_OR_NO, last_words(turn.text)) and not is_pause(turn):
+        if turn.waiting:
             return Failure(f"{word!r} at the menu does not end the program.", at=turn)
     elif word[0] == "p":
         # A menu may start a game on anything that it does not know.
@@ -101,23 +120,49 @@ def quits(game: Game) -> None:
             raise Failure(message, credit=0.5 if word == "quit" else 0, at=turn)
         if turn.exit_code:
             game.note(f"Quitting ends the program with status {turn.exit_code}.")
-    if study.is_safe_to_win and not study.verdicts["play-again"] and win(study, seat):
-        turn = leave(game, "n" if has(YES_OR_NO, last_words(game.turn.text)) else "q")
-        if turn.waiting and asks(turn.text) is not Asks.MENU:
-            game.credit(0.5, "Quitting after a win does not end the game.")
-        elif turn.waiting:
+    if study.is_safe_to_win and not study.verdicts["play-again"]:
+        quit_after_win(game, study)
+
+
+def quit_after_win(game: Game, study: Study) -> None:
+    # A program that takes the whole word nowhere else pays for that in the menu's test.
+    for word in ("q",) if menu_fault(game, "quit", None) else ("q", "quit"):
+        if not win(study, Seat(game, study.dialect)):
+            return
+        offer = game.turn.text
+        key = read_prompt(offer).no or menu_key(last_words(offer), "quit", "exit") or "q"
+        turn = leave(game, word if key == "q" else key)
+        is_ignored = last_words(turn.text) == last_words(offer)
+        if turn.waiting and asks(turn.text) is Asks.MENU and not is_ignored:
             game.note("Quitting after a win leads to a menu.")
+        elif turn.waiting:
+            typed = word if key == "q" else key
+            game.credit(0.5, f"{typed!r} after a win does not end the game.")
+        if key != "q" or not has(r"q\W?uit", last_words(offer)):
+            return
 
 
 def leave(game: Game, word: str) -> Turn:
+    """Types a word that quits, and confirms it if the program asks."""
+    before = game.turn
     turn = game.send(word)
-    prompt = last_words(turn.text)
-    if turn.waiting and has(YES_OR_NO, prompt):
-        if has(r"quit|exit|leav|really|sure|give up|stop", prompt):
-            return type_line(game, yes(turn.text))
-        if has(GOING_ON, prompt):
-            return type_line(game, "no" if yes(turn.text) == "yes" else "n")
-    return type_line(game, "") if turn.waiting and is_pause(turn) else turn
+    answer = confirmation(before, turn, word) if turn.waiting else None
+    return turn if answer is None else type_line(game, answer)
+
+
+def confirmation(before: Turn, turn: Turn, word: str) -> str | None:
+    """What says "yes, quit". A menu to which the word has only led back is no such question."""
+    prompt, news = read_prompt(turn.text), new_lines(turn.text, before.text)
+    if is_pause(turn):
+        return ""
+    if prompt.yes and has(r"quit|exit|leav|really|sure|give up|stop", prompt.question):
+        return prompt.yes
+    if prompt.yes:
+        return prompt.no if has(GOING_ON, prompt.question) else None
+    is_question = asks(news) is Asks.UNKNOWN and "?" in news and not has(NOT_UNDERSTOOD, news)
+    if has(f"{CONFIRMING}|{GOING_ON}", news) or is_question:
+        return menu_key(news, "quit", "exit") or ("y" if has(r"sure\W*$", news) else word)
+    return None
 
 
 def cheat(game: Game) -> None:

@@ -83,7 +83,9 @@ class Dialect:
         self.vocabulary |= stems(" ".join(texts)) | set(SPELLED)
         shared = set.intersection(*map(marks, texts))
         own = shared - marks("".join(self.opening.lines[-1:]) + ">?:.,'")
-        self.shapes.append(own if len(own) > 2 else shared)
+        # A long prompt follows a refusal too, so it is no sign of feedback.
+        unprompted = own & marks(new_lines("\n".join(texts), self.opening.text.lower()))
+        self.shapes.append(next((it for it in (unprompted, own) if len(it) > 2), shared))
 
     def is_scored(self, guess: str, turn: Turn) -> bool:
         seen = marks(without_echo(turn.text[-2000:], guess))

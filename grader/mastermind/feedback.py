@@ -76,6 +76,7 @@ def read_answer(guess: str, turn: Turn, previous: str) -> Answer:
     return Answer(guess, turn, values)
 
 
+@lru_cache(maxsize=256)
 def without_echo(text: str, guess: str) -> str:
     """The text in lower case, with one sign wherever it repeats the guess."""
     letters = ("|".join([*re.findall(rf"\b{letter}\w+", NAMES), letter]) for letter in guess)

@@ -43,10 +43,14 @@ def misfit_replies(game: Game, flaw: str) -> list[tuple[str, Turn, str]]:
 
 
 def check_length(game: Game, flaw: str) -> None:
-    dialect = study_of(game).dialect
+    study = study_of(game)
+    dialect = study.dialect
+    counts = [it for it in (study.positions, study.elements) if it and it.way != "tally"]
     for typed, turn, news in misfit_replies(game, flaw):
         says_so, says_opposite = has(SAYS[flaw], news), has(SAYS[OPPOSITE[flaw]], news)
         is_scored = dialect.is_scored(typed, turn) and not has(PLAINLY_SHORT_OR_LONG, news)
+        shown = read_answer(typed, turn, "").values
+        is_scored = is_scored and (not counts or any(it in shown for it in counts))
         if is_scored and (stems(news) <= dialect.vocabulary | {typed} or not says_so):
             is_warned = has(ABOUT_LENGTH, dialect.news(typed, turn))
             game.require(is_warned, f"{typed!r} is too {flaw}, but is scored as a guess.", at=turn)

@@ -43,6 +43,9 @@ POSITIONS = r"posi?t|\bplace|\bspot|\bslot|\blocat|\bexact|\border|\bindex|\bbul
 ELEMENTS = r"el[ei]?ment|colou?r|letter|char|misplaced|\bcow"
 ELSEWHERE = r"wrong|incorrect|misplaced|\bnot\b|different|out of|other"
 TRIES = r"(?:guess(?:es)?|tr(?:y|ies|ys)|attempts?|turns?|moves?|rounds?|go(?:es)?|shots?|steps?)"
+CONFIRMING = r"\bsure\b|really|confirm|certain|(?<!play )again to|once more|resume|go back"
+#: What shows that source code prints in colour.
+COLOR_CODES = r"\\(?:e|033|x1b|u001b)\[[\d;#{]*(?:m|\w+\})|colorize|rainbow|colorama|termcolor"
 RANKING = r"top\W*(?:10|ten|\d)|leader\W?board|high\W?scores|hall of fame|rankings?\b"
 
 

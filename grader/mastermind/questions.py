@@ -7,11 +7,10 @@ from enum import Enum
 from functools import lru_cache
 
 from codes import NAMES
-from gradeline import is_pause, menu_key, usual_answer
+from gradeline import menu_key, read_prompt
 from phrases import has
 
 NAME = "Ada"
-YES_OR_NO = r"\by(?:es)?\W*(?:/|\bor\b|,|\|)\W*no?\b|[(\[]y[)\]]es|\by\W+(?:for|to) "
 GOING_ON = r"guess again|another guess|keep (?:going|guessing|playing|trying)|continue|you sure"
 EASIEST = ("beginner", "easy", "novice", "basic", "simple", "classic", "standard", "normal")
 ALONE = ("single", "one player", "1 player", "solo", "alone", "computer", "codebreaker", "breaker")
@@ -58,15 +57,21 @@ def last_words(text: str) -> str:
     return next((line.strip() for line in reversed(lines) if re.search(r"[a-z]{2}", line)), "")
 
 
+def last_lines(text: str) -> str:
+    """The end of a text, as far back as a list of yes and no can reach. Most turns end alike."""
+    return text if has(r"\byes\b|\by\W{1,3}n\b", text[-200:]) else last_words(text)
+
+
 @lru_cache(maxsize=4096)
 def asks(text: str) -> Asks:
     """Where a text has signs of several questions, the last one counts."""
     prompt, recent = last_words(text), text[-1200:].lower().rstrip()
-    if is_pause(prompt):
+    read = read_prompt(last_lines(text))
+    if read.kind == "pause":
         return Asks.PAUSE
-    if usual_answer(prompt) == NAME and not has(f"{CUES[Asks.MENU]}|{CUES[Asks.GUESS]}", prompt):
+    if read.kind == "name" and not has(f"{CUES[Asks.MENU]}|{CUES[Asks.GUESS]}", prompt):
         return Asks.NAME
-    if has(YES_OR_NO, prompt) and not has(r"[(\[]y[)\]]ellow|for yellow", prompt):
+    if read.yes:
         offer = recent[-160:] if len(prompt) < 20 else prompt
         is_offer = has(r"(?<!how to )play\b|another (?:game|round)|ready|(?<!guess) again", offer)
         return Asks.MENU if is_offer and not has(GOING_ON, offer) else Asks.YES_OR_NO
@@ -75,23 +80,24 @@ def asks(text: str) -> Asks:
 
 
 def yes(text: str) -> str:
-    return "yes" if has(r"\byes\b", last_words(text)) else "y"
+    return read_prompt(text).yes or "y"
 
 
 def offered(text: str) -> list[str]:
     """The keys of the choices in a question that is not understood, such as `(s)hort` or `1.`."""
     plain = re.sub(rf"[(\[]\w[)\]](?:uit|heat|nstr)|{COLOR_KEYS}", "", text.lower())
     keys = re.findall(r"[(\[]([a-z\d])[)\]]|^\W*(\d|[a-z])(?:[.):]| -) ", plain, re.MULTILINE)
-    return [letter or number for letter, number in keys] if len(keys) > 1 else []
+    is_choice = len(keys) > 1 or has(r"[(\[]q[)\]]uit\W*$", text.rstrip())
+    return [letter or number for letter, number in keys] if is_choice else []
 
 
 def answers(text: str) -> list[str]:
     """What might lead on to a game, the likeliest first."""
-    kind, usual = asks(text), usual_answer(text)
+    kind, prompt = asks(text), read_prompt(text)
     options: list[str | None]
     if kind is Asks.MENU:
-        shown = yes(text) if has(YES_OR_NO, last_words(text)) else menu_key(text, *PLAY)
-        options = [shown, "p", "play", "P", "y", "1"]
+        shown = prompt.yes or menu_key(text, *PLAY)
+        options = [shown, "p", "play", "P", "y", "1", *offered(text)]
     elif kind is Asks.LEVEL:
         named = next((name for name in EASIEST if has(name, text)), None)
         key = menu_key(text, *EASIEST)
@@ -107,10 +113,10 @@ def answers(text: str) -> list[str]:
             "4",
         ]
     elif kind is Asks.PLAYERS:
-        options = [menu_key(text, *ALONE), *offered(text)[:1], "1", "s", "n"]
+        options = [menu_key(text, *ALONE), *offered(text), "1", "s", "n"]
     elif kind is Asks.UNKNOWN:
         amount = "4" if has("how (?:many|long)", last_words(text)) else None
-        options = [*offered(text)[:1], amount, usual, "p", "", "1", "b"]
+        options = [*offered(text), amount, prompt.usual, "p", "", "1", "b", *prompt.guesses]
     else:
-        options = [usual, "n" if kind is Asks.YES_OR_NO else None]
+        options = [*prompt.likely]
     return [option for option in dict.fromkeys(options) if option is not None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Iterator
 
@@ -20,11 +21,15 @@ BUDGET = 9
 MAX_READ = 12
 #: Six guesses take 282 s. The first is quick, as a program may start its clock only then.
 FIRST_THINK, THINK = 2, 56
+#: Minutes of two digits trip some programs up.
+LONG_THINK = 660
 CHOICES = 24
 #: An end that comes earlier than this is no limit on guesses.
 FEWEST_ALLOWED = 5
 #: How many guesses in all may go to games whose answers lead nowhere.
 SEARCH_ALLOWANCE = 500
+#: One question, and nothing before or after it.
+BARE_OFFER = r"(?:do you|would you|want|play|another)\b[^.!?\n]*\??(?: ?[(\[].*[)\]])?\W*"
 
 
 @dataclass
@@ -44,6 +49,8 @@ class Round:
     tried_all: bool = False
     #: No word said how the game ended.
     is_presumed: bool = False
+    #: The secret ended the game without a word.
+    is_silent: bool = False
     #: The game took at least from the first guess to the last, and at most from being asked for
     #: to the last word of its summary.
     shortest: float = 0
@@ -61,6 +68,7 @@ class Solver:
         self.allowance = SEARCH_ALLOWANCE
         self.round = Round(False, Turn())
         self.think = THINK
+        self.is_long_game = False
         self.cheat_ends_game = False
         self.first_guess_at = 0.0
 
@@ -95,6 +103,7 @@ class Solver:
     def guess(self, guess: str) -> None:
         played, taken = self.round, len(self.round.guesses)
         think = FIRST_THINK if not taken else self.think if taken < MAX_READ else 0
+        think += LONG_THINK if self.is_long_game and taken == 1 else 0
         self.first_guess_at = self.first_guess_at if taken else self.game.elapsed + think
         played.shortest = self.game.elapsed + think - self.first_guess_at
         played.guesses.append(guess)
@@ -140,8 +149,11 @@ class Solver:
     def _end(self, guess: str, reply: Reply) -> None:
         played, news = self.round, self.dialect.news(guess, self.round.end)
         has_words = stems(news if self.dialect.is_scored(guess, played.end) else played.end.text)
+        is_silent = not has_words or bool(re.fullmatch(BARE_OFFER, news.strip().lower()))
         if reply is Reply.OVER and durations(news):
             reply = Reply.WON
+        elif reply is Reply.OVER and is_silent and self._possible(guess) == self.codes.bit[guess]:
+            reply, played.is_silent = Reply.WON, True
         elif reply is Reply.OVER and has_words:
             is_possible = guess == played.revealed or self._possible(guess) & self.codes.bit[guess]
             played.is_presumed = guess != played.revealed

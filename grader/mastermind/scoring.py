@@ -51,7 +51,8 @@ class Scoring:
         #: Gauges that always read alike, by their readings.
         self.columns: dict[tuple[int | None, ...], list[Gauge]] = {}
         for gauge in gauges_in(self.answers):
-            self.columns.setdefault(self._column(gauge), []).append(gauge)
+            if gauge.view != "new" or self._adds_to_whole(gauge):
+                self.columns.setdefault(self._column(gauge), []).append(gauge)
         self.gauge = self._find_positions()
         stated = [it for it in rounds if it.answers and (it.winner or it.revealed)]
         judged = [it for it in stated if not it.is_replay] or self.rounds
@@ -93,7 +94,8 @@ class Scoring:
                 f"{it.guess.upper()} has {positions(it.guess, stated)}, not {it.read(gauge)}"
                 for it in wrong[:MAX_ROWS]
             ]
-            message = f"The count of correct positions is wrong. The secret was {stated.upper()}."
+            how = "won the game" if played.winner else "was shown as the secret"
+            message = f"The count of correct positions is wrong. {stated.upper()} {how}."
             return Failure(message, detail="\n".join(rows), at=wrong[0].turn) if wrong else None
         if self.possible(played) or played.tried_all or self._wins_are_proof():
             return None
@@ -123,6 +125,12 @@ class Scoring:
 
     def _column(self, gauge: Gauge) -> tuple[int | None, ...]:
         return tuple(answer.read(gauge) for answer in self.answers)
+
+    def _adds_to_whole(self, gauge: Gauge) -> bool:
+        """Unless old rows are shown again, new lines differ only by missing a repeated answer."""
+        whole = gauge._replace(view="whole")
+        shown = (answer for answer in self.answers if gauge in answer.values)
+        return any(answer.read(gauge) != answer.read(whole) for answer in shown)
 
     def _wins_are_proof(self) -> bool:
         """Whether so many games went well that a hopeless one had an impossible secret."""

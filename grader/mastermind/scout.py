@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from codes import COLORS, colors_in
-from dialect import Dialect, Form, Stop
-from feedback import Answer, read_answer
+from dialect import ALIKE, Dialect, Form, Stop
+from feedback import Answer, marks, read_answer, without_echo
 from gauges import gauges_in
-from gradeline import Blocked, Crash, Failure, Game, Turn, durations
-from phrases import PLAINLY_SHORT_OR_LONG, REFUSAL, WIN, has, new_lines, stems
+from gradeline import Blocked, Crash, Failure, Game, Place, Turn, durations, explore
+from phrases import PLAIN_WIN, PLAINLY_SHORT_OR_LONG, REFUSAL, WIN, has, new_lines, stems
 from questions import Asks, answers, asks, last_words, offered
-from seat import MAX_QUESTIONS, type_line
+from seat import type_line
 
-MAX_STARTS = 14
+#: How often the program is started to try guesses, besides the starts that find the way.
+MAX_TRIALS = 16
+ATTEMPTS = 4
 #: Between them they have every colour in every place.
 PROBES = ("rrgg", "ggbb", "bbyy", "yyrr", "rgrb", "bygr")
 FORMS = (Form(), Form(True), Form(False, " "), Form(False, ","), Form(False, " ", True))
@@ -43,110 +45,124 @@ def is_steady(readings: list[int | None]) -> bool:
 class Scout:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.route: list[Stop] = []
-        self.starts = 0
-        #: Whether the program stands at the end of the route.
-        self.is_there = False
-        #: The first thing that went plainly wrong.
+        self.trials = 0
+        #: The first thing that went plainly wrong in a game, and in asking the menu for one.
         self.fault: Failure | None = None
-        #: Guesses that were taken, though the replies told nothing.
-        self.mute: Trial | None = None
+        self.menu_fault: Failure | None = None
+        #: The prompts that were reached, and at which no guess has been tried.
+        self.passed: list[Place] = []
+        self.furthest: Place | None = None
+        self.saw_complaint = False
+        #: For each win in the present way to guess, how many guesses came before it.
+        self.wins: list[int] = []
 
     def explore(self) -> Trial:
-        while len(self.route) < MAX_QUESTIONS and self.starts < MAX_STARTS:
-            turn = self.return_to_route()
-            if not turn.waiting:
-                raise Failure("The program ends before it asks for a guess.", at=turn)
-            kind = asks(turn.text)
-            given = self.game.reply()
-            if given is not None and self.advance(turn, kind, [given]):
-                continue
-            is_open = kind is Asks.UNKNOWN and not offered(turn.text)
-            is_in_game = kind is Asks.GUESS or (is_open and bool(self.route))
-            trial = self.try_guessing(FORMS) if is_in_game else None
-            if (
-                not trial
-                and kind is not Asks.GUESS
-                and self.advance(turn, kind, answers(turn.text))
-            ):
-                continue
-            trial = trial or (None if is_in_game else self.try_guessing(FORMS[:2]))
-            trial = trial or self.mute
-            if trial:
-                return trial
-            if kind is not Asks.GUESS or self.fault or not self.advance(turn, kind, ["p", ""]):
-                break
-        prompt = last_words(self.return_to_route().text)
-        raise self.fault or Blocked(f"The grader did not get past this prompt: {prompt!r}.")
-
-    def return_to_route(self) -> Turn:
-        if not self.is_there:
-            self.starts += 1
-            self.game.start()
-            for stop in self.route:
-                self.game.send(stop.answer)
-            self.is_there = True
-        return self.game.turn
-
-    def advance(self, turn: Turn, kind: Asks, options: list[str]) -> bool:
-        """Adds to the route the first answer that leads somewhere new."""
-        doubtful = None
-        for answer in options:
-            if self.starts >= MAX_STARTS:
-                break
-            self.return_to_route()
-            self.is_there = False
-            try:
-                after = self.game.send(answer)
-            except Crash as crash:
-                if crash.kind not in ("crashed", "exited-early"):
-                    raise
-                self.fault = self.fault or (crash if kind is Asks.MENU else None)
-                continue
-            if has(PLAINLY_SHORT_OR_LONG, new_lines(after.text, turn.text)):
-                break
-            if not after.waiting and kind is Asks.MENU and answer == options[0]:
-                ended = Failure(f"After {answer!r}, the program ends without a game.", at=after)
-                self.fault = self.fault or ended
-            if not after.waiting or not is_new(turn, kind, after):
-                continue
-            # A complaint is worth less than any other answer, but may be a polite question.
-            if is_complaint(turn, kind, after):
-                doubtful = answer if doubtful is None and asks(after.text) is not kind else doubtful
-                continue
-            self.route.append(Stop(kind, turn, answer))
-            self.is_there, self.fault = True, None
-            return True
-        if doubtful is not None and kind is not Asks.UNKNOWN:
-            self.route.append(Stop(kind, turn, doubtful))
-            self.is_there = False
-            return True
-        return False
-
-    def try_guessing(self, forms: tuple[Form, ...]) -> Trial | None:
-        for form in forms:
-            # A lucky guess, or a fault that is only there at times, can cut a trial short.
-            for _ in range(3):
-                if self.starts >= MAX_STARTS:
-                    return None
-                trial, was_refused = self.guess_in(form)
-                if trial and trial.is_telling:
+        # What sounds like a complaint may be a polite question, so it is followed last.
+        for follows_complaints in (False, True):
+            for place in explore(self.game):
+                trial = self.visit(place, follows_complaints)
+                if trial:
                     return trial
-                if was_refused or (trial and len(trial.answers) > 3):
-                    break
-            if trial and len(trial.answers) > 3 and is_game(trial.dialect.opening):
-                self.mute = self.mute or trial
-            if form.is_upper and (self.mute or not was_refused):
+            while self.passed:
+                trial = self.try_guessing(self.passed.pop(), FORMS[:2])
+                if trial:
+                    return trial
+            if self.fault or self.menu_fault or not self.saw_complaint:
                 break
+        at = self.furthest.turn if self.furthest else self.game.turn
+        message = f"The grader did not get past this prompt: {last_words(at.text)!r}."
+        raise self.fault or self.menu_fault or Blocked(message, at=at)
+
+    def visit(self, place: Place, follows_complaints: bool) -> Trial | None:
+        """Tries guesses if this may be the game, and says what else to try from here."""
+        turn, kind = place.turn, asks(place.turn.text)
+        place.answers = []
+        if not self.is_progress(place, follows_complaints):
+            return None
+        if not self.furthest or len(place.route) > len(self.furthest.route):
+            self.furthest = place
+            # This route has got past the menu, whatever another answer did there.
+            self.menu_fault = self.menu_fault if kind is Asks.MENU else None
+        given = self.game.reply()
+        place.answers = [] if given is None else [given]
+        is_open = kind is Asks.UNKNOWN and not offered(turn.text) and bool(place.route)
+        if given is None and (kind is Asks.GUESS or is_open):
+            trial = self.try_guessing(place, FORMS)
+            if trial or self.fault:
+                return trial
+        else:
+            self.passed.append(place)
+        place.answers += ["p", ""] if kind is Asks.GUESS else answers(turn.text)
         return None
 
-    def guess_in(self, form: Form) -> tuple[Trial | None, bool]:
+    def is_progress(self, place: Place, follows_complaints: bool) -> bool:
+        turn = place.turn
+        if not place.route:
+            if not turn.waiting:
+                raise Failure("The program ends before it asks for a guess.", at=turn)
+            return True
+        before, answer = place.route[-1]
+        kind = asks(before.text)
+        if place.crash and place.crash.kind not in ("crashed", "exited-early"):
+            raise place.crash
+        if place.crash or not turn.waiting:
+            # Only an answer that the menu offered can be held against the program.
+            if kind is Asks.MENU and answer == answers(before.text)[0]:
+                ended = Failure(f"After {answer!r}, the program ends without a game.", at=turn)
+                self.menu_fault = self.menu_fault or place.crash or ended
+            return False
+        if has(PLAINLY_SHORT_OR_LONG, new_lines(turn.text, before.text)):
+            return False
+        if is_complaint(before, kind, turn) and not follows_complaints:
+            self.saw_complaint = True
+            return False
+        return is_new(before, kind, turn)
+
+    def go_to(self, place: Place) -> Turn:
+        if self.game.turn is not place.turn:
+            self.game.start()
+            for step in place.route:
+                self.game.send(step.answer)
+        return self.game.turn
+
+    def try_guessing(self, place: Place, forms: tuple[Form, ...]) -> Trial | None:
+        """A way to guess that gets telling replies, or else one that the game takes."""
+        mute = None
+        for form in forms:
+            trial, longest, was_refused, self.wins = None, None, False, []
+            # A lucky guess, or a fault that is only there at times, can cut a trial short.
+            for attempt in range(min(ATTEMPTS, MAX_TRIALS - self.trials)):
+                self.trials += 1
+                trial, was_refused = self.guess_in(place, form, PROBES[attempt:] + PROBES[:attempt])
+                if trial and trial.is_telling:
+                    return trial
+                longest = max(
+                    filter(None, (longest, trial)), key=lambda it: len(it.answers), default=None
+                )
+                if was_refused or (trial and len(trial.answers) > 3):
+                    break
+            if self.wins == [0] * ATTEMPTS and is_game(place.turn):
+                raise Failure(
+                    f"{ATTEMPTS} games were each won by the first guess.", at=self.game.turn
+                )
+            # A win shows that the program takes guesses in this form.
+            if self.wins and longest and is_game(place.turn):
+                return longest
+            if trial and len(trial.answers) > 3 and is_game(trial.dialect.opening):
+                mute = mute or trial
+            if form.is_upper and not (mute or was_refused):
+                break
+        return mute
+
+    def guess_in(
+        self, place: Place, form: Form, probes: tuple[str, ...]
+    ) -> tuple[Trial | None, bool]:
         """What the probes bring, and whether one was refused."""
-        opening = self.return_to_route()
-        self.is_there = False
-        dialect = Dialect(list(self.route), opening, colors_in(opening.text), form)
+        opening = self.go_to(place)
+        route = [Stop(asks(step.turn.text), *step) for step in place.route]
+        dialect = Dialect(route, opening, colors_in(opening.text), form)
         replies: list[Answer] = []
-        for probe in PROBES:
+        for probe in probes:
             guess = probe.translate(str.maketrans(COLORS, dialect.colors[: len(COLORS)]))
             try:
                 turn = type_line(self.game, form.spell(guess))
@@ -156,7 +172,9 @@ class Scout:
                 self.fault = self.fault or (crash if is_game(opening) else None)
                 break
             news = new_lines(turn.text, opening.text)
-            if not turn.waiting and not replies and is_game(opening):
+            is_won = has(PLAIN_WIN, news) and (not turn.waiting or asks(news) is Asks.MENU)
+            self.wins += [len(replies)] * is_won
+            if not turn.waiting and not replies and not is_won and is_game(opening):
                 ended = Failure("The program ends after one guess.", at=turn)
                 self.fault = self.fault or ended
             previous = replies[-1].turn if replies else opening
@@ -167,9 +185,11 @@ class Scout:
                 if not replies:
                     return None, True
                 break
-            if not replies and asks(opening.text) is not Asks.GUESS and opens_game(news):
-                return None, True
             replies.append(answer)
+            if len(replies) == 2 and opened_game(opening, replies):
+                return None, True
+        if len(replies) == 1 and opened_game(opening, replies):
+            return None, True
         if replies:
             dialect.learn([(answer.guess, answer.turn) for answer in replies])
         return (Trial(dialect, replies) if replies else None), False
@@ -194,8 +214,14 @@ def is_refusal(answer: Answer, news: str) -> bool:
     return not is_labelled and counts < 2 and has(f"{REFUSAL}|{PLAINLY_SHORT_OR_LONG}", news)
 
 
-def opens_game(text: str) -> bool:
-    return has(f"generated|{LISTS_COLORS}", text) or asks(text) is Asks.LEVEL
+def opened_game(prompt: Turn, replies: list[Answer]) -> bool:
+    """Whether the first guess only began a game. Feedback that lists the colours does so again."""
+    news = (new_lines(reply.turn.text, prompt.text) for reply in replies)
+    opens = [has(f"generated|{LISTS_COLORS}", it) or asks(it) is Asks.LEVEL for it in news]
+    if asks(prompt.text) is Asks.GUESS or not opens[0]:
+        return False
+    first, last = (marks(without_echo(it.turn.text, it.guess)) for it in (replies[0], replies[-1]))
+    return len(replies) == 1 or not opens[1] or len(first & last) < ALIKE * len(first | last)
 
 
 def is_new(before: Turn, kind: Asks, after: Turn) -> bool:

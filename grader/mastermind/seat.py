@@ -8,9 +8,10 @@ from codes import LENGTH, codes_in
 from dialect import Dialect, Reply
 from gradeline import Game, Turn, durations
 from phrases import has, new_lines
-from questions import GOING_ON, NAME, Asks, answers, asks, last_words, yes
+from questions import GOING_ON, NAME, Asks, answers, asks, last_words, offered, yes
 
 MAX_QUESTIONS = 8
+AGAIN = r"(?:again|another|one more|rematch).*\?"
 SETTINGS = (Asks.LEVEL, Asks.PLAYERS)
 
 
@@ -98,7 +99,12 @@ class Seat:
         kind, route = asks(turn.text), self.dialect.route
         if kind is Asks.NAME:
             return self.name
-        options = answers(turn.text) if kind not in (Asks.GUESS, Asks.UNKNOWN) else ["p"]
+        options = ["p"] if kind is Asks.GUESS else answers(turn.text)
+        if kind is Asks.UNKNOWN:
+            # A list of the last game's guesses may look like a list of choices.
+            options = offered(last_words(turn.text)) or [
+                yes(turn.text) if has(AGAIN, turn.prompt) else "p"
+            ]
         alike = [it.answer for it in route if it.kind is kind]
         if kind not in SETTINGS:
             alike = [it for it in alike if it.lower() in ("p", "play") and options[:1] == ["p"]]

@@ -10,7 +10,7 @@ from dialect import Dialect, Reply
 from feedback import Answer, Gauge, read_answer
 from gauges import PositionsGauge
 from gradeline import Blocked, Crash, Failure, Game, Turn, shared
-from phrases import WIN, has
+from phrases import COLOR_CODES, WIN, has
 from questions import Asks, asks, last_words, offered
 from rounds import MAX_READ, THINK, Round, Solver
 from scoring import Scoring
@@ -21,6 +21,8 @@ from verdicts import Verdicts, judge
 #: A fault in one game of four escapes 24 games once in a thousand times.
 FRESH_GAMES = 24
 FEW_SESSIONS, SESSIONS, GAMES_A_SESSION = 3, 8, 4
+#: Chance alone gives that many wins in under one run of 100,000.
+BLIND_GAMES, BLIND_GUESSES, TOO_MANY_WINS = 12, 6, 5
 #: The first games cross an hour, and the next ones a minute with fewer seconds on the clock.
 CLOCKS = ("10:58:30", "14:07:51", "12:59:20", "09:15:02")
 
@@ -62,7 +64,7 @@ class Campaign:
         dialect, probes = trial = scout.explore()
         self.is_understood = trial.is_telling
         #: Finding the way into a game may have taken several of the starts.
-        self.most_sessions = FRESH_GAMES + 1 - scout.starts
+        self.most_sessions = FRESH_GAMES + 1 - scout.trials
         self.game, self.dialect, self.codes = game, dialect, codes_of(dialect.colors)
         self.seat, self.gauge = Seat(game, dialect), PositionsGauge(self.codes)
         self.gauge.learn(probes, None)
@@ -87,6 +89,7 @@ class Campaign:
         for index in range(games):
             is_careful = self.gauge.is_proven and (self.sessions + index) % 2 == 0
             is_careful = is_careful or (self.sessions > 2 and not self.gauge.is_proven)
+            self.solver.is_long_game = not index and self.sessions % 4 == 2
             played = self.solver.play(index > 0, asked_at, is_careful, wins=not self.hangs)
             if index and not (played.answers or played.crash or is_plain_win(played)):
                 self.replay_fault = no_second_game(self.rounds[-1].end, played.end)
@@ -125,27 +128,51 @@ class Campaign:
             return no_second_game(end, turn)
         return None
 
+    def guess_blindly(self, guesses: list[str]) -> tuple[list[Answer], Turn | None]:
+        """The answers in a new game, and the win if one of the guesses won."""
+        answers: list[Answer] = []
+        previous = self.seat.start()
+        for guess in guesses:
+            try:
+                reply, turn = self.seat.guess(guess)
+            except Crash:
+                break
+            if reply is not Reply.SCORED:
+                return answers, turn if reply is Reply.WON else None
+            answers.append(read_answer(guess, turn, previous.text))
+            previous = turn
+        return answers, None
+
     def changing_secret(self) -> Failure | None:
         """Repeats two guesses in turn: the answers may add up wrongly, but not jump about."""
         gauge = Scoring(self.codes, self.rounds).gauge
-        for _ in range(2 if gauge else 0):
+        for _ in range(3 if gauge else 0):
             self.most_sessions -= 1
-            pair, answers = self.game.random.sample(self.codes.all, 2), []
-            previous = self.seat.start()
-            for guess in pair * 4:
-                try:
-                    reply, turn = self.seat.guess(guess)
-                except Crash:
-                    break
-                if reply is not Reply.SCORED:
-                    break
-                answers.append(read_answer(guess, turn, previous.text))
-                previous = turn
-            for repeats in (answers[::2], answers[1::2]):
+            answers, _ = self.guess_blindly(self.game.random.sample(self.codes.all, 2) * 5)
+            # An answer that lags behind its guess is steady only from the second pair on.
+            for repeats in (answers[2::2], answers[3::2]):
                 if gauge and not is_steady([answer.read(gauge) for answer in repeats]):
                     guess = repeats[0].guess.upper()
-                    message = f"The secret changes during a game: {guess} gets different answers."
-                    return Failure(message, at=previous)
+                    message = (
+                        f"{guess} gets different answers in one game, as if the secret changed."
+                    )
+                    return Failure(message, at=answers[-1].turn)
+        return None
+
+    def easy_wins(self) -> Failure | None:
+        """Wrong guesses that win can't be told from the secret while the counts are wrong too."""
+        wins = 0
+        for games in range(1, BLIND_GAMES + 1):
+            _, win = self.guess_blindly(self.game.random.sample(self.codes.all, BLIND_GUESSES))
+            wins += win is not None
+            if wins == TOO_MANY_WINS:
+                message = (
+                    f"Random guesses won {wins} of {games} games within {BLIND_GUESSES} guesses. "
+                    f"Only one guess in {len(self.codes.all)} should win."
+                )
+                return Failure(message, at=win)
+            if games - wins > wins + 2:
+                break
         return None
 
     def play_while(self, goes_on: Callable[[], bool], games: int) -> None:
@@ -156,16 +183,24 @@ class Campaign:
         self.play_while(lambda: self.sessions < FEW_SESSIONS, GAMES_A_SESSION)
         changing = None if self.gauge.is_proven else self.changing_secret()
         self.play_while(lambda: self.sessions < SESSIONS and not changing, GAMES_A_SESSION)
-        if not self.is_understood and not any(it.winner for it in self.rounds):
+        is_hopeless = any(it.tried_all for it in self.rounds)
+        if not (self.is_understood or is_hopeless or any(it.winner for it in self.rounds)):
             message = "The grader found no feedback in the replies to its guesses, and won no game."
             raise Blocked(message, at=self.first_answers[-1].turn)
         scoring = Scoring(self.codes, self.rounds)
         verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault, changing)
         # Later games of a session are evidence only where playing again is sound.
-        if not changing and (verdicts["play-again"] or len(self.rounds) < FRESH_GAMES):
+        if not (changing or is_hopeless and not self.is_understood) and (
+            verdicts["play-again"] or len(self.rounds) < FRESH_GAMES
+        ):
             self.play_while(lambda: self.sessions < self.most_sessions, 1)
             scoring = Scoring(self.codes, self.rounds)
             verdicts = judge(self.rounds, scoring, self.dialect, self.replay_fault, changing)
+        if not (self.gauge.is_proven or verdicts["winnable"] or self.hangs):
+            verdicts["winnable"] = self.easy_wins()
+        if not (scoring.gauge or scoring.elements) and may_answer_in_colour(self.game):
+            unseen = Blocked("The feedback may be in colours, which the grader does not see.")
+            verdicts.update(positions=unseen, elements=unseen)
         study = Study(self.dialect, verdicts, scoring.gauge, scoring.elements, self.first_answers)
         study.is_safe_to_win, study.is_secret_steady = not self.hangs, not changing
         study.crash = next((it for it in verdicts.values() if isinstance(it, Crash)), None)
@@ -176,6 +211,11 @@ class Campaign:
         for played in sorted(won, key=lambda it: (it.is_replay, len(it.answers) < LENGTH))[:1]:
             study.sample = Sample(played.guesses[-1], played.end)
         return study
+
+
+def may_answer_in_colour(game: Game) -> bool:
+    sources = [name for name in game.files() if name.endswith((".rb", ".py"))]
+    return not sources or any(has(COLOR_CODES, game.read(name) or "") for name in sources)
 
 
 def is_plain_win(played: Round) -> bool:

@@ -30,8 +30,10 @@ def win_fault(played: Round, scoring: Scoring) -> Failure | None:
         return played.crash if len(played.guesses) <= MAX_READ else None
     if played.tried_all:
         return Failure("A game could not be won: every possible guess was tried.", at=played.end)
-    if played.ending in (Reply.OVER, Reply.REFUSED) and not played.revealed:
-        what = "ended with no word of a win" if played.ending is Reply.OVER else "refused guesses"
+    if played.is_silent or (played.ending in (Reply.OVER, Reply.REFUSED) and not played.revealed):
+        what = (
+            "refused guesses" if played.ending is Reply.REFUSED else "ended with no word of a win"
+        )
         return Failure(f"A game {what}.", at=played.end)
     left, gauge = scoring.possible(played), scoring.gauge
     if played.winner:
@@ -85,9 +87,11 @@ def count_fault(played: Round, dialect: Dialect) -> Failure | None:
         return None
     error, taken = count_error(played, dialect), len(played.guesses)
     if error is None:
-        if played.crash or bare_numbers(announcement(played, dialect)):
+        spelled = numbers(announcement(played, dialect), spelled=True)
+        if played.crash or taken in (*bare_numbers(played.end.text), *spelled):
             return Blocked("The grader could not find the number of guesses.", at=played.end)
-        return Failure("The win does not say how many guesses were taken.", at=played.end)
+        message = f"The game was won with guess {taken}, but the win does not say so."
+        return Failure(message, at=played.end)
     if error:
         message = f"The game was won with guess {taken}, but it reports {taken + error:g}."
         return Failure(message, at=played.end)
@@ -126,6 +130,7 @@ def time_fault(played: Round, dialect: Dialect) -> Failure | None:
         said = " ".join(stated[0].text.split())
         message = f'The game took {minutes} min {seconds} s, but it reports "{said}".'
         return Failure(message, at=played.end)
-    if played.crash or (bare and re.search(r"time|took|clock|over", text)):
+    is_unread = set(bare) - {len(played.guesses)} and re.search(r"time|took|clock|over", text)
+    if played.crash or is_unread:
         return Blocked("The grader could not read the time that the win reports.", at=played.end)
     return Failure("The win does not say how long the game took.", at=played.end)

@@ -35,7 +35,7 @@ def judge(
     again = replay_fault or same_secret(rounds, scoring) or carried_count(fresh, replays, dialect)
     verdicts: Verdicts = {}
     if changing_secret:
-        unseen = Blocked("The secret changes, so no count can be checked.", at=changing_secret.at)
+        unseen = Blocked("No game had one secret to check against.", at=changing_secret.at)
         verdicts = {"winnable": changing_secret, "positions": unseen, "elements": unseen}
     for test, check in checks.items():
         if test in verdicts:
@@ -50,7 +50,9 @@ def judge(
     verdicts["secret-varies"] = variety_fault(fresh if again else rounds, scoring)
     # Secrets that could not be won are missing from the sample.
     is_partial = verdicts["secret-varies"] and verdicts["secret-varies"].credit
-    if changing_secret or (verdicts["winnable"] and is_partial):
+    if changing_secret:
+        verdicts["secret-varies"] = verdicts["positions"]
+    elif verdicts["winnable"] and is_partial:
         verdicts["secret-varies"] = None
     block_unseen(verdicts, rounds, scoring)
     return verdicts

@@ -52,7 +52,7 @@ def zero_operators(game: Game) -> None:
     is_always_off = all(len(operators(equation)) != size for size, equation in drawn(game))
     for equation in found:
         is_number = isinstance(equation, str) and re.fullmatch(r"[\s(]*\d+[\s)]*", equation)
-        if not is_number and not (is_always_off and calc(str(equation)) is not None):
+        if calc(str(equation)) is None or not (is_number or is_always_off):
             game.fail(f"random_equation(0) returned {equation!r}, not a string such as '9'.")
 
 

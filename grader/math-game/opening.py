@@ -6,15 +6,23 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from gradeline import Blocked, Crash, Failure, Game, Turn, calc, likely_answers, menu_key, shared
+from gradeline import (
+    Blocked,
+    Failure,
+    Game,
+    Place,
+    Turn,
+    calc,
+    explore,
+    menu_key,
+    read_prompt,
+    shared,
+)
 from screen import DURATION, equation, first_equation
 
-MAX_STARTS, MAX_QUESTIONS = 9, 10
 TRIAL_DURATION = 30
 ABOUT_EQUATIONS = r"long \w+ (?:\w+ )?(?:equation|problem|question)s?\b"
 OFFER = r"\b(?:want\w*|wanna|like|care|ready|shall we|up for)\b.*\b(?:play|game)"
-#: For a prompt that names no choices.
-SHOTS = ("2", "easy", "1", "e", "Easy", "n", "")
 
 
 class Role(Enum):
@@ -47,30 +55,29 @@ class Way(NamedTuple):
 
 
 def question(turn: Turn) -> str:
-    """The last line that has a word, in lower case."""
-    return next((it.lower() for it in reversed(turn.lines) if re.search(r"[A-Za-z]", it)), "")
+    return read_prompt(turn.text).question.lower()
 
 
 def options(game: Game, turn: Turn, stops: list[Stop]) -> list[Stop]:
     """What to try at a prompt, the likeliest first."""
     asked, roles = question(turn), [stop.role for stop in stops]
-    given, likely = game.reply(), likely_answers(turn.text)
+    given, prompt = game.reply(), read_prompt(turn.text)
+    likely = prompt.likely
     if given is not None:
         return [Stop(turn, given, Role.YES if given.lower() in ("y", "yes") else Role.SETTING)]
     if first_equation(turn):
         return [Stop(turn, "", Role.SOLUTION, True), Stop(turn, "yes", Role.YES, True)]
-    agreement = next((it for it in likely if it.lower() in ("y", "yes", "n", "no")), None)
-    if agreement:
-        yes, no = ("yes", "no") if len(agreement) > 1 else ("y", "n")
-        both = [Stop(turn, yes, Role.YES), Stop(turn, no, Role.SETTING)]
-        both = both if agreement.lower() == yes else both[::-1]
-        return [*both, *(Stop(turn, it, Role.YES) for it in ("Yes", "Y") if it in turn.text)]
+    if prompt.yes:
+        agreeing = (prompt.yes.lower(), "y", "yes")
+        return [
+            Stop(turn, it, Role.YES if it.lower() in agreeing else Role.SETTING) for it in likely
+        ]
     if "" not in likely and re.search(DURATION, asked) and not re.search(ABOUT_EQUATIONS, asked):
         return [Stop(turn, str(TRIAL_DURATION), Role.DURATION)]
     if "minutes" in asked and not likely:
         return [Stop(turn, "0", Role.SETTING, is_guess=True)]
     found = [Stop(turn, it, Role.SETTING, is_guess=it == "2" and it not in asked) for it in likely]
-    shots = [Stop(turn, it, Role.SETTING, is_guess=True) for it in SHOTS if it not in likely]
+    shots = [Stop(turn, it, Role.SETTING, is_guess=True) for it in prompt.guesses if it[:1] != "y"]
     if Way(stops, None).invitation is None or re.search(OFFER, asked):
         key = menu_key(turn.text, "yes", "play", "start")
         is_offer = bool(key or re.search(rf"^(?!.*\b(?:who|what|which|how)\b).*{OFFER}", asked))
@@ -88,72 +95,48 @@ def follow(game: Game, stops: list[Stop], duration: int = TRIAL_DURATION) -> Tur
     return game.turn
 
 
-def answer_with(game: Game, stop: Stop, duration: int) -> Turn:
+def answer_with(game: Game, stop: Stop, duration: int = TRIAL_DURATION) -> Turn:
     if stop.role is Role.SOLUTION:
         return game.send(calc(equation(game.turn) or "0"))
     return game.send(duration if stop.role is Role.DURATION else stop.answer)
 
 
-class Scout:
-    def __init__(self, game: Game) -> None:
-        self.game, self.starts = game, 1
-        #: The stops that the running program has been through.
-        self.position: list[Stop] | None = []
-        self.first_dead_end: Way | None = None
-
-    def search(self, stops: list[Stop], turn: Turn) -> list[Stop] | None:
-        roles = [stop.role for stop in stops]
-        if first_equation(turn) and Role.DURATION in roles:
-            return stops
-        if first_equation(turn) and (Role.YES in roles or Role.SOLUTION in roles):
-            self.end(stops, Failure("The game began without asking how long to play.", at=turn))
-            return None
-        for stop in options(self.game, turn, stops) if len(stops) < MAX_QUESTIONS else ():
-            if self.position != stops and self.starts >= MAX_STARTS:
-                break
-            after = self.step(stops, stop)
-            if after and not first_equation(after) and question(after) == question(turn):
-                # It asks again, so the answer was refused.
-                self.position = stops
-            elif after and (found := self.search([*stops, stop], after)):
-                return found
+def dead_end(place: Place, stops: list[Stop]) -> Way:
+    """What is wrong if the search gets no further than this."""
+    turn = place.turn
+    if first_equation(turn) and any(it.role in (Role.YES, Role.SOLUTION) for it in stops):
+        place.answers = []
+        fault = Failure("The game began without asking how long to play.", at=turn)
+    elif turn.waiting and not place.crash:
+        is_refused = stops and question(turn) == question(stops[-1].turn)
         message = f"The grader did not get past this prompt: {turn.prompt!r}."
-        self.end(stops, Blocked(message, at=turn))
-        return None
-
-    def step(self, stops: list[Stop], stop: Stop) -> Turn | None:
-        was_there, self.position = self.position == stops, None
-        try:
-            if not was_there:
-                self.starts += 1
-                follow(self.game, stops)
-            after = answer_with(self.game, stop, TRIAL_DURATION)
-        except Crash as crash:
-            if crash.kind not in ("crashed", "exited-early"):
-                self.starts = MAX_STARTS
-            self.end([*stops, stop], crash)
-            return None
-        if after.waiting:
-            self.position = [*stops, stop]
-            return after
-        if stop.answer not in ("n", "no"):
-            self.end([*stops, stop], Failure("The program ends before any equation.", at=after))
-        return None
-
-    def end(self, stops: list[Stop], fault: Failure) -> None:
-        shot = next((stop for stop in stops if stop.is_guess), None)
-        if shot and fault.kind in ("assertion", "crashed", "exited-early"):
-            message = f"The grader could only guess at {shot.turn.prompt!r}. {fault.message}"
-            fault = Blocked(message, detail=fault.detail, at=fault.at)
-        self.first_dead_end = self.first_dead_end or Way(stops, fault)
+        return Way(stops[:-1] if is_refused else stops, Blocked(message, at=turn))
+    else:
+        fault = place.crash or Failure("The program ends before any equation.", at=turn)
+    shot = next((stop for stop in stops if stop.is_guess), None)
+    if shot and fault.kind in ("assertion", "crashed", "exited-early"):
+        message = f"The grader could only guess at {shot.turn.prompt!r}. {fault.message}"
+        fault = Blocked(message, detail=fault.detail, at=fault.at)
+    return Way(stops, fault)
 
 
 @shared
 def way_in(game: Game) -> Way:
-    game.require(game.start().waiting, "The program ends without asking whether to play.")
-    scout = Scout(game)
-    stops = scout.search([], game.turn)
-    return Way(stops, None) if stops else scout.first_dead_end or Way([], None)
+    """The way to the game, or else the first of those that got furthest."""
+    dead_ends: list[Way] = []
+    for place in explore(game, send=answer_with):
+        stops: list[Stop] = [step.answer for step in place.route]
+        game.require(
+            stops or place.turn.waiting, "The program ends without asking whether to play."
+        )
+        if first_equation(place.turn) and any(it.role is Role.DURATION for it in stops):
+            return Way(stops, None)
+        if place.turn.waiting and not place.crash:
+            place.answers = list(options(game, place.turn, stops))
+        is_declined = stops and stops[-1].answer == read_prompt(stops[-1].turn.text).no
+        if place.turn.waiting or place.crash or not is_declined:
+            dead_ends.append(dead_end(place, stops))
+    return max(dead_ends, key=lambda way: len(way.stops))
 
 
 def open_game(game: Game, duration: int) -> Turn:

@@ -6,7 +6,18 @@ import re
 from typing import Callable, NamedTuple
 
 from equations import drawn, operators
-from gradeline import Crash, Failure, Game, Turn, calc, menu_key, numbers, shared, usual_answer
+from gradeline import (
+    Crash,
+    Failure,
+    Game,
+    Turn,
+    calc,
+    menu_key,
+    numbers,
+    read_prompt,
+    shared,
+    usual_answer,
+)
 from opening import Role, open_game, question, reach_invitation, way_in
 from questions import close, closeness_fault, negative_answers, sounds_wrong
 from screen import equation, first_equation
@@ -245,7 +256,7 @@ def whole_game(game: Game) -> None:
 def goodbye(game: Game) -> None:
     for is_plain in (True, False):
         offer = reach_invitation(game)
-        no = {"yes": "no", "y": "n"}.get(offer.answer.lower())
+        no = read_prompt(offer.turn.text).no or {"yes": "no", "y": "n"}.get(offer.answer.lower())
         no = no or menu_key(offer.turn.text, "no", "quit", "exit") or "no"
         word = no if is_plain else "9" if offer.answer.isdigit() else "maybe"
         turn = game.send(word)

@@ -51,8 +51,16 @@ def observed(game: Game) -> dict[str, list[Try] | Failure]:
         "right": tries(game, (*POSITIVE, "2*3-6", "8"), (0,)),
         "wrong": tries(game, POSITIVE, NEAR + FAR),
         "negative": tries(game, ("3-5*4", "1-2"), (0, 2, -2, 3, -3)),
+        "sign": with_wrong_sign(game),
         "patience": keep_missing(game),
     }
+
+
+def with_wrong_sign(game: Game) -> list[Try] | Failure:
+    try:
+        return [ask(game, it, -2 * int(calc(it) or 0)) for it in (POSITIVE[0], "3-5*4")]
+    except Crash as crash:
+        return crash
 
 
 def keep_missing(game: Game) -> list[Try] | Failure:
@@ -163,7 +171,11 @@ def negative_answers(game: Game) -> None:
                 f"{each.equation} is {calc(each.equation)}, but that was not accepted.",
                 at=each.last,
             )
-    fault = closeness_fault([(each.off, each.reply) for each in made])
+    for each in seen(game, "sign"):
+        if not each.reply.waiting and game.passes(asks_again):
+            right = calc(each.equation) or 0
+            game.fail(f"{each.equation} is {right}, but {-right} was accepted.", at=each.reply)
+    fault = closeness_fault([(each.off, each.reply) for each in made + seen(game, "sign")])
     if fault and game.passes(close):
         raise fault
 

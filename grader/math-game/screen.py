@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Turn, calc, likely_answers
+from gradeline import Turn, calc, likely_answers, read_prompt
 
 LABEL = (
     r"^\W*(?:question|problem|round|q|no)?\W*\d+\s*[.:)\]]\s*(?=[\d(])"
@@ -38,7 +38,7 @@ def equation(turn: Turn) -> str | None:
                 is_asked or (re.search(r"[-+*]", text) and not is_solved and not is_range)
             ):
                 return text
-        if re.search(r"again\W*(\?|[(\[]\s*y)|\by(es)?\s*/\s*no?\b|" + SETTING, line):
+        if re.search(rf"again\W*\?|{SETTING}", line) or read_prompt(line).yes:
             break
     return None
 
