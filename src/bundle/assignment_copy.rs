@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gradeline_grade::assignment::{self, Action, Assignment, Content};
+use gradeline_grade::assignment::{self, Action, Assignment, Compare, Content};
 use gradeline_grade::submission;
 use gradeline_text::failure::Failure;
 
@@ -56,11 +56,15 @@ pub(super) fn make(assignment: &Assignment, scratch: &Path) -> Result<Copy, Fail
 }
 
 /// Takes out every path on this machine that the tests depend on.
-fn take_paths(assignment: &mut Assignment) -> Vec<PathBuf> {
+pub(super) fn take_paths(assignment: &mut Assignment) -> Vec<PathBuf> {
     let mut paths = Vec::from_iter(assignment.stand_ins.take());
+    paths.append(&mut assignment.models);
     let mut laid = Vec::from_iter(&mut assignment.support);
     for test in &mut assignment.tests {
         laid.extend(&mut test.files);
+        if let Action::Compare(Compare { generate: Some((file, _)), .. }) = &mut test.action {
+            paths.push(std::mem::take(file));
+        }
         if let Action::Player { file, .. } = &mut test.action {
             paths.push(std::mem::take(file));
         }
@@ -116,7 +120,11 @@ impl Job<'_> {
             return true;
         }
         let is_at_top = path.parent() == Some(self.folder);
-        let is_class = is_at_top && (name == "submissions" || name.ends_with(".zip"));
+        // The model may lie among the students' work, which must stay behind all the same.
+        let is_beside_model = path.parent() == Some(&self.folder.join("submissions"))
+            && !self.named.iter().any(|named| real.starts_with(named));
+        let is_class =
+            is_beside_model || is_at_top && (name == "submissions" || name.ends_with(".zip"));
         if is_class || submission::is_results(path) || path.join("pyvenv.cfg").exists() {
             left_out.push(path.strip_prefix(self.folder).unwrap_or(path).display().to_string());
             return false;

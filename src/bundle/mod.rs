@@ -1,6 +1,8 @@
-//! Packs an assignment and this very program into a Gradescope autograder.
+//! Packs an assignment and this very program into a Gradescope autograder, or its visible part into
+//! a kit for students.
 
 mod assignment_copy;
+pub(crate) mod kit;
 mod needs;
 mod runtime;
 
@@ -47,7 +49,7 @@ pub(crate) fn write(
     options: &Options,
     target: &Path,
 ) -> Result<Summary, Failure> {
-    if target.is_file() && !is_bundle(target) {
+    if target.is_file() && !holds(target, RUN) {
         return Err(Failure::Input(format!(
             "{} is there already, and is no autograder; choose another --out",
             target.display()
@@ -83,9 +85,10 @@ pub(crate) fn write(
     Ok(Summary { packages, left_out: copy.left_out, warnings: needs::warnings(assignment) })
 }
 
-fn is_bundle(path: &Path) -> bool {
+/// Whether it is a zip with a file of this name.
+fn holds(path: &Path, name: &str) -> bool {
     let archive = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
-    archive.is_some_and(|archive| archive.index_for_name(RUN).is_some())
+    archive.is_some_and(|archive| archive.index_for_name(name).is_some())
 }
 
 /// The variables that the scripts read.
@@ -140,5 +143,5 @@ fn zip(entries: &[(PathBuf, Content)]) -> io::Result<Vec<u8>> {
 }
 
 fn cannot_pack(error: io::Error) -> Failure {
-    Failure::Machine(format!("can't pack the autograder: {error}"))
+    Failure::Machine(format!("can't pack the zip: {error}"))
 }

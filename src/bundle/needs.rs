@@ -1,9 +1,11 @@
 //! What an assignment asks of Gradescope's image, and what it can't get there.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use gradeline_console::language::Language;
-use gradeline_grade::assignment::{Action, Assignment, Run};
+use gradeline_console::sandbox::files;
+use gradeline_grade::assignment::{Action, Assignment, Run, Test};
 
 /// Programs, and the Ubuntu packages that make them work.
 const PROVIDERS: [(&[&str], &str); 15] = [
@@ -51,6 +53,16 @@ impl Needs {
             let called = test.language().filter(|_| is_played || test.call.is_some());
             let languages = [called, is_played.then_some(Language::Python)];
             programs.extend(languages.into_iter().flatten().map(|it| it.interpreter().to_owned()));
+        }
+        let generates =
+            |test: &Test| matches!(&test.action, Action::Compare(it) if it.generate.is_some());
+        let has_python = |model: &PathBuf| {
+            let mut names =
+                [model.to_string_lossy().into_owned()].into_iter().chain(files::list(model));
+            names.any(|it| Language::of_file(&it) == Some(Language::Python))
+        };
+        if running().any(generates) || assignment.models.iter().any(has_python) {
+            programs.insert(Language::Python.interpreter().to_owned());
         }
         Self { programs }
     }

@@ -9,7 +9,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::{ci_log, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::grading::{Author, DEFAULT_SEED, Setup};
+use super::grading::{DEFAULT_SEED, Setup};
 use super::{Outcome, print};
 
 /// Test an assignment's tests: find bugs that get full marks, and wordings that don't
@@ -51,24 +51,11 @@ enum Format {
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     let assignment = assignment::load(&args.assignment)?;
-    let model = args.model.ok_or_else(|| {
-        Failure::Input(
-            "this assignment has no `model`; name your solution with `--model PATH`".into(),
-        )
-    })?;
-    let setup = Setup {
-        assignment: args.assignment,
-        submissions: vec![model],
-        class: None,
-        student: Vec::new(),
-        seed: args.seed,
-        run: None,
-        overrides: None,
-        metadata: None,
-        host_options: args.host_options,
-        deadline: None,
-    };
-    let loaded = setup.load_with(assignment, &[], None, Author::User)?;
+    if args.model.is_none() && assignment.models.is_empty() {
+        let message = "this assignment has no `model`; name your solution with `--model PATH`";
+        return Err(Failure::Input(message.into()));
+    }
+    let loaded = Setup::load_model(assignment, args.model, args.seed, args.host_options)?;
     let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok());
     let settings = Settings { jobs: jobs.map_or(1, NonZeroUsize::get), most_mutants: args.mutants };
     let style = ProgressStyle::with_template("Mutants {wide_bar} {pos}/{len}, {eta} left");

@@ -56,6 +56,15 @@ pub(super) struct Args {
     /// First rewrite the expected text to what SUBMISSION, your model solution, prints
     #[arg(long, conflicts_with_all = ["class", "shard", "overrides"])]
     update: bool,
+    /// Under `gradeline check`: that command, as the student typed it.
+    #[arg(skip)]
+    check: Option<String>,
+}
+
+impl Args {
+    pub(super) fn for_own_folder(self, command: String) -> Self {
+        Self { check: Some(command), ..self }
+    }
 }
 
 pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
@@ -66,6 +75,10 @@ pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     }
     let mut loaded = match args.update {
         true => update(&args)?,
+        false if args.check.is_some() => {
+            let kit = assignment::load(&args.setup.assignment)?;
+            args.setup.load_with(kit, &args.only, None, Author::OneStudent)?
+        }
         false => args.setup.load(&args.only, args.out.as_deref())?,
     };
     if let Some(shard) = args.shard {
@@ -99,6 +112,13 @@ pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
     let invocation = args.setup.invocation(args.out.as_deref());
     let record = Record::new(invocation.clone(), &args.only, frame.clone(), &loaded.submissions);
     record.add_all_commands(&mut submissions, assignment, grader.overrides());
+    if let Some(command) = &args.check {
+        for test in submissions.iter_mut().flat_map(|it| &mut it.tests) {
+            let id = assignment.test_of(&test.id).map_or(&test.id, |whole| &whole.id);
+            let again = format!("{command} --only {}", shlex::try_quote(id).unwrap_or_default());
+            test.reproduce = test.reproduce.as_ref().and(Some(again));
+        }
+    }
     let results = Results { submissions, ..frame.clone() };
     match &args.out {
         Some(out) if args.is_partial() => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use gradeline_console::process::scratch::Folder;
 use gradeline_grade::assignment::overrides::Overrides;
 use gradeline_grade::assignment::{self, Assignment, Run};
+use gradeline_grade::compare::model::in_its_language;
 use gradeline_grade::graded::Invocation;
 use gradeline_grade::submission::{self, Class, Metadata, Site, Submission};
 use gradeline_grade::{Grader, Options, prepare};
@@ -51,6 +52,8 @@ pub(super) struct Setup {
 pub(super) enum Author {
     Students,
     User,
+    /// A student checks their own work, which they would run with no sandbox at all.
+    OneStudent,
 }
 
 /// A grader, and the submissions that it is to grade.
@@ -66,6 +69,37 @@ pub(super) struct Loaded {
 }
 
 impl Setup {
+    /// For the user's own solution: `model`, or else the one that the assignment names.
+    pub(super) fn load_model(
+        assignment: Assignment,
+        model: Option<PathBuf>,
+        seed: u64,
+        host_options: super::host_options::HostArgs,
+    ) -> Result<Loaded, Failure> {
+        let unnamed =
+            || Failure::Input("this assignment has no `model`, so name your solution too".into());
+        let (assignment, model) = match model {
+            Some(path) => (assignment, path),
+            None => {
+                let path = assignment.models.first().ok_or_else(unnamed)?;
+                (in_its_language(&assignment, path), path.clone())
+            }
+        };
+        let setup = Self {
+            assignment: assignment.path.clone(),
+            submissions: vec![model],
+            class: None,
+            student: Vec::new(),
+            seed,
+            run: None,
+            overrides: None,
+            metadata: None,
+            host_options,
+            deadline: None,
+        };
+        setup.load_with(assignment, &[], None, Author::User)
+    }
+
     /// Checks every file before anything runs, and refuses a machine that is not safe.
     pub(super) fn load(&self, only: &[String], out: Option<&Path>) -> Result<Loaded, Failure> {
         self.load_with(assignment::load(&self.assignment)?, only, out, Author::Students)
@@ -182,7 +216,9 @@ impl Setup {
                 let advice = "To accept the risk, add `--sandbox limits`.";
                 return Err(Failure::Machine(format!("{risk}\n{advice}")));
             }
-            tell("warning", &risk);
+            if author == Author::User {
+                tell("warning", &risk);
+            }
         }
         if !grader.host.has_virtual_clock() && !self.host_options.portable {
             tell(

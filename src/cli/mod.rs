@@ -2,6 +2,7 @@
 
 mod audit;
 mod bundle;
+mod check;
 mod completions;
 mod doctor;
 mod export;
@@ -52,6 +53,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(Box<grade::Args>),
+    Check(check::Args),
     Verify(verify::Args),
     Init(init::Args),
     Record(record::Args),
@@ -86,6 +88,7 @@ pub fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Grade(args) => grade::run(*args),
+        Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Init(args) => init::run(args),
         Command::Record(args) => record::run(args),

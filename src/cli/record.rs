@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use gradeline_grade::assignment;
 use gradeline_grade::authoring::SEEDS;
+use gradeline_grade::authoring::example::ExampleRecorder;
 use gradeline_grade::authoring::keyboard::{HOW_TO_PLAY, Keyboard};
 use gradeline_grade::authoring::record::{Heading, Recorder, Standing};
 use gradeline_grade::dialogue::write::TO_FILL_IN;
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 
-use super::grading::{Author, DEFAULT_SEED, Setup};
+use super::grading::{DEFAULT_SEED, Setup};
 use super::{Outcome, print, tell};
 
-/// Play your model solution, and add that game to the assignment as a test
+/// Play your model solution, and add that game to the assignment as a test or an example
 #[derive(clap::Args)]
 #[command(after_help = "\
 Type at the program's prompts, or pipe the lines in. The end of input (Ctrl-D) stops the recording \
@@ -22,12 +23,16 @@ there; a line of just ^C or ^D presses that key for the program.
 
 Examples:
   gradeline record week-1 model/ --id quits --points 2
+  gradeline record week-1 --example
   printf 'Ada\\n' | gradeline record week-1 model/ --dry-run -- --level hard")]
 pub(super) struct Args {
     /// The assignment's folder, or its YAML file
     assignment: PathBuf,
-    /// Your solution: a folder, file or zip
-    model: PathBuf,
+    /// Your solution: a folder, file or zip [default: the assignment's `model`]
+    model: Option<PathBuf>,
+    /// Add what you type to the examples of a `compare` test, instead of adding a test
+    #[arg(long, conflicts_with_all = ["name", "points", "tag", "think"])]
+    example: bool,
     #[command(flatten)]
     heading: Heading,
     /// Print the test, and leave the assignment as it is
@@ -42,30 +47,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     let path = assignment::locate(&args.assignment)?;
-    let (recorder, assignment) = Recorder::open(path.clone(), &args.heading)?;
-    let setup = Setup {
-        assignment: args.assignment,
-        submissions: vec![args.model],
-        class: None,
-        student: Vec::new(),
-        seed: args.seed,
-        run: None,
-        overrides: None,
-        metadata: None,
-        host_options: args.host_options,
-        deadline: None,
-    };
-    let loaded = setup.load_with(assignment, &[], None, Author::User)?;
-    // Standard output is for the test.
-    let screen = |text: &str| {
-        let _ = io::stderr().write_all(text.as_bytes());
-        Ok(())
-    };
-    let mut keyboard = Keyboard::new(&screen)?;
-    if keyboard.is_terminal() {
-        tell("recording", HOW_TO_PLAY);
+    if args.example {
+        return add_example(args, path);
     }
-    let recording = recorder.record(&loaded.grader, &loaded.submissions[0], &mut keyboard)?;
+    let (recorder, assignment) = Recorder::open(path.clone(), &args.heading)?;
+    let loaded = Setup::load_model(assignment, args.model, args.seed, args.host_options)?;
+    let recording = recorder.record(&loaded.grader, &loaded.submissions[0], &mut keyboard()?)?;
     screen("\n")?;
     // Printed first, so that it is not lost if the file can't be written.
     print(&printable(&recording.text))?;
@@ -74,6 +61,33 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         tell("note", &format!("added this test to {}", path.display()));
     }
     Ok(report(&recording.standing, &path))
+}
+
+fn add_example(args: Args, path: PathBuf) -> Result<Outcome, Failure> {
+    let (recorder, assignment) = ExampleRecorder::open(path.clone(), &args.heading)?;
+    let loaded = Setup::load_model(assignment, args.model, args.seed, args.host_options)?;
+    let example = recorder.record(&loaded.grader, &loaded.submissions[0], &mut keyboard()?)?;
+    screen("\n")?;
+    print(&printable(&format!("- {example}\n")))?;
+    if !args.dry_run {
+        recorder.save(&example)?;
+        tell("note", &format!("added this example to `{}` in {}", recorder.id, path.display()));
+    }
+    Ok(Outcome::Passed)
+}
+
+fn keyboard() -> Result<Keyboard<'static>, Failure> {
+    let keyboard = Keyboard::new(&screen)?;
+    if keyboard.is_terminal() {
+        tell("recording", HOW_TO_PLAY);
+    }
+    Ok(keyboard)
+}
+
+/// Standard output is for what is recorded.
+fn screen(text: &str) -> Result<(), Failure> {
+    let _ = io::stderr().write_all(text.as_bytes());
+    Ok(())
 }
 
 fn report(standing: &Standing, path: &Path) -> Outcome {

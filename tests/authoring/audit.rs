@@ -121,3 +121,30 @@ fn a_model_that_fails_a_test_is_refused() {
     desk.attempt("audit task --model model", "").assert_refused("does not pass the test `age-70`");
     desk.attempt("audit task", "").assert_refused("--model PATH");
 }
+
+#[test]
+fn the_calls_in_a_file_of_unit_tests_are_varied() {
+    let tests =
+        "tests: [{id: units, run: python3 -m unittest -q test_main, files: [test_main.py]}]";
+    let model = "class Till:\n    def __init__(self):\n        self.total = 0\n\n\
+        \x20   def is_large(self, price):\n        return price > 50\n";
+    let desk = Desk::new(tests, model);
+    desk.write(
+        "task/test_main.py",
+        "import unittest, main\nclass T(unittest.TestCase):\n    def setUp(self):\n        self.till = main.Till()\n\
+         \x20   def test_it(self):\n        self.assertTrue(self.till.is_large(80))\n",
+    );
+    let audit = desk.run("audit task --model model --format json", "", 1).json();
+    assert_eq!(mutant(&audit, 6, "> to >=")["input"], "till = Till()\ntill.is_large(50)");
+}
+
+#[test]
+fn the_cases_of_a_compare_test_are_shown_and_leave_no_bug() {
+    let tests = "run: python3 main.py\nmodel: ../model\n\
+        tests: [{id: price, compare: {inputs: [[70], [30], [5]], cases: 20}}]";
+    let audit = Desk::new(tests, PYTHON).run("audit task --format json", "", 0).json();
+    let cases = audit["cases"][0]["inputs"].as_array().unwrap();
+    assert_eq!(cases.len(), 20);
+    assert!(["11", "12", "64", "65"].iter().all(|it| cases.contains(&json!([it]))), "{cases:?}");
+    assert!(audit["rewordings"].as_array().unwrap().iter().all(|it| it["failed"] == json!([])));
+}

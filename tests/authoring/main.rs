@@ -3,7 +3,9 @@
 mod audit;
 #[path = "../common/mod.rs"]
 mod common;
+mod from_model;
 mod init;
+mod kit;
 mod record;
 mod replay;
 mod update;

@@ -84,11 +84,13 @@ impl Grader {
 
     /// The seed of one run of a test, counted from 0. Every submission gets the same.
     pub fn seed(&self, test: &Test, round: u32) -> Seed {
-        self.seed_of(&test.id, round)
+        let recorded =
+            if let Action::Compare(it) = &test.action { it.recorded.as_ref() } else { None };
+        seed_for(recorded.map_or(self.options.seed, |it| it.seed), &test.id, round)
     }
 
     pub(crate) fn seed_of(&self, name: &str, round: u32) -> Seed {
-        Seed::new(self.options.seed).for_part(name).for_part(&round.to_string())
+        seed_for(self.options.seed, name, round)
     }
 
     pub fn override_for(&self, id: &str) -> Option<&Override> {
@@ -121,6 +123,10 @@ impl Grader {
         let compares_calls = matches!(&test.action, Action::Compare(it) if !it.calls.is_empty());
         self.options.run.is_some() && (needs_source || compares_calls)
     }
+}
+
+fn seed_for(seed: u64, name: &str, round: u32) -> Seed {
+    Seed::new(seed).for_part(name).for_part(&round.to_string())
 }
 
 fn check_ids(assignment: &Assignment, only: &[String]) -> Result<(), Failure> {

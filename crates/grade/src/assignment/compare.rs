@@ -1,11 +1,13 @@
 //! Reads `model` and `compare`: tests that take their expected results from the model solution.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gradeline_text::yaml::{Fields, Node, Problem, Reader, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{action, files, keys};
+use crate::compare::Recorded;
 use crate::dialogue::MatchMode;
 
 const DEFAULT_CASES: usize = 100;
@@ -24,6 +26,10 @@ pub struct Compare {
     pub cases: usize,
     /// Cases that are ruled out. A call is a run of one line.
     pub except: Vec<RunInput>,
+    /// In a student kit: the cases, which need no model.
+    pub recorded: Option<Arc<Recorded>>,
+    /// One case in so many is run. It is 1, except where an audit takes a first look.
+    pub step: usize,
     /// Each case earns its share of the points.
     pub partial: bool,
     /// How the wording is tested; `None` when only the answers count.
@@ -82,10 +88,13 @@ pub(super) fn read(
             .and_then(|node| action::python_function(reader, node, folder)),
         cases: cases.unwrap_or(DEFAULT_CASES),
         except,
+        step: 1,
+        recorded: fields.get("recorded").and_then(|node| recorded(reader, node, folder)),
         partial: partial.unwrap_or_default(),
         wording: test.get("match").map(|_| mode),
     };
-    let has_examples = !compare.inputs.is_empty() || !compare.calls.is_empty();
+    let has_examples =
+        !compare.inputs.is_empty() || !compare.calls.is_empty() || fields.get("recorded").is_some();
     if let (Some(_), Some(calls)) = (fields.get("inputs"), fields.key("calls")) {
         let problem = Problem::new(calls.span.clone(), "`calls` can't stand beside `inputs`");
         reader.note(problem.help("make two tests of them"));
@@ -99,6 +108,13 @@ pub(super) fn read(
         ));
     }
     compare
+}
+
+fn recorded(reader: &mut Reader, node: &Node, folder: &Path) -> Option<Arc<Recorded>> {
+    let written = reader.word(node)?;
+    let file = files::existing(reader, node, &written, folder)?;
+    let text = files::read_text(reader, node, &file)?;
+    Recorded::parse(&text).map_err(|why| reader.complain(node, why)).ok().map(Arc::new)
 }
 
 fn run_input(reader: &mut Reader, node: &Node) -> RunInput {
@@ -128,8 +144,10 @@ pub(super) fn models(reader: &mut Reader, top: &Fields, folder: &Path) -> Vec<Pa
     let Some(node) =
         top.get("model").filter(|it| !matches!(&it.value, Value::List(all) if all.is_empty()))
     else {
-        if let Some(compare) =
-            tests.iter().find_map(|test| test.get("compare")).filter(|_| !top.has_unknown_key)
+        if let Some(compare) = tests
+            .iter()
+            .find_map(|test| test.get("compare").filter(|it| it.get("recorded").is_none()))
+            .filter(|_| !top.has_unknown_key)
         {
             let problem = Problem::new(compare.span.clone(), "there is no `model` to compare with");
             reader.note(problem.help("name your solution at the top of the file: `model: model`"));

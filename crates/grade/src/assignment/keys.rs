@@ -117,6 +117,7 @@ pub(super) const COMPARE: Keys = table("compare", &[&[
     key("calls", TEXTS, "Example calls, such as `area(2, 3)`."),
     key("generate", Text, "Makes the cases instead: a Python function of a `random.Random`, such as `cases.py:one`."),
     key("cases", Count, "How many cases a student meets. Default: 100. With 0, the examples alone."),
+    key("recorded", Text, "In a student kit: the file of cases and results that stands in for the model."),
     key("except", RUNS, "Cases to leave out, written as under `inputs` or `calls`."),
     key("partial", Flag, "Each case earns its share of the points."),
 ]]);

@@ -20,6 +20,7 @@ mod test;
 mod warnings;
 
 use std::collections::HashSet;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 pub use call::Wanted;
@@ -27,6 +28,7 @@ pub use compare::{Compare, RunInput};
 pub use date::StartDate;
 pub use files::{Content, Created, LaidFile, expected_file};
 use gradeline_console::limits::Limits;
+use gradeline_console::process::scratch::Folder;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
 pub use late::{LateRule, Moment};
@@ -37,6 +39,8 @@ pub use test::{Action, Exit, Test};
 const VERSION: usize = 1;
 
 pub const FILE_NAME: &str = "assignment.yaml";
+/// The guide in a student kit, by which a kit is known.
+pub const KIT_GUIDE: &str = "HOW-TO-CHECK.md";
 
 #[derive(Debug, Clone)]
 pub struct Assignment {
@@ -100,10 +104,27 @@ pub enum Penalty {
     Points(f64),
 }
 
-/// Reads an assignment, given its folder or its YAML file. A failure shows every mistake.
+/// Reads an assignment, given its folder, its YAML file or a zip of its folder. A failure shows every mistake.
 pub fn load(path: &Path) -> Result<Assignment, Failure> {
-    let path = locate(path)?;
+    let is_zip =
+        path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+    let path = locate(&if is_zip { unzipped(path)? } else { path.to_owned() })?;
     from_document(&Document::read(&path)?, &path)
+}
+
+/// The folder lasts until the process ends, since tests read their files from it as they run.
+fn unzipped(zip: &Path) -> Result<PathBuf, Failure> {
+    let staging =
+        ManuallyDrop::new(Folder::private().map_err(|error| Failure::Machine(error.to_string()))?);
+    let found =
+        crate::submission::from_paths(&[zip.to_owned()], &[FILE_NAME.to_owned()], staging.path())?;
+    let folder = found.into_iter().next().map_or(Err(String::new()), |it| it.folder);
+    let folder =
+        folder.map_err(|why| Failure::Input(format!("can't open {}: {why}", zip.display())))?;
+    match locate(&folder) {
+        Ok(_) => Ok(folder),
+        Err(_) => Err(Failure::Input(format!("{} holds no {FILE_NAME}", zip.display()))),
+    }
 }
 
 /// Reads `document` as if it stood at `path`.

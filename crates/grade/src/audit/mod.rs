@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use gradeline_text::failure::Failure;
 pub use report::Audit;
 use report::{MutantResult, MutantStatus, RewordingResult};
-use search::Search;
+use search::{Search, VARIATIONS};
 use suite::{Grade, Suite};
 use survey::Survey;
 
@@ -76,7 +76,7 @@ pub fn audit(
         sources: &sources,
         suite: &suite,
         survey: &survey,
-        search: OnceLock::new(),
+        searches: Default::default(),
         jobs: settings.jobs,
     };
     let done = AtomicUsize::new(0);
@@ -102,8 +102,8 @@ struct Auditor<'a> {
     sources: &'a [Source],
     suite: &'a Suite,
     survey: &'a Survey,
-    /// Set up when the first mutant gets full marks.
-    search: OnceLock<Search<'a>>,
+    /// The short one and the long one, each set up when a mutant first needs it.
+    searches: [OnceLock<Search<'a>>; 2],
     jobs: usize,
 }
 
@@ -118,11 +118,13 @@ impl Auditor<'_> {
                 Grade::LosesPoints => {}
                 Grade::Error(message) => result.error = Some(message),
                 Grade::FullMarks => {
-                    let new = || {
-                        Search::new(self.model, self.sources, self.suite, self.survey, self.jobs)
-                    };
+                    let Self { model, sources, suite, survey, jobs, .. } = *self;
                     result.difference =
-                        self.search.get_or_init(new).difference(copy, index, mutant.line);
+                        self.searches.iter().zip(VARIATIONS).find_map(|(search, variations)| {
+                            let new =
+                                || Search::new(model, sources, suite, survey, variations, jobs);
+                            search.get_or_init(new).difference(copy, index, mutant.line)
+                        });
                     result.status = if result.difference.is_some() {
                         MutantStatus::Missed
                     } else {
@@ -139,13 +141,9 @@ impl Auditor<'_> {
         changes: &[ChangedFile],
         work: impl FnOnce(&PreparedSubmission) -> T,
     ) -> Result<T, Failure> {
-        let copy = ModelCopy::new(self.model.submission, changes).map_err(cannot_copy)?;
+        let copy = ModelCopy::new(self.model.submission, changes)?;
         Ok(work(&PreparedSubmission::prepare(self.model.grader, &copy.submission)))
     }
-}
-
-fn cannot_copy(error: std::io::Error) -> Failure {
-    Failure::Machine(format!("can't copy the model: {error}"))
 }
 
 /// At most `most` of the items, evenly spread and in order.

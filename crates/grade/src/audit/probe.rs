@@ -40,17 +40,20 @@ impl Probe {
         let mut probes: Vec<Self> = Vec::new();
         for input in inputs {
             match (input, probes.last_mut()) {
-                (Input::Call(calls), _) => probes.extend(calls.into_iter().map(|call| Self {
-                    test: index,
-                    start: start.clone(),
-                    args: Vec::new(),
-                    inputs: vec![Input::Call(vec![call])],
-                })),
+                (Input::Call(calls), _) => {
+                    let made = calls.into_iter().filter(|call| call.shown().is_some());
+                    probes.extend(made.map(|call| Self::of_call(index, start.clone(), call)));
+                }
                 (input, Some(probe)) => probe.inputs.push(input),
                 (_, None) => {}
             }
         }
         probes
+    }
+
+    /// `start` starts the harness.
+    pub(super) fn of_call(test: usize, start: Start, call: Call) -> Self {
+        Self { test, start, args: Vec::new(), inputs: vec![Input::Call(vec![call])] }
     }
 
     pub(super) fn is_piped(&self) -> bool {

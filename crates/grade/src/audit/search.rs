@@ -19,7 +19,10 @@ use crate::prepare::PreparedSubmission;
 
 /// Counts and not times, so that an audit says the same on every machine.
 const MOST_FROM_TESTS: usize = 150;
-const VARIATIONS: usize = 400;
+/// A short search shows most bugs. The long one is only made for a mutant that it does not show.
+pub(super) const VARIATIONS: [usize; 2] = [60, 400];
+/// Once every mark is reached, a search makes no more than so many.
+const ENOUGH_VARIATIONS: usize = 160;
 const TRIES_FOR_A_MUTANT: usize = 120;
 /// A start of the JVM costs several of any other program.
 const JAVA_DIVISOR: usize = 3;
@@ -50,20 +53,21 @@ impl<'a> Search<'a> {
         sources: &[Source],
         suite: &'a Suite,
         survey: &'a Survey,
+        variations: usize,
         jobs: usize,
     ) -> Self {
         let is_java = sources.iter().any(|source| source.grammar == Grammar::Java);
         let divisor = if is_java { JAVA_DIVISOR } else { 1 };
         let mut search =
             Self { model, suite, survey, samples: Vec::new(), divisor, has_whole_input: false };
-        search.samples = search.gather(sources, jobs);
+        search.samples = search.gather(sources, variations, jobs);
         search.samples.sort_by_cached_key(|sample| sample.probe.size());
         let piped = search.samples.iter().filter(|it| it.is_from_test && it.probe.is_piped());
         search.has_whole_input = piped.take(5).all(|it| !search.reads_past_end(&it.probe));
         search
     }
 
-    fn gather(&self, sources: &[Source], jobs: usize) -> Vec<Sample> {
+    fn gather(&self, sources: &[Source], variations: usize, jobs: usize) -> Vec<Sample> {
         let marked = PreparedSubmission::prepare(self.model.grader, &self.survey.copy.submission);
         let mut varier = Varier::new(sources, self.model.grader.seed_of("audit", 0));
         let mut known = HashSet::new();
@@ -92,11 +96,15 @@ impl<'a> Search<'a> {
         varier.learn(&samples);
 
         let mut reached = Marks::new();
-        let mut is_new = |sample: &Sample| {
+        let is_new = |sample: &Sample, reached: &mut Marks| {
             sample.behaviour.marks.iter().filter(|it| reached.insert(**it)).count() > 0
         };
-        let mut promising: Vec<_> = (0..samples.len()).filter(|it| is_new(&samples[*it])).collect();
-        for _ in 0..VARIATIONS / self.divisor / BATCH {
+        let mut promising: Vec<_> =
+            (0..samples.len()).filter(|it| is_new(&samples[*it], &mut reached)).collect();
+        for made in (0..variations / self.divisor).step_by(BATCH) {
+            if made >= ENOUGH_VARIATIONS && reached.len() == self.survey.places.len() {
+                break;
+            }
             let is_random = varier.is_random;
             let attempts =
                 std::iter::repeat_with(|| varier.vary(&samples, &promising)).take(BATCH * 10);
@@ -110,7 +118,7 @@ impl<'a> Search<'a> {
                 let Some(new) = new.filter(|it| is_fair(it, &samples[*parent], sources)) else {
                     continue;
                 };
-                if is_new(&new) {
+                if is_new(&new, &mut reached) {
                     promising.push(samples.len());
                 }
                 samples.push(new);

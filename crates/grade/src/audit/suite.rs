@@ -7,7 +7,7 @@ use gradeline_results::{Reason, ReasonKind, Status, TestResult};
 use gradeline_text::failure::Failure;
 
 use super::in_parallel;
-use crate::assignment::Test;
+use crate::assignment::{Action, Compare, Test};
 use crate::drivers;
 use crate::prepare::PreparedSubmission;
 
@@ -15,11 +15,14 @@ use crate::prepare::PreparedSubmission;
 const FIRST_CPU: Duration = Duration::from_millis(125);
 /// A mutant gets this many times what was enough for the model.
 const CPU_MARGIN: u32 = 4;
+const SAMPLED_CASES: usize = 10;
 
 pub(super) struct Suite {
     pub tests: Vec<Test>,
     /// The same with less processor time, since many mutants loop for ever.
     pub hurried: Vec<Test>,
+    /// For each `compare` test, the same with a few of its cases, which is enough for most mutants.
+    samples: Vec<Option<Test>>,
     /// Indices of those that bear on the score. The last to catch a mutant comes first, since the
     /// next mutant is mostly in the same line.
     order: Mutex<Vec<usize>>,
@@ -40,7 +43,8 @@ impl Suite {
         jobs: usize,
         notes: &mut Vec<String>,
     ) -> Result<Self, Failure> {
-        let all = &model.grader.assignment.tests;
+        let all = model.grader.assignment.tests.iter().filter(|test| !test.manual);
+        let all = &all.cloned().collect::<Vec<_>>();
         let (mut tests, mut times) = (Vec::new(), Vec::new());
         let timed = |test: &Test| {
             let began = Instant::now();
@@ -75,14 +79,16 @@ impl Suite {
         }
         order.sort_by_key(|index| times[*index]);
         let hurried = in_parallel(&tests, jobs, |test| hurried(model, test));
-        Ok(Self { tests, hurried, order: Mutex::new(order) })
+        let samples = hurried.iter().map(|test| sample(model, test)).collect();
+        Ok(Self { tests, hurried, samples, order: Mutex::new(order) })
     }
 
     /// Stops at the first test that the mutant does not pass.
     pub(super) fn grade(&self, mutant: &PreparedSubmission) -> Grade {
         let order = self.order().clone();
-        for index in order {
-            let Some(result) = first_failure(mutant, &self.hurried[index]) else { continue };
+        let samples = order.iter().filter_map(|it| Some((*it, self.samples[*it].as_ref()?)));
+        for (index, test) in samples.chain(order.iter().map(|it| (*it, &self.hurried[*it]))) {
+            let Some(result) = first_failure(mutant, test) else { continue };
             if does_not_build(&result) {
                 return Grade::DoesNotBuild;
             }
@@ -122,6 +128,14 @@ fn hurried(model: &PreparedSubmission, test: &Test) -> Test {
     let mut tries = tries.take_while(|cpu| *cpu * CPU_MARGIN < test.limits.cpu);
     let enough = tries.find(|cpu| first_failure(model, &with(*cpu)).is_none());
     with(enough.map_or(test.limits.cpu, |cpu| cpu * CPU_MARGIN))
+}
+
+fn sample(model: &PreparedSubmission, test: &Test) -> Option<Test> {
+    let Action::Compare(compare) = &test.action else { return None };
+    let compare = Compare { step: compare.cases / SAMPLED_CASES, ..compare.clone() };
+    let is_worth_it = compare.step > 2;
+    let sample = Test { action: Action::Compare(compare), ..test.clone() };
+    (is_worth_it && first_failure(model, &sample).is_none()).then_some(sample)
 }
 
 fn does_not_build(result: &TestResult) -> bool {

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use gradeline_console::sandbox::files;
+use gradeline_console::session::call::Call;
 use gradeline_text::failure::Failure;
 
-use super::cannot_copy;
 use super::probe::Probe;
 use super::report::{Audit, Cases, UnreachedLine};
 use super::suite::{Suite, first_failure};
 use crate::Grader;
-use crate::assignment::Action;
-use crate::mutants::{Detail, MarkKind, Marked, Marks, ModelCopy, Place, Source};
+use crate::assignment::{Action, Content, LaidFile, Test};
+use crate::mutants::{MAX_SOURCE_BYTES, MarkKind, Marked, Marks, ModelCopy, Place, Source};
 use crate::prepare::PreparedSubmission;
 use crate::submission::Submission;
 
@@ -30,24 +31,24 @@ impl Survey {
         sources: &[Source],
         suite: &Suite,
     ) -> Result<Self, Failure> {
-        for detail in [Detail::Comparisons, Detail::Lines] {
-            let (survey, has_passed) =
-                Self::with(Marked::of(sources, detail), grader, model, suite)?;
-            if has_passed {
+        for marked in Marked::each(sources) {
+            let is_last = marked.places.is_empty();
+            let (survey, has_passed) = Self::with(marked, sources, grader, model, suite)?;
+            if has_passed || is_last {
                 return Ok(survey);
             }
         }
-        let unmarked = Marked { files: Vec::new(), places: Vec::new() };
-        Ok(Self::with(unmarked, grader, model, suite)?.0)
+        Err(Failure::Machine("the model was never run".into()))
     }
 
     fn with(
         marked: Marked,
+        sources: &[Source],
         grader: &Grader,
         model: &Submission,
         suite: &Suite,
     ) -> Result<(Self, bool), Failure> {
-        let copy = ModelCopy::new(model, &marked.files).map_err(cannot_copy)?;
+        let copy = ModelCopy::new(model, &marked.files)?;
         let (mut probes, mut reached, mut has_passed) = (Vec::new(), Marks::new(), true);
         let prepared = PreparedSubmission::prepare(grader, &copy.submission).logged();
         let tests = suite.tests.iter().enumerate();
@@ -60,13 +61,18 @@ impl Survey {
                 reached.extend(&run.marks);
                 probes.extend(Probe::all_in(run, index, &prepared, test));
             }
+            probes.extend(written_calls(&prepared, sources, index, test));
         }
         drop(prepared);
         Ok((Self { copy, places: marked.places, probes, reached }, has_passed))
     }
 
     pub(super) fn describe(&self, sources: &[Source], suite: &Suite, audit: &mut Audit) {
-        for (index, test) in suite.tests.iter().enumerate().filter(|(_, test)| chooses_cases(test))
+        for (index, test) in suite
+            .tests
+            .iter()
+            .enumerate()
+            .filter(|(_, test)| matches!(test.action, Action::Compare(_)))
         {
             let probes = self.probes.iter().filter(|probe| probe.test == index);
             audit
@@ -90,6 +96,30 @@ impl Survey {
     }
 }
 
-fn chooses_cases(_test: &crate::assignment::Test) -> bool {
-    false
+/// A file of unit tests calls the model where no log sees it, so its calls are read from its source.
+fn written_calls(
+    model: &PreparedSubmission,
+    sources: &[Source],
+    index: usize,
+    test: &Test,
+) -> Vec<Probe> {
+    let parse = |file: &LaidFile| {
+        let bytes = match &file.content {
+            Content::Text(text) => text.clone().into_bytes(),
+            Content::From(path) => {
+                files::read(path.parent()?, path.file_name()?.as_ref(), MAX_SOURCE_BYTES).ok()?
+            }
+        };
+        Source::parse(file.name.to_str()?, &bytes)
+    };
+    let unit_tests: Vec<_> = test.files.iter().filter_map(parse).collect();
+    let mut probes = Vec::new();
+    for source in sources {
+        let calling = Test { entry: Some(source.file.clone()), args: Vec::new(), ..test.clone() };
+        let Ok(start) = model.harness(&calling, model.grader.seed(test, 0)) else { continue };
+        let calls = unit_tests.iter().flat_map(|it| it.calls_of(std::slice::from_ref(source)));
+        probes
+            .extend(calls.map(|it| Probe::of_call(index, start.clone(), Call::Source(it.text()))));
+    }
+    probes
 }

@@ -1,8 +1,10 @@
-//! Helps to write an assignment: records a test, and refreshes expected text.
+//! Helps to write an assignment: drafts one, records a test or an example, and refreshes expected text.
 
 mod answers;
 mod change;
 mod draft;
+pub mod example;
+pub mod from_model;
 pub mod keyboard;
 pub mod record;
 mod refresh;

@@ -24,9 +24,9 @@ const TESTS: &str = "tests";
 /// The keys of the new test that the user chooses.
 #[derive(clap::Args)]
 pub struct Heading {
-    /// The new test's id [default: recorded-1, recorded-2, ...]
+    /// The new test's id [default: recorded-1, recorded-2, ...]. With --example, the test to add to
     #[arg(long)]
-    id: Option<String>,
+    pub(super) id: Option<String>,
     /// Its name, which students see
     #[arg(long)]
     name: Option<String>,
@@ -41,10 +41,10 @@ pub struct Heading {
     think: Option<String>,
     /// Play one function instead of the program, such as 'ask("2+3")'
     #[arg(long, value_name = "SOURCE")]
-    call: Option<String>,
+    pub(super) call: Option<String>,
     /// Words added to the assignment's `run`
     #[arg(last = true)]
-    args: Vec<String>,
+    pub(super) args: Vec<String>,
 }
 
 /// An assignment that is about to get one more test.
@@ -208,7 +208,7 @@ fn returned(turn: &Turn) -> Option<Value> {
 }
 
 /// Without quotes where YAML plainly needs none.
-fn scalar(text: &str) -> String {
+pub(super) fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(char::is_alphanumeric)
         && !text.ends_with(' ')
         && !text.eq_ignore_ascii_case("null")

@@ -7,6 +7,7 @@ pub(crate) mod cache;
 pub mod console;
 mod generate;
 pub mod model;
+mod recorded;
 
 use std::collections::HashMap;
 
@@ -14,6 +15,7 @@ use generate::Generated;
 use gradeline_results::ReasonKind;
 use gradeline_text::failure::Failure;
 use model::Model;
+pub use recorded::Recorded;
 use serde::{Deserialize, Serialize};
 
 use crate::Grader;
@@ -40,6 +42,10 @@ pub(crate) fn choose(grader: &Grader) -> Result<Chosen, Failure> {
         let (Action::Compare(compare), false) = (&test.action, grader.is_left_out(test)) else {
             continue;
         };
+        if let Some(recorded) = &compare.recorded {
+            chosen.insert(test.id.clone(), recorded.cases.clone());
+            continue;
+        }
         let file = cache::file(grader, test, compare);
         match file.as_deref().and_then(cache::read) {
             Some(cases) => {

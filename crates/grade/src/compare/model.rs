@@ -62,7 +62,7 @@ pub(super) fn sources_in(folder: &Path) -> Vec<(String, String)> {
 }
 
 /// A model in Python may stand for programs in any language. It is then started by itself.
-fn in_its_language(assignment: &Assignment, path: &Path) -> Assignment {
+pub fn in_its_language(assignment: &Assignment, path: &Path) -> Assignment {
     let names = match path.is_dir() {
         true => sources_in(path).into_iter().map(|(name, _)| name).collect(),
         false => vec![path.file_name().unwrap_or_default().to_string_lossy().into_owned()],

@@ -4,6 +4,7 @@ use std::{fs, io};
 
 use gradeline_console::process::scratch::Folder;
 use gradeline_console::sandbox::files;
+use gradeline_text::failure::Failure;
 
 use crate::submission::Submission;
 
@@ -21,7 +22,12 @@ pub(crate) struct ModelCopy {
 }
 
 impl ModelCopy {
-    pub(crate) fn new(model: &Submission, changes: &[ChangedFile]) -> io::Result<Self> {
+    pub(crate) fn new(model: &Submission, changes: &[ChangedFile]) -> Result<Self, Failure> {
+        Self::write(model, changes)
+            .map_err(|error| Failure::Machine(format!("can't copy the model: {error}")))
+    }
+
+    fn write(model: &Submission, changes: &[ChangedFile]) -> io::Result<Self> {
         let original = model.folder.as_ref().map_err(|why| io::Error::other(why.clone()))?;
         let folder = Folder::private()?;
         files::copy(original, folder.path(), None)?;

@@ -3,6 +3,7 @@
 
 mod constants;
 mod copy;
+mod functions;
 mod marks;
 mod operators;
 mod rewording;
@@ -14,9 +15,10 @@ use std::ops::Range;
 
 pub(crate) use constants::Constants;
 pub(crate) use copy::{ChangedFile, ModelCopy};
-pub(crate) use marks::{Detail, MarkKind, Marked, Marks, Place, read_marks};
+pub(crate) use functions::Function;
+pub(crate) use marks::{MarkKind, Marked, Marks, Place, read_marks};
 pub(crate) use rewording::rewordings;
-pub(crate) use source::{Grammar, Source};
+pub(crate) use source::{Grammar, MAX_SOURCE_BYTES, Source};
 use tree_sitter::Node;
 
 /// One small change that is likely to be a bug.

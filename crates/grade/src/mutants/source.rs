@@ -10,7 +10,7 @@ use super::ChangedFile;
 use crate::prepare::layout;
 
 /// Larger files are data or other people's code, and are left as they are.
-const MAX_BYTES: u64 = 256 << 10;
+pub(crate) const MAX_SOURCE_BYTES: u64 = 256 << 10;
 const MAX_FILES: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Source {
     /// The files of the program itself, sorted by name: no tests, and no vendored libraries.
     pub(crate) fn all_in(folder: &Path) -> Vec<Self> {
         let read = |file: String| {
-            Self::parse(&file, &files::read(folder, Path::new(&file), MAX_BYTES).ok()?)
+            Self::parse(&file, &files::read(folder, Path::new(&file), MAX_SOURCE_BYTES).ok()?)
         };
         let names = files::list(folder).into_iter().filter(|name| layout::is_work(name));
         names.filter_map(read).take(MAX_FILES).collect()

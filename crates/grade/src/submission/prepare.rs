@@ -10,6 +10,7 @@ use super::expected::Expected;
 use super::staging::Staging;
 use super::tree::{self, Content, Files, Node};
 use super::{archive, copy_marks};
+use crate::assignment::KIT_GUIDE;
 
 /// Files that mark their folder as a tool's: a virtual environment, or Cargo's `target`.
 const TOOL_FOLDER_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
@@ -63,6 +64,7 @@ impl Job<'_, '_> {
         if original.is_none() {
             files = self.without_wrapper(files);
         }
+        self.leave_out_kits(&mut files);
         self.unpack(&mut files, 1)?;
         self.leave_out_unsafe(&mut files, "");
         self.refuse_other_archives(&files)?;
@@ -121,6 +123,17 @@ impl Job<'_, '_> {
         Ok(admitted)
     }
 
+    /// A kit that is unzipped beside a program has scripts of its own, which are not the student's.
+    fn leave_out_kits(&mut self, files: &mut Files) {
+        let mut own = files.clone();
+        own.retain(|_, node| {
+            !matches!(node, Node::Folder(inner) if inner.contains_key(KIT_GUIDE) && !self.expected.is_any_at_top_of(inner))
+        });
+        if own.len() < files.len() && self.expected.finds_work_in(&own) {
+            (*files, self.is_changed) = (own, true);
+        }
+    }
+
     /// Zipping a project's folder is as right as zipping its files.
     fn without_wrapper(&self, mut files: Files) -> Files {
         while files.len() == 1
@@ -165,6 +178,9 @@ impl Job<'_, '_> {
                 Ok(inner) if is_needed => {
                     files.remove(&name);
                     self.merge(files, &name, inner);
+                }
+                Ok(inner)
+                    if inner.contains_key(KIT_GUIDE) && !self.expected.is_any_at_top_of(&inner) => {
                 }
                 Ok(inner) if self.expected.finds_work_in(&inner) => self.merge(files, &name, inner),
                 Ok(_) => {}

@@ -71,6 +71,34 @@ impl Document {
         self.reading_as(text, &wanted)
     }
 
+    /// With one more item in `list`, which may be written with brackets or dashes, or left empty.
+    /// `item` is one line.
+    pub fn with_item_in(&self, list: &Node, item: &str) -> Option<Self> {
+        let (text, end, mut wanted) = (&self.text, self.line_end(), self.root.clone());
+        let items = [list.items(), &[parse::single(item).ok()?]].concat();
+        find_mut(&mut wanted, &list.extent).filter(|it| !it.is_shared)?.value = Value::List(items);
+        let Some(last) = list.items().last() else {
+            let gap = if list.extent.is_empty() { " " } else { "" };
+            let mut items = [item.to_owned(), quoted(item)].into_iter();
+            return items.find_map(|it| {
+                self.reading_as(splice(text, list.extent.clone(), &format!("{gap}[{it}]")), &wanted)
+            });
+        };
+        let at = last.extent.end;
+        let past_line = text[at..].find(['\r', '\n']).map_or(text.len(), |found| at + found);
+        let first_line = &text[line_start(text, list.extent.start)..];
+        let margin = " ".repeat(indentation(first_line));
+        let additions = [
+            (past_line, format!("{end}{margin}- {item}")),
+            (at, format!(", {item}")),
+            // Between brackets, a comma would cut a plain scalar in two.
+            (at, format!(", {}", quoted(item))),
+        ];
+        additions
+            .into_iter()
+            .find_map(|(at, new)| self.reading_as(splice(text, at..at, &new), &wanted))
+    }
+
     /// The ways to write `new` as a `|` block in place of a block. `kept` are the lines of the old
     /// one, if each stands for one line of the file.
     fn blocks(&self, node: &Node, old: &str, new: &str, kept: Vec<&str>) -> Option<Vec<String>> {
@@ -147,6 +175,18 @@ fn replace(node: &mut Node, span: &Range<usize>, new: &str) {
         Value::Scalar(..) => {}
         Value::List(items) => items.iter_mut().for_each(|item| replace(item, span, new)),
         Value::Map(entries) => entries.iter_mut().for_each(|(_, value)| replace(value, span, new)),
+    }
+}
+
+/// The value that these bytes spell.
+fn find_mut<'a>(node: &'a mut Node, extent: &Range<usize>) -> Option<&'a mut Node> {
+    if node.extent == *extent {
+        return Some(node);
+    }
+    match &mut node.value {
+        Value::Scalar(..) => None,
+        Value::List(items) => items.iter_mut().find_map(|item| find_mut(item, extent)),
+        Value::Map(entries) => entries.iter_mut().find_map(|(_, value)| find_mut(value, extent)),
     }
 }
 

@@ -8,12 +8,14 @@ use gradeline_results::ReasonKind;
 use gradeline_text::failure::Failure;
 
 use super::answers::Survey;
+use super::explore::{self, Explored, Recipe};
 use super::literals::Literals;
 use super::play::{self, END_OF_INPUT, Recording};
 use super::vary::{self, Variation};
 use crate::assignment::{RunInput, Test};
 use crate::compare::{Cases, Chooser, model};
 use crate::dialogue::Order;
+use crate::mutants::Marks;
 use crate::reason::Verdict;
 
 /// Runs are tried this many at a time. The count decides the cases, so it is not the machine's.
@@ -34,34 +36,37 @@ pub(in crate::compare) fn choose(
     examples.iter().try_for_each(|it| check_steady(chooser, it))?;
     let survey = Survey::new(&examples, &vocabulary);
     let wanted = compare.cases.saturating_sub(examples.len());
-    let pool = match generated {
+    let mut seen = HashSet::new();
+    let mut runs: Vec<_> = examples.iter().filter(|it| seen.insert(&it.input)).cloned().collect();
+    let select = |mut pool: Vec<Explored>| {
+        pool.retain(|(run, _)| !seen.contains(&run.input));
+        let mut taken = explore::take_covering(&mut pool, wanted);
+        let others = pool.into_iter().map(|(run, _)| run);
+        taken.extend(most_varied(others, wanted - taken.len(), |it| survey.behaviour(it)));
+        taken
+    };
+    runs.extend(match generated {
         _ if wanted == 0 => Vec::new(),
         Some(inputs) => {
-            let run = |test: &Test, at: usize| {
-                play::model_on(chooser.model, test, &inputs[at], seed(chooser))
+            let run = |test: &Test, at: usize, _: &Recipe| {
+                Ok((play::model_on(chooser.model, test, &inputs[at], seed(chooser))?, Marks::new()))
             };
-            let pool = gather(chooser, (inputs.len(), wanted), run, |_| true)?;
-            pool.iter().take(3).try_for_each(|it| check_steady(chooser, it))?;
-            pool
+            let pool = gather(chooser, (inputs.len(), wanted), Marks::new(), run, |_| true)?;
+            pool.iter().take(3).try_for_each(|(run, _)| check_steady(chooser, run))?;
+            select(pool)
         }
         None if examples.iter().all(|it| it.input == RunInput::default()) => Vec::new(),
         None => {
             let variation = Variation::new(&examples, &literals, is_symmetric(chooser, &examples));
-            let run = |test: &Test, number: usize| {
-                let mut case = variation.case(seed(chooser).for_part(&number.to_string()));
-                play::model(chooser.model, test, &case.args(), seed(chooser), |turn| {
-                    case.line_for(turn)
+            let pool = explore::with_marks(chooser, &examples, |marked, reached| {
+                let run = |test: &Test, _, recipe: &Recipe| recipe.play(marked, test, &variation);
+                gather(chooser, (most_runs(chooser), usize::MAX), reached, run, |it| {
+                    survey.is_like_examples(it)
                 })
-            };
-            gather(chooser, (most_runs(chooser), wanted * 5 / 2), run, |it| {
-                survey.is_like_examples(it)
-            })?
+            })?;
+            confirmed(chooser, select(pool))
         }
-    };
-    let mut seen = HashSet::new();
-    let mut runs: Vec<_> = examples.iter().filter(|it| seen.insert(&it.input)).cloned().collect();
-    let others = pool.into_iter().filter(|it| !seen.contains(&it.input));
-    runs.extend(most_varied(others, wanted, |it| survey.behaviour(it)));
+    });
     // After choosing, so that ruling one case out brings no new one in.
     runs.retain(|run| !compare.except.contains(&run.input));
     runs.sort_by_cached_key(|run| complexity(&run.input));
@@ -74,6 +79,20 @@ pub(in crate::compare) fn choose(
     }
     tracing::debug!(test = test.id, cases = runs.len(), "cases chosen");
     Ok(Cases::Console(super::Cases { runs, vocabulary }))
+}
+
+/// Drops the runs of a C or C++ model that go another way without the marks, as those do that read
+/// memory which was never set.
+fn confirmed(chooser: Chooser, mut runs: Vec<Recording>) -> Vec<Recording> {
+    let is_native =
+        |name: &String| [".c", ".cc", ".cpp", ".cxx"].iter().any(|it| name.ends_with(it));
+    if chooser.sources.iter().any(|(name, _)| is_native(name)) {
+        let again =
+            |at: usize| play::model_on(chooser.model, chooser.test, &runs[at].input, seed(chooser));
+        let mut again = crate::compare::in_parallel(0..runs.len(), again).into_iter();
+        runs.retain(|run| again.next().and_then(Result::ok).is_some_and(|it| it == *run));
+    }
+    runs
 }
 
 fn seed(chooser: Chooser) -> Seed {
@@ -170,21 +189,30 @@ fn hasty(test: &Test) -> Test {
 }
 
 /// The distinct runs that the model survives and `is_usable`, of the first `most`, up to about `enough`.
+/// `reached` are the marks that need no further run.
 fn gather(
     chooser: Chooser,
     (most, enough): (usize, usize),
-    run: impl Fn(&Test, usize) -> Verdict<Recording> + Sync,
+    mut reached: Marks,
+    run: impl Fn(&Test, usize, &Recipe) -> Verdict<Explored> + Sync,
     is_usable: impl Fn(&Recording) -> bool,
-) -> Result<Vec<Recording>, Failure> {
+) -> Result<Vec<Explored>, Failure> {
     let (test, mut pool, mut seen, mut runaways) =
         (&hasty(chooser.test), Vec::new(), HashSet::new(), 0);
+    let mut promising = Vec::new();
     for start in (0..most).step_by(BATCH) {
-        let known = seen.len();
-        for found in crate::compare::in_parallel(start..most.min(start + BATCH), |at| run(test, at))
-        {
+        let (known, numbers) = (seen.len(), start..most.min(start + BATCH));
+        let recipes: Vec<_> =
+            numbers.clone().map(|at| Recipe::new(seed(chooser), at, &promising)).collect();
+        let played = crate::compare::in_parallel(numbers, |at| run(test, at, &recipes[at - start]));
+        for (found, recipe) in played.into_iter().zip(recipes) {
             match found {
-                Ok(found) if seen.insert(found.input.clone()) && is_usable(&found) => {
-                    pool.push(found)
+                Ok((found, marks)) if seen.insert(found.input.clone()) && is_usable(&found) => {
+                    if !marks.is_subset(&reached) {
+                        reached.extend(&marks);
+                        promising.push((recipe, found.input.lines.len()));
+                    }
+                    pool.push((found, marks));
                 }
                 Err(why) if why.kind.is_error() => {
                     return Err(model::fault(test, "can't be run", &why));

@@ -24,6 +24,7 @@ pub(in crate::compare) fn judge(run: TestRun, compare: &Compare, cases: &Cases) 
     let (mut outcomes, mut played, mut runaways) = (Vec::new(), vec![None; runs.len()], 0);
     for case in runs {
         let mut outcome = match compare.wording {
+            _ if outcomes.len() % compare.step != 0 => Outcome::default(),
             Some(_) => word_for_word(run, case),
             None => Outcome::of(|outcome| {
                 let theirs = play::student(run.prepared, run.test, case, must_stop, outcome)?;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::answers::prompt_of;
 use crate::assignment::{RunInput, Test};
 use crate::dialogue::Reply;
+use crate::mutants::{Marks, read_marks};
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
 use crate::reason::{Verdict, because, failure, our_fault};
@@ -46,7 +47,7 @@ impl Recording {
     }
 }
 
-pub(in crate::compare) fn keys_for(line: &str) -> Keys {
+pub(crate) fn keys_for(line: &str) -> Keys {
     match line {
         END_OF_INPUT => Keys::EndOfInput,
         "^C" => Keys::Interrupt,
@@ -145,8 +146,19 @@ pub fn model(
     test: &Test,
     args: &[String],
     seed: Seed,
-    mut next: impl FnMut(&str) -> Option<String>,
+    next: impl FnMut(&str) -> Option<String>,
 ) -> Verdict<Recording> {
+    Ok(marked_model(prepared, test, args, seed, next)?.0)
+}
+
+/// Like `model`, and gives what a marked copy of the model reached.
+pub(super) fn marked_model(
+    prepared: &PreparedSubmission,
+    test: &Test,
+    args: &[String],
+    seed: Seed,
+    mut next: impl FnMut(&str) -> Option<String>,
+) -> Verdict<(Recording, Marks)> {
     let calendar = prepared.grader.seed(test, 0);
     let mut player = Player::start(prepared, test, args, (seed, calendar), true)?;
     while player.turn.is_waiting()
@@ -154,7 +166,8 @@ pub fn model(
     {
         player.type_line(&line)?;
     }
-    player.finish(true)
+    let marks = read_marks(player.session.temporary());
+    Ok((player.finish(true)?, marks))
 }
 
 /// Types the lines of `input` to the model, for as long as it asks.

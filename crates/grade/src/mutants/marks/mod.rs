@@ -23,8 +23,7 @@ const HARMLESS: [&str; 8] = ["len", "size", "length", "strlen", "abs", "fabs", "
 pub(crate) type Marks = BTreeSet<usize>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
-    /// For a model that does not build or run with more.
+enum Detail {
     Lines,
     Comparisons,
 }
@@ -59,7 +58,14 @@ pub(crate) fn read_marks(temporary: &Path) -> Marks {
 }
 
 impl Marked {
-    pub(crate) fn of(sources: &[Source], detail: Detail) -> Self {
+    /// With the most marks first, and none last, for a model that does not build or run with more.
+    pub(crate) fn each(sources: &[Source]) -> impl Iterator<Item = Self> {
+        let marked =
+            [Detail::Comparisons, Detail::Lines].into_iter().map(|it| Self::of(sources, it));
+        marked.chain([Self { files: Vec::new(), places: Vec::new() }])
+    }
+
+    fn of(sources: &[Source], detail: Detail) -> Self {
         let mut marked = Self { files: Vec::new(), places: Vec::new() };
         for (index, source) in sources.iter().enumerate() {
             let mut marker =

@@ -211,6 +211,11 @@ pub(in crate::compare) struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// Its further lines come from `seed`.
+    pub fn reseed(&mut self, seed: Seed) {
+        self.draw.rng = ChaCha8Rng::seed_from_u64(seed.value());
+    }
+
     pub fn args(&mut self) -> Vec<String> {
         let line = self.answer(&(ARGUMENTS.to_owned(), Some(0))).unwrap_or_default();
         line.split_terminator(BETWEEN_ARGUMENTS).map(str::to_owned).collect()

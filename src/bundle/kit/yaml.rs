@@ -1,0 +1,92 @@
+//! Builds and writes the kit's YAML. It is written afresh, since a comment or an anchor in the
+//! instructor's file may give a hidden test away.
+
+use gradeline_text::yaml::{Node, Style, Value, is_plain, quoted};
+
+pub(super) fn text(text: &str) -> Node {
+    Node::string(text, 0..0)
+}
+
+pub(super) fn list(items: Vec<Node>) -> Node {
+    Node::new(Value::List(items), 0..0)
+}
+
+/// Sets a key of a map, or with `None` removes it.
+pub(super) fn set(map: &mut Node, key: &str, value: Option<Node>) {
+    let Value::Map(entries) = &mut map.value else { return };
+    let place = entries.iter().position(|(name, _)| name.text() == Some(key));
+    entries.retain(|(name, _)| name.text() != Some(key));
+    if let Some(value) = value {
+        entries.insert(place.unwrap_or(entries.len()), (text(key), value));
+    }
+}
+
+/// Every scalar in it that is not a key.
+pub(super) fn texts_in(node: &Node) -> Vec<&str> {
+    let inner = node.fields().map(|(_, value)| value).chain(node.list());
+    node.text().into_iter().chain(inner.flat_map(texts_in)).collect()
+}
+
+/// Starts where the line stands, and ends its last line. Further lines are indented by `margin`.
+pub(super) fn write(node: &Node, margin: usize) -> String {
+    let lines: Vec<_> = match &node.value {
+        _ if is_one_line(node) => return format!("{}\n", in_line(node)),
+        Value::Scalar(text, _) => {
+            let line = |line: &str| {
+                if line.is_empty() { "\n".to_owned() } else { format!("{:margin$}{line}\n", "") }
+            };
+            return format!("|\n{}", text.lines().map(line).collect::<String>());
+        }
+        Value::List(items) => {
+            items.iter().map(|it| format!("- {}", write(it, margin + 2))).collect()
+        }
+        Value::Map(entries) => {
+            let entry = |(key, value): &(Node, Node)| {
+                let is_beside = is_one_line(value) || value.text().is_some();
+                let gap = if is_beside { " ".to_owned() } else { format!("\n{:margin$}  ", "") };
+                format!("{}:{gap}{}", in_line(key), write(value, margin + 2))
+            };
+            entries.iter().map(entry).collect()
+        }
+    };
+    lines.join(&" ".repeat(margin))
+}
+
+fn is_one_line(node: &Node) -> bool {
+    match &node.value {
+        // Only the simplest texts go in a `|` block; quotes hold any.
+        Value::Scalar(text, _) => {
+            text.starts_with(char::is_whitespace)
+                || !text.ends_with('\n')
+                || text.ends_with("\n\n")
+                || !text.chars().all(|it| it == '\n' || is_plain(it))
+        }
+        Value::List(items) => items.iter().all(|it| matches!(it.value, Value::Scalar(..))),
+        Value::Map(entries) => entries.is_empty(),
+    }
+}
+
+fn in_line(node: &Node) -> String {
+    match &node.value {
+        Value::Scalar(text, _) if node.is_null() => {
+            if text.is_empty() { "~" } else { text }.to_owned()
+        }
+        Value::Scalar(text, style) => {
+            let is_word = text.chars().all(|it| it.is_alphanumeric() || "_-+./%() ".contains(it))
+                && text.starts_with(|it: char| it.is_alphanumeric() || "-.(".contains(it))
+                && text.trim() == text
+                && text != "-"
+                && !text.starts_with("- ");
+            // A quoted `4` may mean text where a plain one means a number.
+            let may_be_bare = *style == Style::Plain
+                || node.span.is_empty()
+                    && text.starts_with(char::is_alphabetic)
+                    && !text.eq_ignore_ascii_case("null");
+            if is_word && may_be_bare { text.clone() } else { quoted(text) }
+        }
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(in_line).collect::<Vec<_>>().join(", "))
+        }
+        Value::Map(_) => "{}".to_owned(),
+    }
+}
