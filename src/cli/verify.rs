@@ -108,9 +108,11 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     let lessons = LessonOptions {
         data: [project.data, args.data].concat(),
         setup: setup.map(|file| verify::read_text(&file).map(|code| (file, code))).transpose()?,
+        pythonpath: project.pythonpath,
         strict: args.strict || project.strict,
         separate: project.separate,
         leeway: project.leeway,
+        ignored: project.ignored,
     };
     let request = Request {
         paths,

@@ -29,6 +29,8 @@ const CASES: &[(&str, &str)] = &[
     ("print('Ada')  # Ada\nprint(2)  # add one\nprint(2)  # (1)!\nprint('first')  # 1", "ok"),
     ("import random\nprint(random.random())  # 0.25", ""),
     ("for n in 1, 2:\n    print(n)  # 1", ""),
+    ("print('Sum:', 3)  # Sum: 4\nprint(1, 2)  # 1 2\nprint(3)  # 3 in all", "wrong ok"),
+    ("import random\nprint('Roll', random.random())  # Roll 0.5", ""),
     ("print(typo)  # 5", ""),
     ("print('# 5')\nsize = 4  # 5", ""),
 ];

@@ -76,6 +76,7 @@ fn a_module_that_fails_to_load_is_one_finding() {
     let module = "'''\n>>> 1\n1\n>>> 2\n2\n'''\n";
     assert_eq!(marks("a.py", &format!("{module}import absent\n")), "1 missing-module");
     assert_eq!(marks("a.py", &format!("{module}1 / 0\n")), "1 wrong");
+    assert_eq!(marks("A.PY", module), "2 ok, 4 ok");
     // Python has already loaded a module of this name.
     assert_eq!(marks("os.py", "'''\n>>> size\n1\n'''\nsize = 1\n"), "2 ok");
 }
@@ -96,6 +97,20 @@ fn pytests_options_and_namespace_are_used() {
         assert_eq!(desk.statuses("lib --seeds 1"), "wrong");
         desk.write(name, text);
         assert_eq!(desk.statuses("lib --seeds 1"), "ok");
+    }
+}
+
+#[test]
+fn a_page_imports_the_package_from_the_pythonpath() {
+    for (name, text) in [
+        ("gradeline.toml", "pythonpath = 'src'"),
+        ("pytest.ini", "[pytest]\naddopts = --doctest-modules\npythonpath = lib src\n"),
+    ] {
+        let desk = package();
+        desk.write("docs/a.rst", ">>> import kit.units; kit.units.CM\n'cm'\n>>> getfixture('a')\n");
+        assert_eq!(desk.statuses("docs --seeds 1"), "missing-module skipped");
+        desk.write(name, text);
+        assert_eq!(desk.statuses("docs --seeds 1"), "ok skipped");
     }
 }
 

@@ -86,6 +86,30 @@ fn sphinx_directives_work_in_restructured_text_and_in_myst() {
 }
 
 #[test]
+fn outputs_go_with_the_code_that_a_reader_would_take_them_for() {
+    let code = |code: &str| format!("```python\n{code}\n```\n");
+    let output = |text: &str| format!("```output\n{text}\n```\n");
+    let two = code("print('a is', 1)") + &code("print('b is', 2)") + "## Solution\n";
+    let offline = "raise OSError(101, 'Network is unreachable')";
+    let pages = [
+        (two + &output("a is 1") + &output("b is 3"), "ok wrong"),
+        (pair("print(1)\nprint(2)", "1") + "And then:\n" + &output("2"), "ok skipped"),
+        (pair("print(1)", "1") + "`[].pop()` fails:\n```error\nIndexError: x\n```\n", "ok skipped"),
+        (pair("def f():\n    ...\nprint(f())", "4"), "skipped"),
+        (pair("print(1)", "## 1") + &pair("2;  # quiet", "2"), "ok wrong"),
+        (code("print(1)") + "::: {.cell-output}\n```\n2\n```\n:::\n", "wrong"),
+        (":::{code-cell}\nn = 1\n:::\n:::{doctest}\n>>> [n, n]\n[1, ...]\n:::\n".into(), "ok"),
+        ("```{{python}}\n1 / 0\n```\n".into(), "skipped"),
+        (pair(offline, "1"), "environment-dependent"),
+        // pandas goes by this to lay out a table.
+        (pair("print(hasattr(get_ipython(), 'kernel'), ' \\\\')", "True  \\"), "ok"),
+    ];
+    for (page, statuses) in pages {
+        assert_eq!(Desk::with("a.md", &page).statuses("a.md --seeds 1"), statuses, "{page}");
+    }
+}
+
+#[test]
 fn quarto_cells_follow_their_options() {
     let page = "---\ntitle: A\n---\n```{python}\nn = 1\n```\n```{python}\n#| eval: false\nn = 2\n```\n\
                 ```{r}\nn <- 3\n```\n```{.python}\nprint(n)\n#> 1\n```\n";

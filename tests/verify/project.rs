@@ -79,11 +79,32 @@ fn settings_are_found_from_the_lesson_and_their_paths_start_at_their_file() {
 }
 
 #[test]
+fn the_order_of_sets_and_ignored_text_may_differ() {
+    let lesson = ">>> set('abc')\n{'c', 'a', 'b'}\n>>> set('abc')\n{'a', 'b'}\n\
+                  >>> print(1, 'in 7 ms')\n1 in 25 ms\n>>> print(1, 'in 7 ms')\n2 in 25 ms\n";
+    let desk = Desk::with("a.txt", lesson);
+    assert_eq!(desk.statuses("a.txt --seeds 3"), "nondeterministic nondeterministic wrong wrong");
+    desk.write("gradeline.toml", "options = 'IGNORE_SET_ORDER'\nignore = '\\d+ ms'");
+    assert_eq!(desk.statuses("a.txt --seeds 3"), "ok nondeterministic ok wrong");
+}
+
+#[test]
+fn folders_are_listed_in_order() {
+    let code = "import glob, os, pathlib, shutil\n\
+                print(*os.listdir('in'), *glob.glob('in/[a-c]'), next(pathlib.Path('in').iterdir()))\n\
+                shutil.rmtree('in')";
+    let desk = Desk::with("a.md", pair(code, "a b c d e in/a in/b in/c in/a"));
+    "cadbe".chars().for_each(|name| desk.write(&format!("in/{name}"), ""));
+    assert_eq!(desk.statuses("a.md --seeds 1"), "ok");
+}
+
+#[test]
 fn a_mistake_in_the_settings_is_named() {
     for (settings, words) in [
         ("path = 'a'", "unknown field `path`"),
         ("options = ['ELIPSIS']", "`ELIPSIS` is not one of the options"),
         ("tolerance = -1", "`tolerance` must be"),
+        ("ignore = '('", "`ignore`"),
         ("strict = 'yes'", "strict"),
         ("paths = [", "line 1"),
         ("", "name a PATH"),

@@ -123,7 +123,15 @@ fn text_that_may_be_misread_is_never_replaced() {
             format!("```python\nx = [1]\ntypo\nx.append(2)\n```\n{}", pair("print(x)", "[1, 2]")),
             "wrong",
         ),
+        ("stub.md", pair("def f():\n    pass", "") + &pair("print(f())", "4"), "ok wrong"),
+        (
+            "stub.py",
+            "def f():\n    \"\"\"\n    >>> print(f())\n    4\n    \"\"\"\n    pass\n".into(),
+            "wrong",
+        ),
         ("target.md", apart("Change it so that it prints:"), "skipped"),
+        ("task.txt", "Change `abs` to round too:\n\n>>> abs(1.2)\n1\n".into(), "wrong"),
+        ("two.md", pair("print(1)\nprint(2)", "3") + "```output\n2\n```\n", "wrong skipped"),
     ];
     let desk = Desk::new();
     files.iter().for_each(|(name, text, _)| desk.write(name, text));

@@ -1,6 +1,6 @@
 //! Holds one observation against what was claimed.
 
-use super::matching::{is_abridged, same_comment, same_text};
+use super::matching::{is_abridged, same_comment, same_text, without_comment_marks};
 use super::program::{Ending, Observation, Step};
 use crate::bank::{Effect, Kind, Leeway, Raised, comment};
 
@@ -86,6 +86,8 @@ pub(super) fn same_error(step: &Step, claim: &Effect, real: &Effect) -> bool {
     // A page may show only the first lines of a message.
     let leeway = Leeway { ellipsis: true, ..step.leeway };
     let same = |(stored, real): (&str, &str)| {
+        let (stored, real) =
+            (&*step.ignored.removed_from(stored), &*step.ignored.removed_from(real));
         let lines: Vec<&str> = real.trim().lines().take(stored.lines().count().max(1)).collect();
         let with_notes: Vec<&str> = stored.lines().take(lines.len().max(1)).collect();
         same_text(stored, real.trim(), leeway)
@@ -97,6 +99,7 @@ pub(super) fn same_error(step: &Step, claim: &Effect, real: &Effect) -> bool {
 
 pub(super) fn same_printed(step: &Step, claim: &Effect, real: &Effect) -> bool {
     let (Some(stored), Some(real)) = (&claim.printed, &real.printed) else { return true };
+    let (stored, real) = (&*step.ignored.removed_from(stored), &*step.ignored.removed_from(real));
     let is_one_longer = |long: &str, short: &str| long.strip_suffix('\n') == Some(short);
     if stored == real || is_one_longer(stored, real) || is_one_longer(real, stored) {
         return true;
@@ -106,6 +109,16 @@ pub(super) fn same_printed(step: &Step, claim: &Effect, real: &Effect) -> bool {
         Kind::Cell => step.leeway != Leeway::default() && same_text(stored, real, step.leeway),
         Kind::Part { is_exact } => same_comment(stored, real, is_exact, step.leeway),
         Kind::Fence if is_abridged(stored, real, step.leeway) => true,
+        Kind::Fence if step.is_partial => {
+            is_abridged(&format!("{}\n...\n", stored.trim_end()), real, step.leeway)
+                || same_text(stored, real, step.leeway)
+        }
+        Kind::Fence
+            if without_comment_marks(stored)
+                .is_some_and(|it| same_text(&it, real, step.leeway)) =>
+        {
+            true
+        }
         _ => same_text(stored, real, step.leeway),
     }
 }
@@ -115,6 +128,7 @@ pub(super) fn same_value(step: &Step, claim: &Effect, real: &Effect) -> bool {
     let (Some(stored), Some(real)) = (&claim.value, &real.value) else {
         return claim.value.is_none() && real.value.is_none();
     };
+    let (stored, real) = (&*step.ignored.removed_from(stored), &*step.ignored.removed_from(real));
     let unbroken = |text: &str| text.split(",\n").map(str::trim).collect::<Vec<_>>().join(", ");
     same_text(&unbroken(stored), &unbroken(real), step.leeway)
 }

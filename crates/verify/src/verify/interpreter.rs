@@ -33,18 +33,19 @@ pub(super) struct Interpreter {
 }
 
 impl Interpreter {
-    /// The interpreters named, or else the first usual one on the PATH.
-    pub(super) fn find(named: &[PathBuf]) -> Result<Vec<Self>, Unverified> {
+    /// The interpreters named, or else the first usual one on the PATH. They look for modules in
+    /// `folders` first.
+    pub(super) fn find(named: &[PathBuf], folders: &[PathBuf]) -> Result<Vec<Self>, Unverified> {
         if named.is_empty() {
-            let found = Self::probe(Path::new("python3"))
-                .or_else(|why| Self::probe(Path::new("python")).map_err(|_| why));
+            let found = Self::probe(Path::new("python3"), folders)
+                .or_else(|why| Self::probe(Path::new("python"), folders).map_err(|_| why));
             return found.map(|python| vec![python]).map_err(|why| {
                 Unverified::NoPython(format!("no Python found (python3: {why}); {HOW_TO_NAME}"))
             });
         }
         let mut found: Vec<Self> = Vec::new();
         for name in named {
-            let python = Self::probe(name).map_err(|why| {
+            let python = Self::probe(name, folders).map_err(|why| {
                 Unverified::NoPython(format!("can't use {}: {why}; {HOW_TO_NAME}", name.display()))
             })?;
             if found.iter().all(|other| other.executable != python.executable) {
@@ -66,9 +67,15 @@ impl Interpreter {
         found.into_iter().collect()
     }
 
-    fn probe(program: &Path) -> Result<Self, String> {
+    fn probe(program: &Path, folders: &[PathBuf]) -> Result<Self, String> {
         let mut command = Command::new(behind_shim(program).as_deref().unwrap_or(program));
         command.args(["-c", PROBE]).stdin(Stdio::null()).env_remove("PYTHONINSPECT");
+        if !folders.is_empty() {
+            let own = env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
+            let all = folders.iter().cloned().chain(own.iter().flat_map(env::split_paths));
+            let joined = env::join_paths(all).map_err(|error| format!("`pythonpath`: {error}"))?;
+            command.env("PYTHONPATH", joined);
+        }
         let output = process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
             .and_then(Child::wait_with_output)
             .map_err(|error| error.to_string())?;

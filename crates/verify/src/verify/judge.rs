@@ -8,7 +8,7 @@ use regex::Regex;
 use super::compare::{self, View, claims, effect, holds};
 use super::conditions::Factor;
 use super::finding::{Status, Verdict};
-use super::matching::resembles;
+use super::matching::{differs_only_in_numbers, resembles};
 use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
 use super::{correction, wording};
 use crate::bank::{Effect, Kind, Pairing};
@@ -16,6 +16,14 @@ use crate::bank::{Effect, Kind, Pairing};
 static GIVEN_ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^name '(In|Out|_i?[0-9]+|__file__)'").expect("the pattern is valid")
 });
+
+/// What the system says in the sandbox, whichever library passes it on.
+const NO_NETWORK: [&str; 4] = [
+    "] Temporary failure in name resolution",
+    "] Name or service not known",
+    "] Network is unreachable",
+    "] Connection refused",
+];
 
 pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdict {
     let Some(first) = evidence.runs.first() else {
@@ -49,10 +57,17 @@ fn doubt(step: &Step, verdict: &Verdict) -> Option<&'static str> {
             .filter(|it| it.trim().is_empty())
             .map(|_| "the code prints nothing, so the output below it must be that of other code"),
         Pairing::Plausible if real.is_some_and(|real| resembles(&stored.text(), real)) => None,
+        Pairing::Possible if real.is_some_and(|real| is_miscounted(step, real)) => None,
         Pairing::Plausible | Pairing::Possible => Some(
             "the text below it is not its output, and may be a target for the reader or a sample",
         ),
     }
+}
+
+/// A plain comment that has all the words of the output was meant as that output.
+fn is_miscounted(step: &Step, real: &str) -> bool {
+    let stored = step.claim.as_ref().filter(|_| step.is_part());
+    stored.is_some_and(|stored| differs_only_in_numbers(&stored.text(), real))
 }
 
 fn against_claim(
@@ -116,7 +131,8 @@ fn against_claim(
 
 /// The option with which a lesson's output would hold, if there is one.
 fn advice(step: &Step, evidence: &Evidence) -> String {
-    let options = ["ELLIPSIS", "NORMALIZE_WHITESPACE", "IGNORE_ADDRESSES", "FLOAT_CMP"];
+    let options =
+        ["ELLIPSIS", "NORMALIZE_WHITESPACE", "IGNORE_ADDRESSES", "IGNORE_SET_ORDER", "FLOAT_CMP"];
     let helps = |option: &&&str| {
         step.kind != Kind::Script
             && passes(&Step { leeway: step.leeway.with(option), ..step.clone() }, evidence)
@@ -137,7 +153,9 @@ pub(super) fn is_settled(step: &Step, evidence: &Evidence) -> bool {
     step.claim.is_none()
         || limit(step, evidence).is_some()
         || lack(step, evidence).is_some()
-        || step.pairing == Pairing::Possible && !passes(step, evidence)
+        || step.pairing == Pairing::Possible
+            && !passes(step, evidence)
+            && !evidence.runs.iter().flat_map(|it| &it.values).any(|it| is_miscounted(step, it))
 }
 
 /// The runs differ, and no trial has shown why.
@@ -183,10 +201,16 @@ fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
                 format!("it needs a file that is not in its folder, nor in --data: {message}");
             Some((Status::EnvironmentDependent, message))
         }
+        _ if NO_NETWORK.iter().any(|words| message.contains(words)) => {
+            Some((Status::EnvironmentDependent, format!("it needs the network: {message}")))
+        }
         "NameError" if GIVEN_ELSEWHERE.is_match(message) => Some((
             Status::Skipped,
             format!("it needs IPython's history, or to be a script: {message}"),
         )),
+        "NameError" if message.starts_with("name 'getfixture'") => {
+            Some((Status::Skipped, "it needs one of pytest's fixtures".into()))
+        }
         "EOFError" if message == "EOF when reading a line" => {
             Some((Status::Skipped, "it waits for someone to type".into()))
         }

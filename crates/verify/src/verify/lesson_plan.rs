@@ -51,6 +51,9 @@ impl LessonPlan {
             let what = format!("the set-up in {} failed", file.display());
             plan.prepare(&mut steps, format!("setup\n{code}"), what, false);
         }
+        if blocks.iter().any(shows_notebook_table) {
+            steps.push(Step::preparing("kernel".into()));
+        }
         let loads_magics = blocks.iter().any(|block| block.code.contains("register_"));
         for block in blocks {
             let scope = match &block.scope {
@@ -78,7 +81,7 @@ impl LessonPlan {
                     steps.push(Step::preparing(step));
                     current.clone_from(&scope);
                 }
-                steps.push(Step::of(&block, options.leeway));
+                steps.push(Step::of(&block, options));
                 steps.len() - 1
             });
             plan.entries.push(Entry { block, step, scope });
@@ -156,7 +159,7 @@ impl LessonPlan {
             for finding in &mut findings[index..self.parts(index).end] {
                 needs.revise(&mut finding.verdict, &names);
             }
-            needs.add(entry.block.line, &names, &findings[index].verdict);
+            needs.add(&entry.block, &names, &findings[index].verdict);
         }
     }
 
@@ -233,6 +236,12 @@ impl Entry {
             ..Finding::new("", *line, verdict)
         }
     }
+}
+
+/// pandas breaks a wide table with a backslash only in a notebook, so the page was pasted from one.
+fn shows_notebook_table(block: &Block) -> bool {
+    let printed = block.claim.as_ref().and_then(|claim| claim.printed.as_deref());
+    block.kind == Kind::Fence && printed.is_some_and(|text| text.contains("  \\\n"))
 }
 
 /// The verdict on a step under each interpreter in the range.

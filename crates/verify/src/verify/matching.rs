@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::{Captures, Regex};
+use serde::{Serialize, Serializer};
 use similar::TextDiff;
 
 use crate::bank::{Leeway, comment};
@@ -23,7 +24,33 @@ patterns! {
     // A line that stands for lines that are left out.
     GAP = r"(?m)\n?^ *(?:[\[(]?(?:\.\.\.|…)[\])]?|⋮[ ⋮]*)$\n?";
     TOKEN = r"[[:word:].]+|\S";
+    SET = r"\{([^{}:]+)\}";
     LAST_COMMA = r",\s*\n\s*([\])}])";
+}
+
+/// Patterns whose matches are left out of both texts.
+#[derive(Debug, Clone, Default)]
+pub struct Ignored(pub(super) Vec<Regex>);
+
+impl Ignored {
+    pub(super) fn removed_from<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let remove = |text: Cow<'a, str>, it: &Regex| it.replace_all(&text, "").into_owned().into();
+        self.0.iter().fold(text.into(), remove)
+    }
+}
+
+impl Serialize for Ignored {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.0.iter().map(Regex::as_str))
+    }
+}
+
+fn with_sets_sorted(text: &str) -> Cow<'_, str> {
+    SET.replace_all(text, |found: &Captures| {
+        let mut members: Vec<&str> = found[1].split(',').map(str::trim).collect();
+        members.sort_unstable();
+        format!("{{{}}}", members.join(", "))
+    })
 }
 
 /// A page does not show space at the end of a line, and editors take it away.
@@ -36,6 +63,7 @@ fn visible(text: &str, leeway: Leeway) -> String {
         }),
         false => Cow::from(&*text),
     };
+    let text = if leeway.any_set_order { with_sets_sorted(&text) } else { Cow::from(&*text) };
     match leeway.spacing {
         true => text.split_whitespace().collect::<Vec<_>>().join(" "),
         false => text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"),
@@ -113,15 +141,7 @@ fn tokens(text: &str) -> String {
     let text = LAST_COMMA.replace_all(text, "$1").replace('"', "'");
     let text = ADDRESS.replace_all(&text, "${1}0x");
     // A set is written in any order.
-    let members = text.trim().strip_prefix('{').and_then(|it| it.strip_suffix('}'));
-    let text = match members.filter(|it| !it.contains([':', '(', '{'])) {
-        Some(members) => {
-            let mut members: Vec<&str> = members.split(',').map(str::trim).collect();
-            members.sort_unstable();
-            format!("{{{}}}", members.join(",")).into()
-        }
-        None => Cow::from(&*text),
-    };
+    let text = if text.contains('(') { Cow::from(&*text) } else { with_sets_sorted(&text) };
     let mut joined = String::new();
     for token in TOKEN.find_iter(&text).map(|it| it.as_str()) {
         let is_word = |letter: char| letter.is_ascii_alphanumeric();
@@ -172,6 +192,21 @@ pub(super) fn same_comment(stored: &str, real: &str, is_exact: bool, leeway: Lee
 fn is_shorter(stored: &str, real: &str) -> bool {
     let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
     digits(stored) < digits(real)
+}
+
+/// Whether a comment is the real output but for its numbers, as `Total: 4` is for `Total: 3`.
+pub(super) fn differs_only_in_numbers(stored: &str, real: &str) -> bool {
+    let shape = |text: &str| tokens(&NUMBER.replace_all(text, "0").replace(',', " "));
+    NUMBER.is_match(stored) && shape(stored) == shape(real)
+}
+
+/// knitr puts `## ` or `#> ` before each line of output.
+pub(super) fn without_comment_marks(stored: &str) -> Option<String> {
+    let bare = |line| {
+        let rest = ["##", "#>"].iter().find_map(|mark| str::strip_prefix(line, mark))?;
+        rest.strip_prefix(' ').or(rest.is_empty().then_some(rest))
+    };
+    Some(stored.lines().map(bare).collect::<Option<Vec<&str>>>()?.join("\n"))
 }
 
 /// Whether text that is not the real output was most likely meant to be.

@@ -23,6 +23,7 @@ mod pool;
 mod program;
 mod project;
 mod protocol;
+mod pytest;
 mod question;
 mod report;
 mod schedule;
@@ -117,7 +118,7 @@ pub(crate) fn check_snippets<'a>(
     snippets: impl IntoIterator<Item = &'a Snippet>,
     settings: &Settings,
 ) -> Result<Vec<Finding>, Unverified> {
-    let pythons = Interpreter::find(&settings.pythons)?;
+    let pythons = Interpreter::find(&settings.pythons, &[])?;
     let findings = schedule::carry_out(&[Plan::of_snippets(snippets)], &pythons, settings)?;
     Ok(findings.into_iter().flatten().map(|(_, finding)| finding).collect())
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::finding::{Status, Verdict};
 use super::names::Names;
+use crate::bank::Block;
 
 pub(super) const MAY_LACK_DATA: &str = "it looks for files, and may have lacked its data";
 
@@ -60,12 +61,14 @@ impl<'a> Needs<'a> {
         names.seeks_files.then(|| MAY_LACK_DATA.to_owned()).or_else(inherited)
     }
 
-    /// Takes in the block on `line`, with its revised verdict.
-    pub(super) fn add(&mut self, line: usize, names: &Names<'a>, verdict: &Verdict) {
+    /// Takes in a block, with its revised verdict.
+    pub(super) fn add(&mut self, block: &Block, names: &Names<'a>, verdict: &Verdict) {
+        let line = block.line;
+        let stub = block.is_stub.then(|| format!("it builds on line {line}, an exercise"));
         let is_incomplete = verdict.is_unfinished || verdict.has_crashed;
         let own = is_incomplete
             .then(|| format!("it builds on line {line}, which did not run to its end"));
-        let doubt = own.or_else(|| self.doubt(names));
+        let doubt = own.or(stub).or_else(|| self.doubt(names));
         let root = verdict.message.split_once("did not run: ").map_or(&*verdict.message, |it| it.1);
         let cause = |is_import| {
             let cause = Cause { line, status: verdict.status, message: root.to_owned(), is_import };

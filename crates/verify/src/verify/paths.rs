@@ -45,7 +45,7 @@ pub fn check_paths(request: &Request, settings: &Settings) -> Result<Report, Fai
         |(_, it): &(Source, Document)| !matches!(it, Document::Lesson(it) if it.is_empty());
     let has_programs = plans.iter().any(|plan| !plan.programs.is_empty());
     let pythons = if has_programs || read.iter().any(needs_python) {
-        Interpreter::find(&settings.pythons)?
+        Interpreter::find(&settings.pythons, &request.lessons.pythonpath)?
     } else {
         Vec::new()
     };

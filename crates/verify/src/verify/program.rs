@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::conditions::Factor;
 use super::lesson_files::LessonFiles;
+use super::matching::Ignored;
+use super::project::LessonOptions;
 use crate::bank::{Block, Effect, Kind, Leeway, OnCrash, Pairing, Snippet};
 
 /// Code that runs in one process: a snippet, or a whole lesson.
@@ -23,6 +25,9 @@ pub(super) struct Step {
     /// `None` for code that runs only for the sake of what follows.
     pub claim: Option<Effect>,
     pub leeway: Leeway,
+    pub ignored: Ignored,
+    /// The claim may be only the start of what it prints.
+    pub is_partial: bool,
     pub pairing: Pairing,
     /// `--update` must leave its output alone.
     pub is_protected: bool,
@@ -32,14 +37,16 @@ pub(super) struct Step {
 
 impl Step {
     fn new(kind: Kind, code: String, claim: Option<Effect>) -> Self {
-        let (leeway, pairing, is_protected, may_raise) = Default::default();
-        Self { kind, code, claim, leeway, pairing, is_protected, may_raise }
+        let (leeway, ignored, is_partial, pairing, is_protected, may_raise) = Default::default();
+        Self { kind, code, claim, leeway, ignored, is_partial, pairing, is_protected, may_raise }
     }
 
-    /// `leeway` is the project's, which the block's own options change.
-    pub(super) fn of(block: &Block, leeway: Leeway) -> Self {
+    /// The block's own options change those of the project.
+    pub(super) fn of(block: &Block, options: &LessonOptions) -> Self {
         Self {
-            leeway: leeway.with(&block.options),
+            leeway: options.leeway.with(&block.options),
+            ignored: options.ignored.clone(),
+            is_partial: block.is_partial,
             pairing: block.pairing,
             is_protected: block.is_protected,
             may_raise: block.on_crash == OnCrash::Allow,

@@ -1,9 +1,8 @@
-//! A project's settings for `verify`, from `gradeline.toml` or `pyproject.toml`, and pytest's.
+//! A project's settings for `verify`, from `gradeline.toml` or `pyproject.toml`.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use globset::{Glob, GlobSet};
 use gradeline_text::decode;
@@ -12,6 +11,8 @@ use regex::Regex;
 use serde::{Deserialize, Deserializer};
 use toml::{Table, Value};
 
+use super::matching::Ignored;
+use super::pytest::Pytest;
 use crate::bank::Leeway;
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -20,6 +21,8 @@ const MOST_BYTES: u64 = 1 << 20;
 #[derive(Debug, Clone, Default)]
 pub struct LessonOptions {
     pub data: Vec<PathBuf>,
+    /// Folders of modules that may be imported.
+    pub pythonpath: Vec<PathBuf>,
     /// The file that runs first, and its code.
     pub setup: Option<(PathBuf, String)>,
     /// A block that crashes fails, though it shows no output.
@@ -27,6 +30,7 @@ pub struct LessonOptions {
     /// Each fence has variables of its own.
     pub separate: bool,
     pub leeway: Leeway,
+    pub ignored: Ignored,
 }
 
 /// The keys of the file. Once it is loaded, its paths lead from the current folder.
@@ -39,6 +43,8 @@ pub struct Project {
     exclude: Vec<String>,
     #[serde(deserialize_with = "one_or_many")]
     pub data: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub pythonpath: Vec<PathBuf>,
     pub setup: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub strict: bool,
@@ -48,6 +54,8 @@ pub struct Project {
     ellipsis: Option<bool>,
     number: Option<bool>,
     tolerance: Option<f64>,
+    #[serde(deserialize_with = "one_or_many")]
+    ignore: Vec<String>,
     pub seeds: Option<u32>,
     /// In seconds.
     pub timeout: Option<f64>,
@@ -55,6 +63,8 @@ pub struct Project {
     pub leeway: Leeway,
     #[serde(skip)]
     pub excluded: Excluded,
+    #[serde(skip)]
+    pub ignored: Ignored,
 }
 
 /// Patterns of paths, which start at a folder.
@@ -94,17 +104,18 @@ impl Project {
             let within = start.ancestors().take(top.map_or(usize::MAX, |top| top + 1));
             folders.extend(within.map(Path::to_owned));
         }
-        let pytest = folders.iter().find_map(|folder| pytest_options(folder)).unwrap_or_default();
-        let leeway = Leeway::default().with(&pytest);
+        let pytest = folders.iter().find_map(|folder| Pytest::of(folder)).unwrap_or_default();
+        let leeway = Leeway::default().with(&pytest.options);
         let names = ["gradeline.toml", "pyproject.toml"];
         for path in folders.iter().flat_map(|folder| names.map(|name| folder.join(name))) {
             if path.is_file()
-                && let Some(project) = Self::parse(&path, &read_text(&path)?, leeway)?
+                && let Some(mut project) = Self::parse(&path, &read_text(&path)?, leeway)?
             {
+                project.pythonpath.extend(pytest.pythonpath);
                 return Ok(project);
             }
         }
-        Ok(Self { leeway, ..Self::default() })
+        Ok(Self { leeway, pythonpath: pytest.pythonpath, ..Self::default() })
     }
 
     /// `None` for a `pyproject.toml` with nothing for us. The options add to `leeway`.
@@ -130,7 +141,10 @@ impl Project {
 
     fn resolved(mut self, folder: &Path, mut leeway: Leeway) -> Result<Self, String> {
         let paths = self.paths.iter_mut().chain(&mut self.data).chain(&mut self.setup);
-        paths.chain(&mut self.baseline).for_each(|path| *path = shortened(&folder.join(&path)));
+        paths
+            .chain(&mut self.pythonpath)
+            .chain(&mut self.baseline)
+            .for_each(|path| *path = shortened(&folder.join(&path)));
         for word in
             self.options.iter().flat_map(|it| it.split([' ', ','])).filter(|it| !it.is_empty())
         {
@@ -150,6 +164,8 @@ impl Project {
         if self.timeout.is_some_and(|it| !(0.01..=3600.0).contains(&it)) {
             return Err("`timeout` must be from 0.01 to 3600 seconds".into());
         }
+        let patterns: Result<_, _> = self.ignore.iter().map(|it| Regex::new(it)).collect();
+        self.ignored = Ignored(patterns.map_err(|it| format!("`ignore`: {it}"))?);
         let globs = self
             .exclude
             .iter()
@@ -179,31 +195,4 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
         ..=MOST_BYTES => Ok(decode(&bytes).0),
         _ => Err(refusal("it is over 1 MB".into())),
     }
-}
-
-/// A key of an INI file, whose value may go on over indented lines.
-static INI_FLAGS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^doctest_optionflags\s*[=:](.*(?:\n[ \t]+.*)*)").expect("the pattern is valid")
-});
-
-/// The doctest options that pytest would use in a folder, if it is set up for doctests there.
-fn pytest_options(folder: &Path) -> Option<String> {
-    let names =
-        ["pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
-    names.iter().find_map(|name| {
-        let text = read_text(&folder.join(name)).ok().filter(|text| text.contains("doctest"))?;
-        let named = if name.ends_with(".toml") {
-            let root: Table = text.parse().ok()?;
-            let pytest = root.get("pytest").or_else(|| root.get("tool")?.get("pytest"))?;
-            let flags = pytest.get("ini_options").unwrap_or(pytest).get("doctest_optionflags");
-            flags
-                .cloned()
-                .and_then(|flags| one_or_many::<_, String>(flags).ok())
-                .map(|it| it.join(" "))
-        } else {
-            INI_FLAGS.captures(&text).map(|found| found[1].replace('\r', ""))
-        };
-        // That is pytest's default.
-        named.or_else(|| text.contains("--doctest-").then(|| "ELLIPSIS".into()))
-    })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::passage::{Line, Passage, joined};
 use super::python::{has_outside_text, outside_text};
-use super::{comments, magics, notebook};
+use super::{comments, cues, magics, notebook};
 use crate::bank::claim::{Effect, Kind};
 use crate::bank::rewrite::Edit;
 use crate::bank::source::Source;
@@ -33,6 +33,10 @@ pub struct Block {
     pub skip: Option<Skip>,
     /// It is marked to be run but not compared.
     pub is_run_only: bool,
+    /// Its code is left for the reader to finish.
+    pub is_stub: bool,
+    /// The page may show the rest of its output further down.
+    pub is_partial: bool,
     pub(super) place: Place,
     /// Its outputs in comments, or what a cell displays.
     pub(super) parts: Vec<Block>,
@@ -168,6 +172,8 @@ impl Block {
             on_crash: OnCrash::Usual,
             skip: has_blanks.then_some(Skip::Blanks),
             is_run_only: false,
+            is_stub: false,
+            is_partial: false,
             place: Place::Passages(Vec::new()),
             parts: Vec::new(),
         };
@@ -180,6 +186,9 @@ impl Block {
         let mut block = Self::new(line, Kind::Fence, joined(lines));
         magics::translate(&mut block);
         comments::extract(&mut block, lines);
+        block.is_stub = cues::has_placeholder(&block.code);
+        let is_stub = block.is_stub;
+        block.parts.iter_mut().for_each(|part| part.is_protected |= is_stub);
         block
     }
 
@@ -202,6 +211,15 @@ impl Block {
         self.claim = Some(Effect { printed: earlier.printed.or(shown.printed), ..shown });
         if let Place::Passages(passages) = &mut self.place {
             passages.push(passage);
+        }
+    }
+
+    /// Takes back what it was said to show.
+    pub(super) fn take_passages(&mut self) -> Vec<Passage> {
+        self.claim = None;
+        match &mut self.place {
+            Place::Passages(passages) => std::mem::take(passages),
+            Place::Cell(_) => Vec::new(),
         }
     }
 

@@ -78,7 +78,8 @@ cue!(is_conditional, r"\b(would|if|had|when|might|could|otherwise|instead)\b");
 cue!(
     /// Code that the reader is to finish.
     has_placeholder,
-    r"\#(?u:.)*\b(your\ (code|solution|answer|turn)|code\ goes\ here|todo|fill\ in|fix\ ?me)\b"
+    r#"\#(?u:.)*\b(your\ (code|solution|answer|turn)|code\ goes\ here|todo|fill\ in|fix\ ?me)\b
+      |(?m:^def\ (?u:.)*:\n(\s+("{3}(?u:[^"])*"{3}|\#(?u:.)*)\n)*\s+(pass\b|\.\.\.|raise\ NotImplementedError))"#
 );
 
 cue!(

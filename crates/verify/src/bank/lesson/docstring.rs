@@ -10,7 +10,7 @@ use super::block::{Block, Pairing, Place, Scope, Skip};
 use super::passage::{Escapes, Line};
 use super::python::{self, children, expression};
 use super::transcript::{self, Setting};
-use super::{markdown, rst};
+use super::{cues, markdown, rst};
 use crate::bank::tree::SyntaxError;
 
 pub(super) fn read(text: &str, lines: &[Line]) -> Result<Vec<Block>, SyntaxError> {
@@ -112,9 +112,13 @@ fn examples(string: Node, text: &str, lines: &[Line]) -> Result<Vec<Block>, Synt
         () if has(".. testcode::") => rst::read(&own),
         () => transcript::read(&own, Setting::Prose),
     };
+    let body = string.parent().and_then(|statement| statement.parent());
+    let function = body.and_then(|it| it.parent()).filter(|it| it.kind() == "function_definition");
+    // The examples of a function that is still to be written are the reader's target.
+    let is_target = function.is_some_and(|it| cues::has_placeholder(&text[it.byte_range()]));
     for (index, block) in blocks.iter_mut().enumerate() {
         block.scope = Scope::Docstring(string.start_position().row + 1);
-        let is_fixed = !keeps_lines || index == 0 && starts_with_prompt;
+        let is_fixed = is_target || !keeps_lines || index == 0 && starts_with_prompt;
         block.parts.iter_mut().for_each(|part| enclose(part, escapes, is_fixed));
         enclose(block, escapes, is_fixed);
     }

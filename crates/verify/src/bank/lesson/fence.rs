@@ -124,6 +124,10 @@ impl<'a> Fence<'a> {
                 _ => {}
             }
         }
+        // Sphinx has this on by default.
+        if matches!(&*self.language, "doctest" | "testoutput") {
+            block.options.insert_str(0, "+ELLIPSIS ");
+        }
     }
 }
 

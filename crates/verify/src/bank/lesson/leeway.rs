@@ -15,6 +15,7 @@ pub struct Leeway {
     pub tolerance: Option<f64>,
     pub any_message: bool,
     pub any_address: bool,
+    pub any_set_order: bool,
     /// A string may have or lack a `u` or a `b` before it.
     pub any_u: bool,
     pub any_b: bool,
@@ -23,7 +24,7 @@ pub struct Leeway {
 impl Leeway {
     /// The options that can be set, by the names that doctest and pytest give them.
     pub const NAMES: &str = "ELLIPSIS, NORMALIZE_WHITESPACE, NUMBER, FLOAT_CMP, \
-        IGNORE_EXCEPTION_DETAIL, IGNORE_ADDRESSES, ALLOW_UNICODE, ALLOW_BYTES";
+        IGNORE_EXCEPTION_DETAIL, IGNORE_ADDRESSES, IGNORE_SET_ORDER, ALLOW_UNICODE, ALLOW_BYTES";
 
     /// With options such as `+ELLIPSIS, -NUMBER`. Those that we don't know change nothing.
     #[must_use]
@@ -44,6 +45,7 @@ impl Leeway {
             "FLOAT_CMP" => &mut self.close_numbers,
             "IGNORE_EXCEPTION_DETAIL" => &mut self.any_message,
             "IGNORE_ADDRESSES" => &mut self.any_address,
+            "IGNORE_SET_ORDER" => &mut self.any_set_order,
             "ALLOW_UNICODE" => &mut self.any_u,
             "ALLOW_BYTES" => &mut self.any_b,
             _ => return None,

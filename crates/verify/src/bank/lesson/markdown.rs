@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use super::block::{Block, Mark};
 use super::fence::Fence;
 use super::page::{self, Part};
-use super::passage::{Line, joined};
+use super::passage::Line;
 use super::rst;
 use super::transcript::is_prompt;
 use crate::bank::tree::{MAX_DEPTH, SyntaxError};
@@ -28,8 +28,25 @@ fn front_matter(lines: &[Line]) -> usize {
     rest.iter().take_while(|line| !is_code(line)).position(is_rule).map_or(0, |end| end + 2)
 }
 
+/// The text, with backticks for the colons that MyST also lets a directive of code have.
+fn with_usual_fences(lines: &[Line]) -> String {
+    let mut is_open = false;
+    let each = lines.iter().map(|line| {
+        let rest = line.text.trim().strip_prefix(":::").map(|it| it.trim_start_matches(':'));
+        let names = ["{code", "{test", "{doctest"];
+        let opens = rest.is_some_and(|rest| names.iter().any(|name| rest.starts_with(name)));
+        if !(opens || is_open && rest == Some("")) {
+            return format!("{}\n", line.text);
+        }
+        is_open = opens;
+        let (colons, rest) = line.text.split_at(line.text.find('{').unwrap_or(line.text.len()));
+        format!("{}{rest}\n", colons.replace(':', "`"))
+    });
+    each.collect()
+}
+
 fn parts<'a>(lines: &[Line<'a>], depth: usize) -> Result<Vec<Part<'a>>, SyntaxError> {
-    let text = joined(lines);
+    let text = with_usual_fences(lines);
     let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let index = |offset: usize| ends.partition_point(|&end| end < offset);
     let (mut found, mut done) = (Vec::new(), 0);
@@ -94,7 +111,7 @@ fn fenced<'a>(
     let is_fence =
         |line: &Line| ["```", "~~~"].iter().any(|it| line.text.trim_start().starts_with(it));
     let mut lines: Vec<Line> = own[1..].iter().map(|line| line.inside(margin)).collect();
-    lines.pop_if(|last| is_fence(last));
+    lines.pop_if(|last| is_fence(last) || last.text.trim_start().starts_with(":::"));
     // Jekyll names the language below the fence: `{: .output}`.
     let below = below.and_then(|line| line.inside(margin).text.trim().strip_prefix("{:"));
     let info = if info.trim().is_empty() { below.unwrap_or_default() } else { info };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::block::{Block, Mark, OnCrash, Pairing, Place};
-use super::magics;
+use super::{cues, magics};
 use crate::bank::claim::{Effect, Kind, Raised};
 use crate::bank::javascript;
 use crate::bank::rewrite::Edit;
@@ -67,6 +67,8 @@ fn block(cell: &Node, source: &Source) -> Option<Block> {
         return None;
     }
     magics::translate(&mut block);
+    block.is_stub = cues::has_placeholder(&block.code);
+    block.is_protected = block.is_stub;
     let tags = cell.get("metadata").and_then(|metadata| metadata.get("tags"));
     let tags = tags.into_iter().flat_map(Node::items).filter_map(Node::text);
     tags.filter_map(Mark::of_tag).for_each(|mark| block.mark(mark));

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::block::{Block, Mark, OnCrash, Pairing, Skip};
 use super::fence::Fence;
-use super::passage::{Line, Shows, joined};
+use super::passage::{Line, Passage, Shows, joined};
 use super::python::{has_outside_text, outside_text};
 use super::transcript::{self, Setting, is_prompt};
 use super::{cues, ipython};
@@ -33,6 +33,9 @@ pub(super) fn blocks(parts: Vec<Part>) -> Vec<Block> {
 
 static PROMPT_IN_CODE: LazyLock<Regex> = LazyLock::new(|| outside_text(r"^[ \t]*>>>"));
 
+/// How far above a transcript the words of a task are looked for.
+const TASK_LINES: usize = 12;
+
 #[derive(Default)]
 struct Page<'a> {
     blocks: Vec<Block>,
@@ -47,6 +50,8 @@ struct Page<'a> {
     is_in_exercise: bool,
     /// A solution has begun since the last fence.
     is_solution_next: bool,
+    /// The prose above one of those fences of Python, or between them, sets a task.
+    is_task: bool,
 }
 
 impl<'a> Page<'a> {
@@ -99,8 +104,7 @@ impl<'a> Page<'a> {
             first_mark.take_if(|_| example.line > first_gap);
             first_mark.into_iter().for_each(|mark| example.mark(mark));
         }
-        self.blocks.extend(examples);
-        self.open = 0;
+        self.add_examples(examples);
     }
 
     fn add_fence(&mut self, fence: &Fence<'a>) {
@@ -121,6 +125,10 @@ impl<'a> Page<'a> {
                 self.add_examples(examples);
             }
             "testcode" | "testsetup" => self.add_test_code(fence),
+            // Quarto's way to show a cell without running it.
+            _ if fence.opening.text.contains("{{python}}") => {
+                self.add_examples(vec![Block::passed_over(fence.opening.number, Skip::Marked)]);
+            }
             "testcleanup" | "markdown" | "md" | "rst" | "diff" => self.open = 0,
             _ if fence.is_python() && !is_transcript => self.add_code(fence),
             "testoutput" | "output" | "stdout" | "error" | "traceback" | "pytb" => {
@@ -145,7 +153,11 @@ impl<'a> Page<'a> {
         self.is_solution_next = false;
     }
 
-    fn add_examples(&mut self, examples: Vec<Block>) {
+    fn add_examples(&mut self, mut examples: Vec<Block>) {
+        // In an exercise, a transcript may show what the reader's code is to do.
+        let is_target = self.is_in_exercise
+            || self.prose.iter().rev().take(TASK_LINES).any(|line| cues::sets_task(line));
+        examples.iter_mut().for_each(|example| example.is_protected |= is_target);
         self.blocks.extend(examples);
         self.open = 0;
     }
@@ -161,10 +173,11 @@ impl<'a> Page<'a> {
         let indent = if is_indented { indent } else { "" };
         let lines: Vec<Line> = fence.lines.iter().map(|line| line.inside(indent)).collect();
         let mut block = Block::of_code(fence.opening.number, &lines);
-        if cues::has_placeholder(&joined(&lines)) {
+        if block.is_stub {
             block.pairing = Pairing::Possible;
         }
         self.blocks.push(block);
+        self.is_task = self.is_task && self.open > 1 || cues::sets_task(&self.prose.join(" "));
         self.introduction = std::mem::take(&mut self.prose);
     }
 
@@ -189,7 +202,12 @@ impl<'a> Page<'a> {
         let passage = fence.passage(shows);
         let is_error = passage.effect().error.is_some();
         let (pairing, is_protected) = self.pairing();
-        let is_aside = cues::is_conditional(&self.prose.join(" "));
+        let prose = self.prose.join(" ");
+        // Prose that quotes a call may be giving the error of that call.
+        let is_aside = cues::is_conditional(&prose) || prose.contains(")`");
+        if !is_error && self.deal_to_two_programs(&passage) {
+            return;
+        }
         let is_test_code = |block: &Block| block.on_crash == OnCrash::Fail && !block.has_passage();
         let is_open = self.open > 0;
         let block = match self.blocks.last_mut() {
@@ -217,7 +235,9 @@ impl<'a> Page<'a> {
                         let stray = Block { claim: block.claim.take(), ..stray };
                         self.blocks.push(stray);
                     }
-                    _ => {}
+                    // The two outputs may each be a part of the whole.
+                    Some(block) => (block.is_protected, block.is_partial) = (true, true),
+                    None => {}
                 }
                 self.open = 0;
                 self.blocks.push_mut(Block::passed_over(fence.opening.number, Skip::NoCode))
@@ -227,6 +247,24 @@ impl<'a> Page<'a> {
         if is_error_fence && !is_error {
             block.skip.get_or_insert(Skip::NoException);
         }
+    }
+
+    /// Two programs and then two outputs go together in order. `second` is the second output.
+    fn deal_to_two_programs(&mut self, second: &Passage) -> bool {
+        let [.., one, other] = &mut self.blocks[..] else { return false };
+        let prints = |block: &Block| block.code.contains("print(");
+        if self.open != 2 || !prints(one) || !prints(other) || !other.has_passage() {
+            return false;
+        }
+        other.take_passages().into_iter().for_each(|first| one.show(first));
+        other.show(second.clone());
+        let is_doubtful = one.is_stub || other.is_stub || self.is_task;
+        for block in [one, other] {
+            block.pairing = if is_doubtful { Pairing::Possible } else { Pairing::Plausible };
+            block.is_protected = true;
+        }
+        self.open = 0;
+        true
     }
 
     /// A fence that names no language may be output, or anything else. Says if it is taken as output.
@@ -244,7 +282,9 @@ impl<'a> Page<'a> {
             self.blocks.push(Block::passed_over(fence.opening.number, Skip::NoLanguage));
             return false;
         };
-        let is_adjacent = self.prose.is_empty() && !self.is_solution_next;
+        // Quarto puts a cell's output in a `::: {.cell-output}`.
+        let is_adjacent =
+            self.prose.is_empty() && !self.is_solution_next || last.contains(".cell-output");
         block.pairing = match [pairing, block.pairing].contains(&Pairing::Possible) {
             false if is_adjacent || cues::announces_output(last) => Pairing::Likely,
             false if self.is_solution_next => Pairing::Plausible,

@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 #: What a file counts as at least.
 BLOCK = 4096
 
@@ -35,6 +39,38 @@ def lay_files(listing: str) -> None:
         os.makedirs(folder or ".", exist_ok=True)
         if last:
             copy(f"{store}/{number}", os.path.join(folder, last))
+    # The order of a listing is the file system's whim, and a verdict must not depend on that.
+    vars(os).update(listdir=InOrder(os.listdir), scandir=InOrder(os.scandir))
+
+
+class InOrder:
+    """Not a function, since pathlib keeps these in a class, where one would become a method."""
+
+    def __init__(self, real: Any) -> None:
+        self.__wrapped__, self.__name__, self.__doc__ = real, real.__name__, real.__doc__
+        os.supports_fd.add(self)
+
+    def __call__(self, path: Any = None) -> Any:
+        found = self.__wrapped__(path)
+        if isinstance(found, list):
+            return sorted(found)
+        return Entries(found)
+
+
+class Entries:
+    def __init__(self, real: Any) -> None:
+        self.rest = iter(sorted(real, key=lambda entry: entry.name))
+
+    def __iter__(self) -> Entries:
+        return self
+
+    def __next__(self) -> Any:
+        return next(self.rest)
+
+    def close(self, *_: object) -> None:
+        self.rest = iter(())
+
+    __enter__, __exit__ = __iter__, close
 
 
 def copy(source: str, target: str) -> None:

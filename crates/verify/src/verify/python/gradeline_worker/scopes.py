@@ -36,7 +36,7 @@ class Scopes:
             self.module = vars(load(argument))
         elif verb == "docstring":
             self.variables = {**self.given, **self.module}
-        else:
+        elif verb == "scope":
             if argument not in self.mains:
                 new_main().update(self.given)
                 self.mains[argument] = sys.modules["__main__"]
@@ -46,6 +46,7 @@ class Scopes:
 
 def load(path: str) -> Any:
     """Imports the file at `path`, which starts at its top package, if it is in one."""
+    import importlib.machinery
     import importlib.util
 
     name = os.path.splitext(path)[0]
@@ -53,7 +54,8 @@ def load(path: str) -> Any:
         parts = name.split("/")
         return importlib.import_module(".".join(parts[:-1] if parts[-1] == "__init__" else parts))
     # By its path, since a module that is already loaded may have its name.
-    spec: Any = importlib.util.spec_from_file_location(name, os.path.abspath(path))
+    loader = importlib.machinery.SourceFileLoader(name, os.path.abspath(path))
+    spec: Any = importlib.util.spec_from_file_location(name, loader.path, loader=loader)
     module = importlib.util.module_from_spec(spec)
     sys.modules.setdefault(name, module)
     spec.loader.exec_module(module)

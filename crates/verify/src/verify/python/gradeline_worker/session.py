@@ -27,7 +27,7 @@ def run(job: Job, channel: Channel) -> None:
     session = Session(channel)
     sys.argv[:] = [""]
     sys.ps1, sys.ps2 = ">>> ", "... "
-    if any(kind == "cell" for kind, _ in job.steps):
+    if any(kind == "cell" or (kind, code) == ("prepare", b"kernel") for kind, code in job.steps):
         from . import kernel
 
         kernel.install()
@@ -108,8 +108,7 @@ class Session:
         if kind == "prompt":
             execute(_ast.Interactive(tree.body), "single")
             return
-        ends_in_value = tree.body and isinstance(tree.body[-1], _ast.Expr)
-        last = tree.body.pop() if ends_in_value and not code.rstrip().endswith(";") else None
+        last = tree.body.pop() if tree.body and shows_value(tree.body[-1], code) else None
         execute(tree, "exec")
         value = last and execute(_ast.Expression(last.value), "eval")
         if value is None:
@@ -140,6 +139,14 @@ class Session:
 
         self.loop = self.loop or asyncio.new_event_loop()
         return self.loop.run_until_complete(coroutine)
+
+
+def shows_value(statement: Any, code: str) -> bool:
+    """A semicolon after an expression hides its value."""
+    if not isinstance(statement, _ast.Expr):
+        return False
+    line = code.encode().splitlines()[(statement.end_lineno or 0) - 1]
+    return not line[statement.end_col_offset :].lstrip().startswith(b";")
 
 
 def has_own_message(error: BaseException) -> bool:
