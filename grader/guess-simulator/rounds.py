@@ -166,7 +166,8 @@ def leave(game: Game) -> Turn:
             prompt = read_prompt(game.turn.text)
             answer = prompt.yes if "save" in prompt.question.lower() else prompt.no
             answer = answer or menu_key(game.turn.text, "quit", "exit") or "n"
-            text += game.send("" if prompt.kind == "pause" else answer).text
+            # No time passes, as a program may stop its clock only when it saves.
+            text += game.send("" if prompt.kind == "pause" else answer, think=0).text
     return game.turn._replace(text=text)
 
 
