@@ -65,6 +65,7 @@ async function readReport() {
   await page.click(".student:visible > summary");
   await page.getByText("earlier lines").filter({ visible: true }).first().click();
   await sees(page, "Line 0");
+  assert.equal(await page.locator(".student[open] .screen").count(), 2, "a manual test lost its screen");
   await lookAtEachWay(page, "report-student");
   await page.getByText("Back to the list").filter({ visible: true }).click();
   assert.equal(await page.locator(".student[open]").count(), 0);

@@ -9,6 +9,9 @@ use assert_cmd::assert::Assert;
 use serde_json::Value;
 use tempfile::TempDir;
 
+const TWO_DAYS_LATE: &str = r#"{"created_at": "2026-03-03T10:00:00.000000-08:00",
+    "assignment": {"due_date": "2026-03-01T23:59:00.000000-08:00"}}"#;
+
 pub struct Container(TempDir);
 
 impl Container {
@@ -63,7 +66,7 @@ impl Container {
     /// Hands in `game.py`, and gives the results.
     pub fn submit(&self, program: &str) -> Value {
         self.write("autograder/submission/game.py", program);
-        self.write("autograder/submission_metadata.json", "{}");
+        self.write("autograder/submission_metadata.json", TWO_DAYS_LATE);
         self.run(self.path("autograder/run_autograder").to_str().unwrap(), "").success();
         let results = fs::read(self.path("autograder/results/results.json")).unwrap();
         serde_json::from_slice(&results).unwrap()

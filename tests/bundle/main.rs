@@ -69,6 +69,10 @@ fn a_bundle_grades_with_what_it_holds_and_installs_nothing() {
     );
     assert_eq!(site.submit("print('Hello')")["score"], 1.0);
 
+    let with_penalty = format!("{ASSIGNMENT}late: {{penalty: 1, per: 1d}}");
+    site.write("autograder/source/assignment/assignment.yaml", &with_penalty);
+    assert_eq!(site.submit(RIGHT)["score"], 4.0);
+
     // A grader that can't work leaves no earlier result standing.
     site.write("autograder/source/assignment/assignment.yaml", "tests: [");
     assert!(site.submit(RIGHT)["output"].as_str().unwrap().starts_with("NOT FINAL"));

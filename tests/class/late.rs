@@ -33,7 +33,7 @@ fn work_that_is_late_by_an_unknown_time_waits_for_a_person() {
     let download = zip(&[("ada_1_1_game.py", RIGHT), ("bo_LATE_2_2_game.py", RIGHT)]);
     let desk = Desk::with(&[("class.zip", &download)]);
     set_rule(&desk, BY_THE_DAY);
-    assert_eq!(desk.grade("--class class.zip --out out").scores(), "1=10 2=10?");
+    assert_eq!(desk.grade("--class class.zip --out out").scores(), "1=10 2=9?");
     desk.write("out/overrides.yaml", "students: {2: {handed_in: 2026-03-03 08:00}}");
     assert_eq!(desk.grade("--class class.zip --out out").scores(), "1=10 2=8");
 }

@@ -38,6 +38,7 @@ fn marks_come_from_a_table_whole_or_not_at_all() {
         ("id,style\nada,4\nbo,6\n", "from 0 to 5"),
         ("id,style\nada,4\nbob,1\n", "\"bob\" in row 3"),
         ("id,style\nada,4\nada,1\n", "a second time"),
+        ("id,style\nada,N/A\n", "\"N/A\" under \"style\" in row 2"),
         ("id,stile\nada,4\n", "\"stile\""),
         ("id,design\nada,Superb\n", "Superb"),
     ] {
@@ -47,7 +48,7 @@ fn marks_come_from_a_table_whole_or_not_at_all() {
     }
     desk.write(
         "marks.csv",
-        "\u{feff}ID;Style;Style comment;design\r\nada;4,5;Très bien;Good\r\nbo;;;\r\n",
+        "\u{feff}ID;Style;STYLE COMMENT;design\r\nada;4,5;Très bien;Good\r\nbo;;;\r\n",
     );
     assert_eq!(desk.run("review out --marks marks.csv").code, 0);
     assert!(desk.read("out/feedback/ada.txt").contains("Très bien"));

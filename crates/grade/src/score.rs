@@ -7,7 +7,7 @@ use gradeline_results::{
     Reason, ReasonKind, Status, Student, SubmissionResult, TestResult, Visibility,
 };
 
-use crate::assignment::late::{self, Lateness};
+use crate::assignment::late::{self, LateRule, Lateness};
 use crate::assignment::overrides::{Override, Ruling};
 use crate::assignment::{Assignment, Test};
 use crate::outcome::Outcome;
@@ -33,11 +33,9 @@ impl Scoring<'_> {
         let rule = self.assignment.late.as_ref();
         let lateness =
             late::lateness(rule, &found.student, decided.due.as_ref(), decided.handed_in.as_ref());
-        let cost = rule
-            .filter(|_| ruling.is_none())
-            .map(|rule| rule.cost(lateness, decided.due.is_some(), earned));
-        let late_penalty = rounded(cost.flatten().unwrap_or_default());
-        let late_unknown = cost == Some(None) && !decided.reviewed;
+        let cost = |rule: &LateRule| rule.cost(lateness, decided.due.is_some(), earned);
+        let (least, most) = rule.filter(|_| ruling.is_none()).map(cost).unwrap_or_default();
+        let (late_penalty, late_unknown) = (rounded(least), least < most && !decided.reviewed);
         let outdated = decided.has_marks() && decided.work.is_some() && decided.work != found.work;
         let has_error = tests.iter().any(|test| test.status == Status::Error);
         let waits = |test: &TestResult| match test.reason.as_ref().map(|reason| reason.kind) {

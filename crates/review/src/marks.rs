@@ -70,6 +70,12 @@ pub(crate) fn changes(table: &Table, desk: &Desk) -> Result<Vec<Change>, String>
             let Some(text) = new_text(unguarded(&row[*index]), key, *field, student) else {
                 continue;
             };
+            if is_points(key, *field) && !text.parse().is_ok_and(f64::is_finite) {
+                let title = &table.titles[*index];
+                return Err(format!(
+                    "has {text:?} under {title:?} in row {number}, which is no number"
+                ));
+            }
             let at = changes[first..].iter().position(|change| change.key == *key).unwrap_or_else(
                 || {
                     let was =
@@ -111,7 +117,9 @@ fn column(title: &str, sample: &SubmissionResult, desk: &Desk) -> Result<Column,
         test.map(|id| vec!["tests".into(), id.into()])
             .or_else(|| Some(vec!["rubric".into(), line()?.id.clone()]))
     };
-    let commented = title.strip_suffix("comment").map(|it| it.trim_end_matches([' ', '_', ':']));
+    let lower = title.to_ascii_lowercase();
+    let commented = lower.strip_suffix("comment").map(|start| &title[..start.len()]);
+    let commented = commented.map(|it| it.trim_end_matches([' ', '_', ':']));
     match (subject(title), commented.and_then(subject)) {
         (Some(key), _) => Ok(Column { field: Some(main_field(&key)), key }),
         (None, Some(key)) => Ok(Column { key, field: Some("comment") }),
@@ -127,6 +135,10 @@ fn main_field(key: &[String]) -> &'static str {
     if key[0] == "tests" { "score" } else { "level" }
 }
 
+fn is_points(key: &[String], field: Option<&str>) -> bool {
+    field == Some("score") || key[0] == "score"
+}
+
 /// The cell as the overrides spell it, unless it is empty or says what the results already do.
 fn new_text(
     cell: &str,
@@ -134,8 +146,7 @@ fn new_text(
     field: Option<&str>,
     student: &SubmissionResult,
 ) -> Option<String> {
-    let is_points = field == Some("score") || key[0] == "score";
-    let text = if is_points { cell.replace(',', ".") } else { cell.to_owned() };
+    let text = if is_points(key, field) { cell.replace(',', ".") } else { cell.to_owned() };
     let is_known = match (key, field) {
         ([_, id], Some("score")) => {
             student.tests.iter().filter(|test| test.id == *id).any(|test| {

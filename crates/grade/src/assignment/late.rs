@@ -104,23 +104,26 @@ pub(crate) fn lateness(
 }
 
 impl LateRule {
-    /// The points that come off `earned`. `None` if that depends on a time that nobody has given.
-    pub(crate) fn cost(&self, lateness: Lateness, is_extended: bool, earned: f64) -> Option<f64> {
+    /// The least and the most that comes off `earned`. They differ if nobody has given the time.
+    pub(crate) fn cost(&self, lateness: Lateness, is_extended: bool, earned: f64) -> (f64, f64) {
         let points = |penalty: Penalty| match penalty {
             Penalty::Percent(percent) => earned * percent / 100.0,
             Penalty::Points(points) => points,
         };
         let most = self.most.map_or(earned, points).min(earned);
         let cost = |periods: f64| (points(self.penalty) * periods).min(most);
-        match (lateness, self.per) {
-            (Lateness::OnTime, _) => Some(0.0),
-            (Lateness::Unknown, _) if is_extended => None,
-            (_, None) => Some(cost(1.0)),
+        let (fewest, most) = match (lateness, self.per) {
+            (Lateness::OnTime, _) => (0, 0),
+            (Lateness::By(_), None) => (1, 1),
             (Lateness::By(delay), Some(per)) => {
-                Some(cost(delay.as_nanos().div_ceil(per.as_nanos()) as f64))
+                let periods = delay.as_nanos().div_ceil(per.as_nanos());
+                (periods, periods)
             }
-            (Lateness::Unknown, Some(_)) => Some(cost(1.0)).filter(|first| *first == cost(1e9)),
-        }
+            (Lateness::Unknown, per) => {
+                (u128::from(!is_extended), if per.is_some() { u128::MAX } else { 1 })
+            }
+        };
+        (cost(fewest as f64), cost(most as f64))
     }
 }
 
@@ -168,7 +171,7 @@ mod tests {
         };
         let (handed_in, due) = (Some(handed_in.to_owned()), site_due.map(str::to_owned));
         let student = Student { handed_in, due, ..Student::default() };
-        rule.cost(lateness(Some(&rule), &student, None, None), false, 100.0).unwrap()
+        rule.cost(lateness(Some(&rule), &student, None, None), false, 100.0).0
     }
 
     #[test]

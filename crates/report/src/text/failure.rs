@@ -16,6 +16,8 @@ pub(crate) fn same_reasons<'a>(
     let mut groups: Vec<Vec<&TestResult>> = Vec::new();
     for test in tests {
         let is_same = |first: &TestResult| match (&first.reason, &test.reason) {
+            // Each has a screen of its own for a person to judge.
+            _ if first.manual || test.manual => false,
             (Some(left), Some(right)) => left == right || is_same_syntax_error(left, right),
             _ => false,
         };

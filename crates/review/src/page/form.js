@@ -48,7 +48,8 @@ export class Form {
       this.#addMark(desk, group);
     }
 
-    const buttons = make("div", { className: "tools" }, make("button", { className: "main" }, group.kind === "new-work" ? "The marks hold" : "Save and next"));
+    const action = group.kind === "new-work" ? "The marks hold" : group.kind === "anybody" ? "Save" : "Save and next";
+    const buttons = make("div", { className: "tools" }, make("button", { className: "main" }, action));
     const count = page.others().length + 1;
     if (count > 1) buttons.append(button(`Save for all ${count}`, () => this.submit(true)));
     if (group.kind === "review" || group.kind === "late") {

@@ -48,7 +48,10 @@ export class Queue {
     this.choose = choose;
     byId("search", HTMLInputElement).oninput = () => this.#drawFound();
     byId("search", HTMLInputElement).onkeydown = (event) => {
-      if (event.key === "Enter") part("everybody").querySelector("button")?.click();
+      if (event.key !== "Enter") return;
+      // The focus moves to the form, which the same key would then submit.
+      event.preventDefault();
+      part("everybody").querySelector("button")?.click();
     };
   }
 

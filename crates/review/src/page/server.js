@@ -128,7 +128,8 @@ export class Desk {
         if (saved.before === this.class.revision) this.class.revision = saved.revision;
         if (canBeUndone && saved.undo.length) this.undos = [...this.undos, saved.undo].slice(-MOST_UNDOS);
         const count = saved.students.length;
-        this.#showState(this.unsaved ? "Saving…" : count === 1 ? `Saved: ${about}` : `Saved for ${count} students`);
+        const done = ["Nothing changed", `Saved: ${about}`][count] ?? `Saved for ${count} students`;
+        this.#showState(this.unsaved ? "Saving…" : done);
       });
       this.changed();
       return true;
