@@ -23,6 +23,8 @@ const STARTING_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 /// Each is one read that got end of input, in one turn.
 const MAX_ENDS_OF_INPUT: u32 = 1000;
+/// Without exact turns each takes a quiet period, and we can't see whether it was read.
+const MAX_UNSEEN_ENDS_OF_INPUT: u32 = 50;
 /// A program that has woken this often in one turn, over this much time, will never stop.
 const MAX_SLEEPS: (u32, Duration) = (5000, Duration::from_secs(3600));
 
@@ -213,7 +215,9 @@ impl Console {
 
     fn send_end_of_input(&mut self, progress: &mut Progress) -> io::Result<Next> {
         progress.ends_of_input += 1;
-        if progress.ends_of_input > MAX_ENDS_OF_INPUT {
+        let most = if self.has_exact_turns { MAX_ENDS_OF_INPUT } else { MAX_UNSEEN_ENDS_OF_INPUT };
+        if progress.ends_of_input > most {
+            self.real_time.has_mattered |= !self.has_exact_turns;
             return self.stop(Stop::ReadsForEver).map(Next::Done);
         }
         if let Some(terminal) = &self.terminal {

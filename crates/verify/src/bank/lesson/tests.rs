@@ -94,8 +94,7 @@ fn a_comment_skips_one_block() {
 
 #[test]
 fn blanks_and_magics_are_told_from_python() {
-    for code in
-        ["x = '____'  # ____", "x = (7\n  % size)", "a = (1\n  != 2)", "s = '''\n!ls\n'''"]
+    for code in ["x = '____'  # ____", "x = (7\n  % size)", "a = (1\n  != 2)", "s = '''\n!ls\n'''"]
     {
         assert_eq!(blocks("a.md", &format!("```python\n{code}\n```")), [code]);
     }
