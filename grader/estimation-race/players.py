@@ -98,7 +98,7 @@ def finish_line(game: Game) -> None:
     if len(race.tries) != 2:
         at = race.tries[:2][-1].turn
         game.fail("Two perfect estimates reach exactly 100, and that finishes the race.", at=at)
-    short = trial(game, PERFECT, 96)
+    short = trial(game, PERFECT, 98)
     if len(short.tries) < 3 and game.passes(accuracy) and game.passes(moves):
         game.fail(f"The race ended with the car at {short.positions[-1]:g}.", at=short.end)
 

@@ -48,6 +48,12 @@ def ghost_race(game: Game) -> None:
     race = observed(losing(game), 1)
     require_lines(game, race.opening, "Race 1")
     require_lines(game, race.tries[0].turn, "The ghost moves 47.5 and is at 47.5.")
+    # No behaviour test reads the number of a race.
+    for number, race in enumerate(losing(game).races[1:], 1):
+        shown = race.opening.search(r"^\s*Race (-?\d+)\s*$")
+        if shown and int(shown[1]) != number:
+            message = "The races after the trial are numbered from 1."
+            game.fail(message, expected=f"Race {number}", actual=shown[0].strip(), at=race.opening)
 
 
 def endings(game: Game) -> None:
