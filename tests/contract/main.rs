@@ -35,6 +35,11 @@ fn calls() {
 }
 
 #[test]
+fn compare_calls() {
+    check("compare-calls");
+}
+
+#[test]
 #[ignore = "needs Ruby"]
 fn calls_in_ruby() {
     check("calls-in-ruby");

@@ -255,6 +255,11 @@ fn file_report() {
 }
 
 #[test]
+fn list_functions() {
+    check("list-functions", Part::Others);
+}
+
+#[test]
 fn c_sum() {
     check("c-sum", Part::Others);
 }

@@ -32,3 +32,23 @@ values-classes-and-exceptions:
     statements: failed wrong-output
     no-such-method: failed build-failed
     forbidden: failed source-check
+
+compared-with-a-model:
+  files:
+    task/model/Main.java: |
+      public class Main {
+          static int sum(int[] all) { return java.util.Arrays.stream(all).sum(); }
+          static void sort(int[] all) { java.util.Arrays.sort(all); }
+      }
+    ada/Main.java: |
+      public class Main {
+          static long sum(int[] all) { long sum = 0; for (int n : all) sum += n; return sum; }
+          static void sort(int[] all) { if (all.length > 2) java.util.Arrays.sort(all); }
+      }
+  assignment: |
+    run: java Main.java
+    model: model
+    tests:
+      - {id: a, compare: {cases: 30, calls: ["sum(new int[] {4, -1})", "sort(new int[] {3, 9, 2})"]}}
+  verdicts: {a: failed differs-from-model}
+  json: {/submissions/0/tests/0/cases/total: 30}

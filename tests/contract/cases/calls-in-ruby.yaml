@@ -22,3 +22,15 @@ values-classes-and-exceptions:
       - {id: piped, call: puts gets.upcase, stdin: hi, stdout: HI}
       - {id: handles, player: "players.py:handles"}
   verdicts: {symbol-for-text: failed wrong-output}
+
+compared-with-a-model:
+  files:
+    task/model/main.rb: "def tally(words) = words.tally\ndef top(numbers) = numbers.max"
+    ada/main.rb: "def tally(words) = words.to_h { [_1, words.count(_1)] }\ndef top(numbers) = numbers.last(2).max"
+  assignment: |
+    run: ruby main.rb
+    model: model
+    tests:
+      - {id: sound, compare: {calls: ['tally(["a", "b", "a"])']}}
+      - {id: faulty, compare: {calls: ["top([3, 9, 2])"]}}
+  verdicts: {faulty: failed differs-from-model}

@@ -132,6 +132,14 @@ pub(super) fn read(
     let settings = top.overlaid(reader, &fields, folder);
     let language = settings.source_file().and_then(|name| Language::of_source(&name));
     let call = fields.get("call").and_then(|node| call::source(reader, node, language));
+    if let Some(calls) = fields.get("compare").and_then(|it| it.get("calls")) {
+        for node in calls.items().iter().filter(|it| it.text().is_some()) {
+            call::source(reader, node, language);
+        }
+        if let Some(key) = fields.key("creates") {
+            reader.complain(key, "`creates` can't stand beside `calls`; read the file in the call");
+        }
+    }
     let wanted = call::wanted(reader, &fields, language);
     let mut names = Names::new();
     let manual = fields.get("manual").and_then(|node| reader.flag(node)).unwrap_or_default();

@@ -4,6 +4,7 @@
 //! student is graded. So every student meets the same ones, and the model runs once a case.
 
 pub(crate) mod cache;
+pub mod calls;
 pub mod console;
 mod generate;
 pub mod model;
@@ -28,6 +29,7 @@ use crate::reason::because;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Cases {
     Console(console::Cases),
+    Calls(calls::Cases),
 }
 
 /// By test id, one for each of the assignment's models.
@@ -94,6 +96,22 @@ impl Chooser<'_> {
             )
         };
         let generated = self.compare.generate.as_ref().map(generate).transpose()?;
+        let as_text = |case: &Generated| match case {
+            Generated::Text(text) => Some(text.trim().to_owned()),
+            Generated::Run(_) => None,
+        };
+        let texts: Option<Vec<_>> =
+            generated.as_ref().and_then(|all| all.iter().map(as_text).collect());
+        let makes_calls = texts.as_ref().is_some_and(|texts| calls::are_calls(self, texts));
+        if !self.compare.calls.is_empty() || (makes_calls && self.compare.inputs.is_empty()) {
+            if generated.is_some() && !makes_calls {
+                return Err(Failure::Input(format!(
+                    "the test `{}`: `generate` must return a call of the model's functions, as text",
+                    self.test.id
+                )));
+            }
+            return calls::choose(self, texts).map(Cases::Calls);
+        }
         let as_run = |case| match case {
             Generated::Run(run) => run,
             Generated::Text(text) => {
@@ -110,6 +128,7 @@ pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
     for cases in run.prepared.grader.chosen.get(&run.test.id).into_iter().flatten() {
         let outcome = match cases {
             Cases::Console(cases) => console::judge(run, compare, cases),
+            Cases::Calls(cases) => calls::judge(run, compare, cases),
         };
         if outcome.reason.as_ref().is_none_or(|it| it.kind.is_error()) {
             return outcome;

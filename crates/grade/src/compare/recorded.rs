@@ -44,11 +44,13 @@ impl Cases {
     fn for_students(&self) -> Option<Self> {
         match self {
             Self::Console(cases) => Some(Self::Console(cases.for_students())),
+            Self::Calls(cases) => Some(Self::Calls(cases.for_students())),
         }
     }
 
     fn is_whole(&self) -> bool {
         match self {
+            Self::Calls(cases) => cases.is_whole(),
             Self::Console(cases) => {
                 let is_whole = |run: &super::console::play::Recording| {
                     run.turns.len() == run.input.lines.len() + 1

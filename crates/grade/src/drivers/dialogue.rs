@@ -227,7 +227,7 @@ pub(super) fn check_exit(wanted: Exit, turn: &Turn) -> Verdict {
     }
 }
 
-pub(super) fn wrong_output(mismatch: Mismatch) -> Box<Reason> {
+pub(crate) fn wrong_output(mismatch: Mismatch) -> Box<Reason> {
     with_difference(because(ReasonKind::WrongOutput, &mismatch.message), Some(mismatch))
 }
 

@@ -171,7 +171,9 @@ class Game:
         """Says that the behaviour could not be observed, so that a person has to look."""
         raise Blocked(message, at=at)
 
-    def _values(self, parts: list[str], args: tuple[object, ...], times: int, name: str) -> Any:
+    def _values(
+        self, parts: list[str], args: tuple[object, ...], times: int, name: str
+    ) -> list[Any]:
         report = self._calls(parts, args, times)
         if self._accept(report).waiting:
             failure = Failure(f"{name} asked for input, but should only return a value.")

@@ -99,13 +99,14 @@ class Handle(str):
 
     def __iter__(self) -> Iterator[Any]:
         in_java = "var items = new ArrayList<Object>(); for (Object it : {}) items.add(it); items"
-        return iter(self._use(self._by_language("[*{}]", "{}.to_a", in_java)))
+        items: list[Any] = self._use(self._by_language("[*{}]", "{}.to_a", in_java))
+        return iter(items)
 
     def __contains__(self, item: object) -> bool:
         if self._has(self._by_language("__contains__", "include?", "contains")):
             form = self._by_language("{}.__contains__({})", "{}.include?({})", "{}.contains({})")
             return bool(self._use(form, item))
-        return item in (list(self) if self._has("__iter__") else str(self))  # type: ignore[operator]
+        return item in (list(self) if self._has("__iter__") else str(self))
 
     def __bool__(self) -> bool:
         return True
