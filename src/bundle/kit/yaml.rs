@@ -17,7 +17,7 @@ pub(super) fn set(map: &mut Node, key: &str, value: Option<Node>) {
     let place = entries.iter().position(|(name, _)| name.text() == Some(key));
     entries.retain(|(name, _)| name.text() != Some(key));
     if let Some(value) = value {
-        entries.insert(place.unwrap_or(entries.len()), (text(key), value));
+        entries.insert(place.unwrap_or(entries.len()), (Node::new(Value::Scalar(key.to_owned(), Style::Plain), 0..0), value));
     }
 }
 
@@ -35,7 +35,8 @@ pub(super) fn write(node: &Node, margin: usize) -> String {
             let line = |line: &str| {
                 if line.is_empty() { "\n".to_owned() } else { format!("{:margin$}{line}\n", "") }
             };
-            return format!("|\n{}", text.lines().map(line).collect::<String>());
+            let header = if text.ends_with('\n') { "|" } else { "|-" };
+            return format!("{header}\n{}", text.lines().map(line).collect::<String>());
         }
         Value::List(items) => {
             items.iter().map(|it| format!("- {}", write(it, margin + 2))).collect()
@@ -55,13 +56,17 @@ pub(super) fn write(node: &Node, margin: usize) -> String {
 fn is_one_line(node: &Node) -> bool {
     match &node.value {
         // Only the simplest texts go in a `|` block; quotes hold any.
-        Value::Scalar(text, _) => {
-            text.starts_with(char::is_whitespace)
-                || !text.ends_with('\n')
+        Value::Scalar(text, style) => {
+            !matches!(style, Style::Literal | Style::Folded)
+                || text.is_empty()
+                || text.starts_with(char::is_whitespace)
                 || text.ends_with("\n\n")
                 || !text.chars().all(|it| it == '\n' || is_plain(it))
         }
-        Value::List(items) => items.iter().all(|it| matches!(it.value, Value::Scalar(..))),
+        Value::List(items) => items.iter().all(|it| match &it.value {
+            Value::Scalar(text, Style::Plain) => !text.contains([',', '[', ']', '{', '}']),
+            value => matches!(value, Value::Scalar(..)) && is_one_line(it),
+        }),
         Value::Map(entries) => entries.is_empty(),
     }
 }
@@ -71,19 +76,9 @@ fn in_line(node: &Node) -> String {
         Value::Scalar(text, _) if node.is_null() => {
             if text.is_empty() { "~" } else { text }.to_owned()
         }
-        Value::Scalar(text, style) => {
-            let is_word = text.chars().all(|it| it.is_alphanumeric() || "_-+./%() ".contains(it))
-                && text.starts_with(|it: char| it.is_alphanumeric() || "-.(".contains(it))
-                && text.trim() == text
-                && text != "-"
-                && !text.starts_with("- ");
-            // A quoted `4` may mean text where a plain one means a number.
-            let may_be_bare = *style == Style::Plain
-                || node.span.is_empty()
-                    && text.starts_with(char::is_alphabetic)
-                    && !text.eq_ignore_ascii_case("null");
-            if is_word && may_be_bare { text.clone() } else { quoted(text) }
-        }
+        // Each keeps its quotes or its lack of them, since under `returns` "4" is not 4.
+        Value::Scalar(text, Style::Plain) if !text.contains('\n') => text.clone(),
+        Value::Scalar(text, _) => quoted(text),
         Value::List(items) => {
             format!("[{}]", items.iter().map(in_line).collect::<Vec<_>>().join(", "))
         }
