@@ -17,7 +17,10 @@ pub(super) fn set(map: &mut Node, key: &str, value: Option<Node>) {
     let place = entries.iter().position(|(name, _)| name.text() == Some(key));
     entries.retain(|(name, _)| name.text() != Some(key));
     if let Some(value) = value {
-        entries.insert(place.unwrap_or(entries.len()), (Node::new(Value::Scalar(key.to_owned(), Style::Plain), 0..0), value));
+        entries.insert(
+            place.unwrap_or(entries.len()),
+            (Node::new(Value::Scalar(key.to_owned(), Style::Plain), 0..0), value),
+        );
     }
 }
 

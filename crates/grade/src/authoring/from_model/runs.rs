@@ -148,6 +148,10 @@ impl<'a> Finder<'a> {
             if index == 0 || score > (best.0.0, best.0.1 + usize::from(best.0.0)) {
                 best = (score, index);
             }
+            // What the source shows is kept if it works. Only `%s` comes first for want of a sign.
+            if index == 0 && score.0 && self.templates(question)[0] != "%s" {
+                break;
+            }
         }
         self.best.insert(question.clone(), best.1);
     }
@@ -212,10 +216,16 @@ impl<'a> Finder<'a> {
         Ok(Run { input, marks, oddness, has_ended: !turn.is_waiting(), has_output })
     }
 
-    /// A read that takes only numbers is given no word.
+    /// A read that takes only numbers is given no word, and a menu only its own choices.
     fn closer(&mut self, question: &Question) -> Option<String> {
-        let takes_text = self.templates(question).iter().any(|it| it.contains("%w"));
-        let fits = |it: &&String| takes_text || *it == END_OF_INPUT || it.parse::<f64>().is_ok();
+        let (templates, words) = (self.templates(question), &self.values.constants.words);
+        let takes_text = templates.iter().any(|it| it.contains("%w"));
+        let is_menu = templates[0] == "%w" && !words.is_empty();
+        let fits = |it: &&String| match is_menu {
+            _ if *it == END_OF_INPUT => true,
+            true => words.contains(it),
+            false => takes_text || it.parse::<f64>().is_ok(),
+        };
         let fitting: Vec<_> = self.closers.iter().filter(fits).collect();
         fitting.choose(&mut self.values.rng).map(|it| (*it).clone())
     }

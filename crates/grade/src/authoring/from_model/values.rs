@@ -22,7 +22,7 @@ static RANGE: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d{1,9}) *(?:-|to|and)
 pub(super) struct Values {
     /// With a fixed seed, so that a model always gets the same draft.
     pub rng: ChaCha8Rng,
-    constants: Constants,
+    pub constants: Constants,
 }
 
 impl Values {
