@@ -124,9 +124,8 @@ fn a_model_that_fails_a_test_is_refused() {
 
 #[test]
 fn the_calls_in_a_file_of_unit_tests_are_varied() {
-    let tests =
-        "tests: [{id: units, run: python3 -m unittest -q test_main, files: [test_main.py]}]";
-    let model = "class Till:\n    def __init__(self):\n        self.total = 0\n\n\
+    let tests = "tests: [{id: units, run: python3 -m unittest -q test_main, exit: 0, files: [test_main.py]}]";
+    let model = "class Till:\n    def __init__(self):\n        pass\n\n\
         \x20   def is_large(self, price):\n        return price > 50\n";
     let desk = Desk::new(tests, model);
     desk.write(
