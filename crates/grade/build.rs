@@ -1,5 +1,6 @@
-//! The crate embeds this folder, and cargo can't see new files in it by itself.
+//! The crate embeds these folders, and cargo can't see new files in them by itself.
 
 fn main() {
     println!("cargo::rerun-if-changed=src/player/python");
+    println!("cargo::rerun-if-changed=src/suite/runners");
 }

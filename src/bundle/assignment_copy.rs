@@ -65,6 +65,9 @@ pub(super) fn take_paths(assignment: &mut Assignment) -> Vec<PathBuf> {
         if let Action::Compare(Compare { generate: Some((file, _)), .. }) = &mut test.action {
             paths.push(std::mem::take(file));
         }
+        if let Action::StudentTests(wanted) = &mut test.action {
+            paths.append(&mut wanted.faults);
+        }
         if let Action::Player { file, .. } = &mut test.action {
             paths.push(std::mem::take(file));
         }

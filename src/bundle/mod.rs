@@ -79,7 +79,7 @@ pub(crate) fn write(
     atomic_file::write(target, &zip(&entries).map_err(cannot_pack)?)
         .map_err(|error| Failure::Input(format!("can't write {}: {error}", target.display())))?;
 
-    let mut packages = [needs.packages(), options.packages.clone()].concat();
+    let mut packages = [needs.packages(), needs.frameworks, options.packages.clone()].concat();
     packages.sort();
     packages.dedup();
     Ok(Summary { packages, left_out: copy.left_out, warnings: needs::warnings(assignment) })
@@ -104,7 +104,7 @@ fn settings(assignment: &Assignment, options: &Options, needs: &Needs) -> String
         list("arguments", &[&[file], options.arguments.as_slice()].concat()),
         list("programs", &Vec::from_iter(needs.programs.iter().cloned())),
         list("providers", &needs.providers()),
-        list("packages", &options.packages),
+        list("packages", &[needs.frameworks.as_slice(), &options.packages].concat()),
     ]
     .concat()
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use gradeline_console::language::Language;
 use gradeline_console::sandbox::files;
 use gradeline_grade::assignment::{Action, Assignment, Run, Test};
+use gradeline_grade::suite::Framework;
 
 /// Programs, and the Ubuntu packages that make them work.
 const PROVIDERS: [(&[&str], &str); 15] = [
@@ -33,6 +34,8 @@ const MEMORY_MEGABYTES: u64 = 640;
 pub(super) struct Needs {
     /// Those that must be on the image's PATH.
     pub programs: BTreeSet<String>,
+    /// The packages of the test frameworks.
+    pub frameworks: Vec<String>,
 }
 
 impl Needs {
@@ -64,7 +67,15 @@ impl Needs {
         if running().any(generates) || assignment.models.iter().any(has_python) {
             programs.insert(Language::Python.interpreter().to_owned());
         }
-        Self { programs }
+        let frameworks: BTreeSet<_> = running().flat_map(frameworks_of).collect();
+        for framework in &frameworks {
+            let language = framework.language();
+            programs.insert(language.interpreter().to_owned());
+            programs.extend((language == Language::Java).then(|| "javac".to_owned()));
+        }
+        let frameworks =
+            frameworks.iter().filter_map(|it| it.package()).map(str::to_owned).collect();
+        Self { programs, frameworks }
     }
 
     /// For each program, its packages between spaces; nothing where we know of none.
@@ -74,6 +85,17 @@ impl Needs {
 
     pub(super) fn packages(&self) -> Vec<String> {
         self.providers().iter().flat_map(|it| it.split_whitespace()).map(str::to_owned).collect()
+    }
+}
+
+/// Students may write their own tests for any framework of the language.
+fn frameworks_of(test: &Test) -> Vec<Framework> {
+    match &test.action {
+        Action::Suite(suite) => vec![suite.framework],
+        Action::StudentTests(wanted) => {
+            Framework::ALL.into_iter().filter(|it| it.language() == wanted.language).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use gradeline_grade::assignment::{self, Assignment};
+use gradeline_grade::Grader;
+use gradeline_grade::assignment::{self, Action, Assignment, Test};
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 
@@ -76,11 +77,10 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         packages: args.install,
         setup: args.setup,
     };
+    let points = points(&assignment)?;
     let summary = bundle::write(&assignment, &options, &target)?;
     summary.warnings.iter().for_each(|warning| tell("warning", warning));
 
-    let points = assignment.tests.iter().filter(|test| !test.extra_credit).map(|test| test.points);
-    let points = (points.sum::<f64>() * 100.0).round() / 100.0;
     let mut text = format!(
         "Wrote {}. Upload it to Gradescope, and set the autograder's points to {points}.\n",
         target.display()
@@ -89,6 +89,18 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         &listed(&[("Installs, where missing", summary.packages), ("Left out", summary.left_out)]);
     print(&printable(&text))?;
     Ok(Outcome::Passed)
+}
+
+/// A suite with no `points` has those of its cases' weights, so its cases are listed first.
+fn points(assignment: &Assignment) -> Result<f64, Failure> {
+    let is_weighed = |test: &&Test| matches!(&test.action, Action::Suite(it) if !it.has_points);
+    let only: Vec<_> = assignment.tests.iter().filter(is_weighed).map(|it| it.id.clone()).collect();
+    let options = gradeline_grade::Options { only, is_own_code: true, ..Default::default() };
+    let grader = (!options.only.is_empty()).then(|| Grader::new(assignment.clone(), options));
+    let grader = grader.transpose()?;
+    let tests = &grader.as_ref().map_or(assignment, |it| &it.assignment).tests;
+    let points: f64 = tests.iter().filter(|test| !test.extra_credit).map(|test| test.points).sum();
+    Ok((points * 100.0).round() / 100.0)
 }
 
 fn for_students(args: &Args, assignment: &Assignment) -> Result<Outcome, Failure> {

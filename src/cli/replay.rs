@@ -56,7 +56,8 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
 
 fn chosen<'a>(grader: &'a Grader, args: &Args) -> Result<&'a Test, Failure> {
     let tests = &grader.assignment.tests;
-    let runs = |test: &&Test| !matches!(test.action, Action::Source(_));
+    let runs =
+        |test: &&Test| !matches!(test.action, Action::Source(_)) && !test.action.uses_framework();
     let found = match &args.only {
         Some(id) => tests.iter().find(|test| test.id == *id),
         None if args.keyboard => {

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use gradeline_console::console::{Host, HostOptions};
 use gradeline_console::sandbox::{Level, Policy};
+use gradeline_grade::suite::{self, Framework};
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 
@@ -49,6 +50,10 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
         ("Turns and time".to_owned(), engine(&host)),
         ("Sanitizers".to_owned(), vec![leak_checks(&host)]),
         ("Languages".to_owned(), languages::try_all(&host)),
+        (
+            "Test frameworks, which only `suite` and `student_tests` need".to_owned(),
+            frameworks(&host),
+        ),
     ] {
         let _ = writeln!(text, "{title}");
         for Check { name, found } in checks {
@@ -67,6 +72,11 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
         |risk| format!("`grade` will refuse to run without `--sandbox limits`, because {risk}\n"),
     );
     Ok(Examination { text, can_grade: risk.is_none() })
+}
+
+fn frameworks(host: &Host) -> Vec<Check> {
+    let check = |it| Check::new(it, suite::try_framework(host, it).map(|()| "found".to_owned()));
+    Framework::ALL.map(check).into()
 }
 
 fn leak_checks(host: &Host) -> Check {

@@ -52,6 +52,29 @@ fn calls_in_java() {
 }
 
 #[test]
+fn suites() {
+    check("suites");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn suites_in_pytest() {
+    check("suites-in-pytest");
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn suites_in_ruby() {
+    check("suites-in-ruby");
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn suites_in_java() {
+    check("suites-in-java");
+}
+
+#[test]
 fn results() {
     check("results");
 }

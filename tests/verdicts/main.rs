@@ -269,3 +269,13 @@ fn c_sum() {
 fn java_menu() {
     check("java-menu", Part::Others);
 }
+
+#[test]
+fn durations() {
+    check("durations", Part::Others);
+}
+
+#[test]
+fn testing_a_queue() {
+    check("testing-a-queue", Part::Others);
+}

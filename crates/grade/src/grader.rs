@@ -11,7 +11,7 @@ use gradeline_text::failure::Failure;
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Moment, Run, Test};
 use crate::separation::Separation;
-use crate::{compare, player};
+use crate::{compare, player, suite};
 
 /// What the user chose for one grading.
 #[derive(Debug, Clone, Default)]
@@ -41,6 +41,7 @@ pub struct Grader {
     pub(crate) separation: Option<Separation>,
     /// The cases of the `compare` tests.
     pub chosen: compare::Chosen,
+    pub(crate) suites: suite::Suites,
 }
 
 impl Grader {
@@ -63,7 +64,9 @@ impl Grader {
         let players = player::Pool::new(host.sandbox().toolchain().find("python3"));
         let separation = (host.sandbox().level() == Level::User).then(Separation::default);
         let chosen = compare::Chosen::new();
-        let mut grader = Self { assignment, host, options, players, separation, chosen };
+        let suites = suite::Suites::default();
+        let mut grader = Self { assignment, host, options, players, separation, chosen, suites };
+        suite::prepare(&mut grader)?;
         grader.chosen = compare::choose(&grader)?;
         Ok(grader)
     }
@@ -79,6 +82,7 @@ impl Grader {
             players,
             separation: None,
             chosen: compare::Chosen::new(),
+            suites: suite::Suites::default(),
         }
     }
 
@@ -121,7 +125,8 @@ impl Grader {
         let needs_source =
             test.call.is_some() || matches!(test.action, Action::Source(_) | Action::Start);
         let compares_calls = matches!(&test.action, Action::Compare(it) if !it.calls.is_empty());
-        self.options.run.is_some() && (needs_source || compares_calls)
+        self.options.run.is_some()
+            && (needs_source || compares_calls || test.action.uses_framework())
     }
 }
 
@@ -153,6 +158,11 @@ fn policy(assignment: &Assignment, options: &Options) -> Policy {
     commands.sort();
     commands.dedup();
     let private = options.private.iter().chain([&assignment.folder]).chain(&assignment.models);
+    let faults = assignment.tests.iter().flat_map(|test| match &test.action {
+        Action::StudentTests(it) => it.faults.as_slice(),
+        _ => &[],
+    });
+    let private = private.chain(faults);
     Policy {
         read: assignment.allow.read.clone(),
         write: assignment.allow.write.clone(),

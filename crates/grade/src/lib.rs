@@ -25,6 +25,7 @@ mod separation;
 mod source_check;
 pub mod store;
 pub mod submission;
+pub mod suite;
 mod timing;
 mod transcript;
 pub mod value;

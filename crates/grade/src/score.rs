@@ -75,12 +75,19 @@ impl Scoring<'_> {
         for test in self.assignment.in_order_of_needs() {
             let mut needed = test.needs.iter().filter_map(|id| by_test.get(id.as_str())).flatten();
             let lacking = needed.find(|result| result.status != Status::Passed);
-            let blocked = lacking.map(|lacking| blocked_by(lacking, test));
+            // A suite's points may come from its cases' weights, which only the results hold.
+            let own = by_test.get(test.id.as_str()).filter(|_| test.action.uses_framework());
+            let points = own.map(|own| rounded(own.iter().map(|it| it.max_score).sum()));
+            let weighed = points.map(|points| Test { points, ..test.clone() });
+            let whole = weighed.as_ref().unwrap_or(test);
+            let blocked = lacking.map(|lacking| blocked_by(lacking, whole));
             let Some(results) = by_test.get_mut(test.id.as_str()) else { continue };
             match blocked {
                 Some(blocked) => *results = vec![blocked],
-                None if was_blocked(results) => *results = vec![not_run_yet(test)],
-                None if test.manual => *results = vec![for_a_person(test, std::mem::take(results))],
+                None if was_blocked(results) => *results = vec![not_run_yet(whole)],
+                None if test.manual => {
+                    *results = vec![for_a_person(whole, std::mem::take(results))]
+                }
                 None => {}
             }
             let points: f64 = results.iter().map(|result| result.max_score).sum();

@@ -138,3 +138,28 @@ pub(super) fn left_out(assignment: &Assignment, taken: &Names) -> Vec<String> {
     }
     names.into_iter().collect()
 }
+
+/// Whether a framework reads this file of ours unasked.
+pub(super) fn is_for_tests(name: &Path, assignment: &Assignment) -> bool {
+    let is_known = ["conftest.py", "__init__.py", "pytest.ini", "test_helper.rb"]
+        .iter()
+        .any(|it| name.ends_with(it));
+    is_known && assignment.folder.join(name).is_file()
+}
+
+/// Whether a suite's files mark a case as not visible, or one of them is named like the student's.
+pub(super) fn has_secret(names: &Names, assignment: &Assignment) -> bool {
+    let hides =
+        Regex::new(r#"visibility\(\s*(val\s*=\s*)?([^"'\s]|["'][^v])"#).expect("a valid pattern");
+    let models = assignment.models.iter();
+    let solutions =
+        models.flat_map(|it| files::list(it).into_iter().chain([it.display().to_string()]));
+    let solutions: Vec<_> =
+        solutions.chain(assignment.entry.clone()).filter(|it| is_program(it)).collect();
+    names.iter().any(|name| {
+        let text = fs::read(assignment.folder.join(name)).unwrap_or_default();
+        let is_solution = solutions.iter().any(|it| Path::new(it).file_name() == name.file_name());
+        (is_solution && !is_for_tests(name, assignment))
+            || hides.is_match(&gradeline_text::decode(&text).0)
+    })
+}

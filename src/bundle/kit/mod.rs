@@ -115,7 +115,15 @@ impl Kit {
 
         let (mut kit, mut code) = (Self::default(), Names::new());
         for (test, node) in all() {
-            let needed = Needed::by(node, assignment);
+            let mut needed = Needed::by(node, assignment);
+            if let Action::Suite(_) = test.action {
+                // Such as a conftest.py, which the framework finds by itself.
+                let laid = test.files.iter().map(|it| it.name.clone());
+                let unnamed: Vec<_> = laid
+                    .filter(|it| !needed.data.contains(it) && files::is_for_tests(it, assignment))
+                    .collect();
+                needed.code.extend(unnamed);
+            }
             let cases = chosen.get(&test.id).map(|it| Recorded::text_of(seed, it));
             let needs_model = node.get("student_tests").is_some()
                 || matches!(cases, Some(None))
@@ -123,6 +131,11 @@ impl Kit {
             let why = match () {
                 () if test.visibility != Visibility::Visible => "not visible",
                 () if test.manual => "a person grades it",
+                () if node.get("suite").is_some()
+                    && files::has_secret(&needed.code, assignment) =>
+                {
+                    "its files hold a case that is not visible, or a solution"
+                }
                 () if needs_model => "it can't run without the model",
                 () => {
                     kit.files.extend(needed.all().cloned());

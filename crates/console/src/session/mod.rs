@@ -179,7 +179,8 @@ impl Session {
         self.caller.is_calling()
     }
 
-    fn crash(&self, output: &str, status: Status) -> Option<Crash> {
+    /// The crash that `output` reports, as this program's interpreter would have printed it.
+    pub fn crash(&self, output: &str, status: Status) -> Option<Crash> {
         let toolchain = self.console.run_dir().test_dir().sandbox().toolchain();
         let version = |language| language::version::of(language, &self.words, toolchain);
         Some(language::crash(output, status)?.with_version(version))

@@ -8,12 +8,15 @@ use gradeline_text::yaml::{Fields, Node, Problem, Reader, Value};
 use regex::Regex;
 
 use super::settings::Settings;
-use super::{Action, Exit, files, keys};
+use super::{Action, Exit, files, keys, suite};
 use crate::dialogue::{Dialogue, Names, Pattern};
 use crate::source_check::{SourceCheck, glob};
 
 /// Each key, and those that may not stand beside it.
-const CONFLICTS: [(&str, &[&str]); 5] = [
+#[rustfmt::skip]
+const CONFLICTS: [(&str, &[&str]); 7] = [
+    ("suite", &["student_tests", "compare", "source", "check", "player", "dialogue", "stdin", "stdout", "call", "creates", "assert", "args"]),
+    ("student_tests", &["compare", "source", "check", "player", "dialogue", "stdin", "stdout", "call", "creates", "assert", "args"]),
     ("compare", &["source", "check", "player", "dialogue", "stdin", "stdout", "call", "assert"]),
     ("source", &["check", "player", "dialogue", "stdin", "stdout", "call", "creates", "assert"]),
     ("check", &["player", "dialogue", "stdin", "stdout", "call", "creates", "assert"]),
@@ -24,7 +27,7 @@ const CONFLICTS: [(&str, &[&str]); 5] = [
 pub(super) fn read(
     reader: &mut Reader,
     fields: &Fields,
-    settings: &Settings,
+    settings: &mut Settings,
     folder: &Path,
     is_manual: bool,
     names: &mut Names,
@@ -41,7 +44,17 @@ pub(super) fn read(
     {
         reader.complain(key, "`partial` only has a meaning beside `compare`");
     }
-    if let Some(node) = fields.get("compare") {
+    if let Some(key) =
+        fields.key("faults").filter(|_| !has("student_tests") && !fields.has_unknown_key)
+    {
+        reader.complain(key, "`faults` only has a meaning beside `student_tests`");
+    }
+    if let Some(node) = fields.get("suite") {
+        let entry = settings.source_file();
+        suite::read(reader, node, fields, (folder, entry), &mut settings.files).map(Action::Suite)
+    } else if let Some(node) = fields.get("student_tests") {
+        suite::student_tests(reader, node, fields, folder).map(Action::StudentTests)
+    } else if let Some(node) = fields.get("compare") {
         Some(Action::Compare(super::compare::read(reader, node, fields, settings.mode, folder)))
     } else if let Some(node) = fields.get("source") {
         Some(Action::Source(source(reader, node)))

@@ -146,7 +146,11 @@ pub(super) fn models(reader: &mut Reader, top: &Fields, folder: &Path) -> Vec<Pa
     else {
         if let Some(compare) = tests
             .iter()
-            .find_map(|test| test.get("compare").filter(|it| it.get("recorded").is_none()))
+            .find_map(|test| {
+                test.get("compare")
+                    .filter(|it| it.get("recorded").is_none())
+                    .or(test.get("student_tests"))
+            })
             .filter(|_| !top.has_unknown_key)
         {
             let problem = Problem::new(compare.span.clone(), "there is no `model` to compare with");

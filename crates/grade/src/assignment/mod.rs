@@ -16,6 +16,7 @@ mod read;
 mod rubric;
 pub mod schema;
 mod settings;
+mod suite;
 mod test;
 mod warnings;
 
@@ -33,6 +34,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
 pub use late::{LateRule, Moment};
 pub use rubric::Rubric;
+pub use suite::{StudentTests, Suite};
 pub use test::{Action, Exit, Test};
 
 /// The newest format that this release reads.

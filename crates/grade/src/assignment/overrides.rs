@@ -9,7 +9,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, Fields, Node, Reader};
 
 use super::rubric::{Choice, Line};
-use super::{Assignment, Moment, Run, late, quantity, read, settings};
+use super::{Action, Assignment, Moment, Run, Test, late, quantity, read, settings};
 use crate::dialogue::Reply;
 use crate::store::Fingerprint;
 
@@ -170,7 +170,7 @@ fn student(reader: &mut Reader, node: &Node, assignment: &Assignment) -> Overrid
             .get("replies")
             .map(|node| settings::replies(reader, node))
             .unwrap_or_default(),
-        ruling: ruling(reader, &fields, assignment.tests.iter().map(|test| test.points).sum()),
+        ruling: ruling(reader, &fields, assignment.tests.iter().map(most_points).sum()),
         reviewed: fields.get("reviewed").and_then(|node| reader.flag(node)).unwrap_or_default(),
         due: fields.get("due").and_then(|node| late::deadline(reader, node)),
         handed_in: fields.get("handed_in").and_then(|node| late::moment(reader, node)),
@@ -185,9 +185,9 @@ fn student(reader: &mut Reader, node: &Node, assignment: &Assignment) -> Overrid
         };
         let decided = if node.is_map() {
             let fields = reader.fields(node, &["score", "comment"]);
-            ruling(reader, &fields, test.points)
+            ruling(reader, &fields, most_points(test))
         } else {
-            Ruling { score: score(reader, node, test.points), comment: None }
+            Ruling { score: score(reader, node, most_points(test)), comment: None }
         };
         found.tests.insert(id.to_owned(), decided);
     }
@@ -200,6 +200,14 @@ fn student(reader: &mut Reader, node: &Node, assignment: &Assignment) -> Overrid
         }
     }
     found
+}
+
+/// A suite's weights are not known until its cases are listed.
+fn most_points(test: &Test) -> f64 {
+    match &test.action {
+        Action::Suite(suite) if !suite.has_points => f64::INFINITY,
+        _ => test.points,
+    }
 }
 
 fn ruling(reader: &mut Reader, fields: &Fields, max: f64) -> Ruling {

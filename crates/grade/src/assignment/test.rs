@@ -34,7 +34,7 @@ pub struct Test {
     pub visibility: Visibility,
     pub hint: Option<String>,
 
-    /// `None` only on a source check.
+    /// `None` only on a test that does not start the program.
     pub run: Option<Run>,
     pub args: Vec<String>,
     /// Relative to the submission. See also [`Self::source_file`].
@@ -101,8 +101,17 @@ pub enum Action {
     Start,
     Source(SourceCheck),
     Compare(super::Compare),
+    Suite(super::Suite),
+    StudentTests(super::StudentTests),
     /// A `manual` test that runs nothing.
     Nothing,
+}
+
+impl Action {
+    /// Whether a test framework runs the code, so that the program itself is never started.
+    pub fn uses_framework(&self) -> bool {
+        matches!(self, Self::Suite(_) | Self::StudentTests(_))
+    }
 }
 
 /// How the program must end.
@@ -129,7 +138,7 @@ pub(super) fn read(
 ) -> Option<Test> {
     let fields = reader.fields(node, &keys::names(keys::TEST));
     let id = reader.required(&fields, "id").and_then(|node| reader.word(node));
-    let settings = top.overlaid(reader, &fields, folder);
+    let mut settings = top.overlaid(reader, &fields, folder);
     let language = settings.source_file().and_then(|name| Language::of_source(&name));
     let call = fields.get("call").and_then(|node| call::source(reader, node, language));
     if let Some(calls) = fields.get("compare").and_then(|it| it.get("calls")) {
@@ -143,7 +152,7 @@ pub(super) fn read(
     let wanted = call::wanted(reader, &fields, language);
     let mut names = Names::new();
     let manual = fields.get("manual").and_then(|node| reader.flag(node)).unwrap_or_default();
-    let action = action::read(reader, &fields, &settings, folder, manual, &mut names);
+    let action = action::read(reader, &fields, &mut settings, folder, manual, &mut names);
     let creates = fields.get("creates").map(|n| files::created(reader, n, folder, &mut names));
     let is_picture = |file: &Created| gradeline_results::Picture::media_type(&file.name).is_some();
     let pictures = fields.get("pictures").and_then(|node| reader.flag(node));
@@ -216,7 +225,7 @@ fn check_what_to_run(reader: &mut Reader, fields: &Fields, settings: &Settings) 
         Some(source) => fields.key("source").filter(|_| source.get("files").is_none()),
         None => fields.key("call").or(fields.get("compare").and_then(|it| it.get("calls"))),
     };
-    if settings.is_in_doubt {
+    if settings.is_in_doubt || fields.get("suite").or(fields.get("student_tests")).is_some() {
         return;
     }
     // A script with no extension is known by its first line.

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gradeline_text::atomic_file;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::Cases;
 use crate::Grader;
 use crate::assignment::{Compare, Content, Test};
 use crate::store::Fingerprint;
@@ -45,11 +46,11 @@ pub(super) fn file(grader: &Grader, test: &Test, compare: &Compare) -> Option<Pa
     Some(folder()?.join(format!("{}.json", fingerprint.key())))
 }
 
-pub(super) fn read(file: &Path) -> Option<Vec<Cases>> {
+pub(crate) fn read<T: DeserializeOwned>(file: &Path) -> Option<Vec<T>> {
     serde_json::from_slice(&fs::read(file).ok()?).ok()
 }
 
-pub(super) fn write(file: &Path, cases: &[Cases]) -> Option<()> {
+pub(crate) fn write<T: Serialize>(file: &Path, cases: &[T]) -> Option<()> {
     let folder = file.parent()?;
     DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
     for entry in fs::read_dir(folder).ok()?.flatten() {

@@ -143,7 +143,7 @@ pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
 }
 
 /// `work` on each number, on every core. The results are in the numbers' order.
-fn in_parallel<T: Send>(
+pub(crate) fn in_parallel<T: Send>(
     numbers: std::ops::Range<usize>,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {

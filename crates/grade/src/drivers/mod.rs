@@ -59,6 +59,8 @@ impl TestRun<'_> {
             Action::Player { file, function } => Vec::from_iter(player::run(self, file, function)),
             Action::Compare(compare) => vec![crate::compare::run(self, compare)],
             Action::Nothing => vec![Outcome::failed(crate::score::awaits_points())],
+            Action::Suite(suite) => crate::suite::run(self, suite),
+            Action::StudentTests(wanted) => vec![crate::suite::run_student_tests(self, wanted)],
             Action::Start => vec![start::run(self)],
             Action::Source(check) => vec![source::run(self, check)],
         }

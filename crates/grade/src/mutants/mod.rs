@@ -1,6 +1,7 @@
 //! Reads a model solution's source, and makes changed copies of it: with one bug, with other
 //! wording, or with marks that show which lines a run reaches. Nothing here runs a program.
 
+mod bug;
 mod constants;
 mod copy;
 mod functions;

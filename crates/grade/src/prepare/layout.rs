@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gradeline_console::language::Language;
 
-use crate::assignment::{Assignment, Run};
+use crate::assignment::{Action, Assignment, Run};
 use crate::submission;
 
 /// Folders that hold other people's code, or tests.
@@ -83,6 +83,24 @@ pub(crate) fn root(files: &[String], expected: &[String]) -> String {
     root
 }
 
+/// The folder from which the suites' imports find the student's files. `usual` is what `root` says,
+/// which takes a package for a wrapper folder.
+pub(super) fn root_for_suites(assignment: &Assignment, files: &[String], usual: &str) -> String {
+    let imports = assignment.tests.iter().flat_map(|test| match &test.action {
+        Action::Suite(suite) => suite.imports.as_slice(),
+        _ => &[],
+    });
+    let mut folders = Vec::new();
+    for import in imports.filter(|it| is_work(it)) {
+        let above = files.iter().filter(|it| is_work(it)).filter_map(|it| it.strip_suffix(import));
+        // Ruby finds `lib` by itself.
+        let above = above
+            .map(|it| it.strip_suffix("lib/").filter(|_| import.ends_with(".rb")).unwrap_or(it));
+        folders.extend(above.filter(|it| it.is_empty() || it.ends_with('/')));
+    }
+    folders.into_iter().min_by_key(|it| (*it != usual, it.len())).unwrap_or(usual).to_owned()
+}
+
 /// The one file that must be meant by `name`: the same but for letter case or folder, or else the
 /// only one of its kind.
 pub(super) fn meant<'a>(files: &'a [String], name: &str) -> Option<&'a String> {
@@ -106,11 +124,11 @@ pub(crate) fn is_work(name: &str) -> bool {
         && !folders.any(|it| NOT_THE_WORK.contains(&it))
 }
 
-pub(super) fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-pub(super) fn stem(path: &str) -> &str {
+pub(crate) fn stem(path: &str) -> &str {
     file_name(path).split('.').next().unwrap_or_default()
 }
 

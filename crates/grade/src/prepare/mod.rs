@@ -187,6 +187,17 @@ impl<'a> PreparedSubmission<'a> {
         self.starts.load(Ordering::Relaxed)
     }
 
+    /// For a driver that starts a program by itself.
+    pub(crate) fn count_start(&self) {
+        self.starts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Each place in a test's folder that holds a file of the student's, with its name as handed in.
+    pub(crate) fn places_of_files(&self) -> impl Iterator<Item = (String, String)> {
+        let moved = self.renamed.iter().map(|(from, to)| (to.clone(), from.clone()));
+        moved.chain(self.files.iter().map(|file| (file.clone(), file.clone())))
+    }
+
     /// The rules for added prompts that a person gave for this student.
     pub(crate) fn own_replies(&self) -> &[Reply] {
         self.grader.override_for(&self.submission.id).map_or(&[], |student| &student.replies)
@@ -313,7 +324,7 @@ fn runs_a_module(test: &Test) -> bool {
         .is_some_and(|run| run.script().is_none() && run.words().contains(&"-m".into()))
 }
 
-fn lay(test_dir: &TestDir, name: &Path, content: &Content) -> io::Result<()> {
+pub(crate) fn lay(test_dir: &TestDir, name: &Path, content: &Content) -> io::Result<()> {
     match content {
         Content::Text(text) => test_dir.write(
             name,

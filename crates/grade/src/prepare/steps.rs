@@ -16,7 +16,12 @@ pub(super) fn get_ready(prepared: &mut PreparedSubmission) -> Verdict {
     let assignment = &prepared.grader.assignment;
     let expected = layout::expected_names(assignment);
     prepared.folder = layout::root(&prepared.files, &expected);
-    let main = assignment.tests.iter().find(|test| test.run.is_some() && test.call.is_none());
+    if expected.is_empty() && assignment.build.is_none() {
+        prepared.folder = layout::root_for_suites(assignment, &prepared.files, &prepared.folder);
+    }
+    let starts =
+        |test: &&Test| test.run.is_some() && test.call.is_none() && !test.action.uses_framework();
+    let main = assignment.tests.iter().find(starts);
     let script =
         main.and_then(|test| test.run.as_ref()?.script()).filter(|it| expected.contains(it));
     let others = expected.iter().filter(|name| Some(*name) != script.as_ref());

@@ -39,6 +39,7 @@ impl<'a> Keys<'a> {
         for test in &assignment.tests {
             common.add(serde_json::to_vec(&grader.chosen.get(&test.id)).unwrap_or_default());
         }
+        grader.suites.add_to(&mut common);
         // A player may import or read anything beside it.
         if assignment.tests.iter().any(|test| matches!(test.action, Action::Player { .. })) {
             let others: Vec<_> =

@@ -39,6 +39,8 @@ pub(super) struct Level {
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Condition {
     tests: Vec<String>,
+    /// How the ids of their cases start.
+    cases: Vec<String>,
     tags: Vec<String>,
     min_passed: Option<usize>,
     max_failed: Option<usize>,
@@ -103,7 +105,9 @@ impl Line {
 impl Condition {
     /// `at_best` takes every test that could not be graded as passed.
     fn holds(&self, results: &[TestResult], at_best: bool) -> bool {
-        let names = |test: &TestResult| self.tests.contains(&test.id);
+        let names = |test: &TestResult| {
+            self.tests.contains(&test.id) || self.cases.iter().any(|it| test.id.starts_with(it))
+        };
         let selects = |test: &&TestResult| {
             (self.tests.is_empty() && self.tags.is_empty())
                 || names(test)

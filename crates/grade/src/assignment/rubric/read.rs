@@ -11,11 +11,15 @@ use crate::assignment::{keys, quantity};
 struct Known<'a> {
     ids: BTreeSet<&'a str>,
     tags: BTreeSet<&'a str>,
+    /// The ids of the tests that give one result a case.
+    suites: BTreeSet<&'a str>,
 }
 
 pub(in crate::assignment) fn read(reader: &mut Reader, node: &Node, tests: &[Node]) -> Rubric {
     let all = |key| tests.iter().filter_map(move |test| test.get(key)).flat_map(Node::items);
+    let suites = tests.iter().filter(|test| test.get("suite").is_some());
     let known = Known {
+        suites: suites.filter_map(|test| test.get("id")?.text()).collect(),
         ids: all("id").filter_map(Node::text).collect(),
         tags: all("tags").filter_map(Node::text).collect(),
     };
@@ -90,8 +94,11 @@ fn condition(reader: &mut Reader, node: &Node, known: &Known) -> Condition {
         }
         reader.texts(node)
     };
+    let tests = among("tests", "test id", &known.ids);
+    let suites = tests.iter().filter(|id| known.suites.contains(id.as_str()));
     let mut condition = Condition {
-        tests: among("tests", "test id", &known.ids),
+        cases: suites.map(|id| format!("{id}/")).collect(),
+        tests,
         tags: among("tags", "tag", &known.tags),
         min_passed: fields.get("min_passed").and_then(|node| reader.count(node)),
         max_failed: fields.get("max_failed").and_then(|node| reader.count(node)),
