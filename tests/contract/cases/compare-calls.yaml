@@ -29,6 +29,10 @@ what-the-handout-leaves-open-is-not-asked:
           for word in words:
               if len(word) > len(best): best = word
           return best
+      def mode(items): return max(items, key=items.count)
+      def is_prime(n): return n > 1 and all(n % d for d in range(2, n))
+      def transpose(rows): return [list(column) for column in zip(*rows)]
+      def wins(a, b): return (a, b) in [("paper", "rock"), ("rock", "scissors")]
       def find(x, items): return items.index(x) if x in items else -1
       def with_tax(price): return round(price * 1.25, 2)
       def level(mark):
@@ -36,6 +40,10 @@ what-the-handout-leaves-open-is-not-asked:
           return "pass" if mark >= 60 else "fail"
   program: |
     def longest(words): return sorted(words, key=len)[-1]
+    def mode(items): return sorted(set(items), key=items.count)[-1]
+    def is_prime(n): return all(n % d for d in range(2, n))
+    def transpose(rows): return [[row[at] for row in rows] for at in range(len(rows[0]))]
+    def wins(a, b): return {"paper": "rock", "rock": "scissors"}[a] == b
     def find(x, items): return items.index(x)
     def with_tax(price): return int(price * 125 + 0.5) / 100
     def level(mark): return "pass" if mark >= 60 else "fail"
@@ -43,6 +51,10 @@ what-the-handout-leaves-open-is-not-asked:
     model: model
     tests:
       - {id: ties, compare: {calls: ["longest(['ox', 'zebra', 'cat'])"]}}
+      - {id: tied-counts, compare: {calls: ["mode([1, 2, 2, 3])", "mode([5, 4, 5])"]}}
+      - {id: one, compare: {calls: ["is_prime(2)", "is_prime(9)"]}}
+      - {id: no-rows, compare: {cases: 30, calls: ["transpose([[1, 2, 3], [4, 5, 6]])"]}}
+      - {id: other-words, compare: {calls: ["wins('rock', 'paper')", "wins('paper', 'rock')"]}}
       - {id: not-found, compare: {calls: ["find(2, [5, 2, 7])"]}}
       - {id: halves, compare: {calls: ["with_tax(10.0)", "with_tax(3.99)"]}}
       - {id: guards, compare: {calls: ["level(85)", "level(20)"]}}

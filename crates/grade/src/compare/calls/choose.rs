@@ -332,27 +332,30 @@ impl Search<'_> {
         trials: &mut Vec<Trial>,
     ) -> Result<(), Failure> {
         for hole in 0..form.holes.len() {
-            let backwards = |values: &[Value]| {
-                let mut values = values.to_vec();
-                values[hole] = fairness::reversed(&values[hole])?;
-                Some(values)
-            };
-            let shown = self.is_unmoved(form, examples, backwards)?;
-            if !shown.contains(&Some(true)) || shown.contains(&Some(false)) {
-                continue;
-            }
-            let (others, test) = (self.changed(form, trials, backwards)?, self.chooser.test);
-            let if_moved = |(other, trial): (Option<Case>, &Trial)| {
-                other.filter(|it| !it.gives_the_same_as(&trial.case, test))
-            };
-            let moved: Vec<_> = others.into_iter().zip(&*trials).map(if_moved).collect();
-            // A function that picks items out keeps their order, and that is no tie.
-            let follows = |(other, trial): (&Option<Case>, &Trial)| {
-                other.as_ref().is_none_or(|it| {
-                    it.value() == trial.case.value().as_ref().and_then(fairness::reversed)
-                })
-            };
-            if !moved.iter().zip(&*trials).all(follows) {
+            for reorder in fairness::REORDERINGS {
+                let reordered = |values: &[Value]| {
+                    let mut values = values.to_vec();
+                    values[hole] = reorder(&values[hole])?;
+                    Some(values)
+                };
+                let shown = self.is_unmoved(form, examples, reordered)?;
+                if !shown.contains(&Some(true)) || shown.contains(&Some(false)) {
+                    break;
+                }
+                let (others, test) = (self.changed(form, trials, reordered)?, self.chooser.test);
+                let if_moved = |(other, trial): (Option<Case>, &Trial)| {
+                    other.filter(|it| !it.gives_the_same_as(&trial.case, test))
+                };
+                let moved: Vec<_> = others.into_iter().zip(&*trials).map(if_moved).collect();
+                // A function that picks items out keeps their order, and that is no tie.
+                let follows = |(other, trial): (&Option<Case>, &Trial)| {
+                    other.as_ref().is_none_or(|it| {
+                        it.value() == trial.case.value().as_ref().and_then(fairness::reversed)
+                    })
+                };
+                if moved.iter().any(Option::is_some) && moved.iter().zip(&*trials).all(follows) {
+                    break;
+                }
                 let mut each = moved.iter();
                 trials.retain(|_| each.next().is_none_or(Option::is_none));
             }

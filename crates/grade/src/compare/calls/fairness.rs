@@ -128,6 +128,27 @@ pub(super) fn reversed(value: &Value) -> Option<Value> {
     (other != *value).then_some(other)
 }
 
+/// Ways to reorder an argument. Reversing alone misses a tie whose winner is both first and last.
+pub(super) const REORDERINGS: [fn(&Value) -> Option<Value>; 3] =
+    [reversed, sorted, |it| reversed(&sorted(it)?)];
+
+fn sorted(value: &Value) -> Option<Value> {
+    let mut value = value.clone();
+    match &mut value {
+        Value::List(items) | Value::Tuple(items) => {
+            items.sort_by_cached_key(|it| format!("{it:?}"))
+        }
+        Value::Text(text) => {
+            let gap = if text.contains(' ') { " " } else { "" };
+            let mut parts: Vec<_> = text.split(gap).collect();
+            parts.sort_unstable();
+            *text = parts.join(gap);
+        }
+        _ => return None,
+    }
+    Some(value)
+}
+
 /// The arguments with their first number a hair larger or smaller.
 pub(super) fn nudged(arguments: &[Value], factor: f64) -> Option<Vec<Value>> {
     fn nudge(value: &mut Value, factor: f64, floats_only: bool) -> bool {

@@ -46,11 +46,11 @@ impl Numbers {
         {
             let is_limit =
                 matches!(used, Use::Threshold | Use::Equals(_)) && (value > 2.0 || low < 1000.0);
-            // Never zero, nor a sign that no example shows.
+            // Never 0 or 1, nor a sign that no example shows.
             let is_near = |it: f64| match it > high {
                 true => high > 0.0 && it <= high * NEAR,
                 false => {
-                    (it >= 1.0 && (low < 1000.0 || it >= low / NEAR))
+                    (it >= 2.0 && (low < 1000.0 || it >= low / NEAR))
                         || (low < 0.0 && it >= low * NEAR)
                 }
             };

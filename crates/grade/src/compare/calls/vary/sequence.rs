@@ -52,7 +52,14 @@ impl Sequences {
             }
             _ => Shape::of(&items, inner),
         };
+        // A table with no rows has no width, which many a sound function asks for.
+        let needs_items = items.iter().all(|it| matches!(it, Value::List(_)));
         let (shortest, longest) = lengths(examples, context.is_inner);
+        let shortest = if needs_items && all.iter().all(|it| !it.is_empty()) {
+            shortest.max(1)
+        } else {
+            shortest
+        };
         let mut rules = candidates(examples[0], &items);
         rules.retain(|rule| all.iter().all(|items| rule.holds(items)));
         let is_sorted = rules.iter().any(|rule| matches!(rule, Rule::Never(_, None)));

@@ -42,8 +42,13 @@ impl Texts {
         let counts = || all.iter().map(|it| it.chars().count());
         let (shortest, longest) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
         let is_fixed = shortest == longest && (longest == 1 || count_distinct(&all) > 2);
-        let (mut choices, examples): (Vec<_>, Vec<_>) =
-            all.iter().cloned().partition(|it| !it.is_empty() && context.literals.is_choice(it));
+        let is_named = |text: &String| {
+            let is_in_model =
+                || context.literals.all.iter().any(|it| it.text.eq_ignore_ascii_case(text));
+            !text.is_empty()
+                && (context.literals.is_choice(text) || (text.len() > 1 && is_in_model()))
+        };
+        let (mut choices, examples): (Vec<_>, Vec<_>) = all.iter().cloned().partition(is_named);
         let known: Vec<&str> = choices.iter().map(String::as_str).collect();
         let others = context.literals.other_choices(&known);
         let cased: Vec<_> = others
