@@ -57,6 +57,9 @@ impl Needs {
             let languages = [called, is_played.then_some(Language::Python)];
             programs.extend(languages.into_iter().flatten().map(|it| it.interpreter().to_owned()));
         }
+        if let Some(checks) = assignment.checks() {
+            programs.extend(checks.programs.iter().cloned().chain(["python3".to_owned()]));
+        }
         let generates =
             |test: &Test| matches!(&test.action, Action::Compare(it) if it.generate.is_some());
         let has_python = |model: &PathBuf| {

@@ -49,7 +49,7 @@ pub(super) fn run(Args { dir, example, model, host_options }: Args) -> Result<Ou
     };
     print(&printable(&format!(
         "Wrote {}. Try it:\n\n    gradeline grade {} {target}\n",
-        dir.join(assignment::FILE_NAME).display(),
+        assignment::locate(&dir)?.display(),
         shell_word(&dir),
     )))?;
     Ok(Outcome::Passed)

@@ -47,6 +47,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
     let path = assignment::locate(&args.assignment)?;
+    if gradeline_grade::check50::is_config(&path) {
+        return Err(Failure::Input(
+            "`record` adds to an assignment.yaml, not to check50 checks".into(),
+        ));
+    }
     if args.example {
         return add_example(args, path);
     }

@@ -20,13 +20,16 @@ static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/grader");
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/submissions");
 
 pub(crate) const SUBMISSIONS: &str = "submissions";
+const CHECKS: &str = gradeline_grade::check50::FILE_NAMES[0];
 const MODEL: &str = "model";
 const SCHEMA_COMMENT: &str = "# yaml-language-server: $schema=";
 
 type File = (PathBuf, Cow<'static, [u8]>);
 
 pub(crate) fn example_names() -> Vec<&'static str> {
-    let is_example = |dir: &&Dir| dir.contains(dir.path().join(assignment::FILE_NAME));
+    let is_example = |dir: &&Dir| {
+        [assignment::FILE_NAME, CHECKS].iter().any(|it| dir.contains(dir.path().join(it)))
+    };
     EXAMPLES.dirs().filter(is_example).filter_map(|dir| dir.path().to_str()).collect()
 }
 
@@ -112,6 +115,9 @@ fn files_of(example: Option<&str>) -> Vec<File> {
 }
 
 fn add_schema(files: &mut Vec<File>) {
+    if files.iter().any(|(name, _)| name == CHECKS) {
+        return;
+    }
     for (_, bytes) in files.iter_mut().filter(|(name, _)| name == assignment::FILE_NAME) {
         let text = String::from_utf8_lossy(bytes);
         let rest: String =

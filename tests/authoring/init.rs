@@ -16,6 +16,9 @@ fn grades(option: &str) {
         scores.len() > 1 && scores.iter().any(|it| Some(*it) >= samples[0]["max_score"].as_f64()),
         "{option}"
     );
+    if desk.path("week 1/.cs50.yml").exists() {
+        return;
+    }
     assert!(
         desk.read("week 1/assignment.yaml")
             .starts_with("# yaml-language-server: $schema=assignment.schema.json\n")

@@ -75,6 +75,25 @@ fn suites_in_java() {
 }
 
 #[test]
+fn check50() {
+    check("check50");
+}
+
+#[test]
+fn check50_names_what_it_does_not_offer() {
+    let files = [(".cs50.yml", "check50: true"), ("__init__.py", "import check50.flask")];
+    let files = files.map(|(name, text)| (format!("checks/{name}"), text.to_owned())).into();
+    let output = grade(Case { files, ..Case::default() }.lay_out().path(), "checks ada");
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("they use check50.flask"));
+}
+
+#[test]
+fn notebooks() {
+    check("notebooks");
+}
+
+#[test]
 fn results() {
     check("results");
 }
@@ -100,7 +119,9 @@ fn out_holds_the_results_that_are_printed() {
 
 #[test]
 fn each_of_our_own_tests_has_one_of_the_four_tags() {
-    for folder in fs::read_dir("grader").unwrap().map(|entry| entry.unwrap().path()) {
+    let folders = fs::read_dir("grader").unwrap().map(|entry| entry.unwrap().path());
+    // check50's checks have no tags.
+    for folder in folders.filter(|it| !it.join(".cs50.yml").exists()) {
         let text = fs::read_to_string(folder.join("assignment.yaml")).unwrap();
         let assignment: Value = serde_saphyr::from_str(&text).unwrap();
         for test in assignment["tests"].as_array().unwrap() {

@@ -260,6 +260,11 @@ fn list_functions() {
 }
 
 #[test]
+fn garage() {
+    check("garage", Part::Others);
+}
+
+#[test]
 fn c_sum() {
     check("c-sum", Part::Others);
 }

@@ -47,6 +47,11 @@ pub struct Grader {
 impl Grader {
     pub fn new(assignment: Assignment, options: Options) -> Result<Self, Failure> {
         check_ids(&assignment, &options.only)?;
+        if options.run.is_some() && assignment.checks().is_some() {
+            return Err(Failure::Input(
+                "check50 checks have their own commands; leave out `--run`".into(),
+            ));
+        }
         let policy = policy(&assignment, &options);
         let host = match options.is_own_code {
             true => Host::for_own_code(&policy, options.host_options),
@@ -155,6 +160,8 @@ fn policy(assignment: &Assignment, options: &Options) -> Policy {
         None => own.chain(students).collect(),
     };
     let mut commands: Vec<_> = commands.into_iter().flat_map(Run::words).collect();
+    commands.extend(assignment.checks().iter().flat_map(|it| it.programs.iter().cloned()));
+    let imported = assignment.checks().map(|it| it.folders(&assignment.folder)).unwrap_or_default();
     commands.sort();
     commands.dedup();
     let private = options.private.iter().chain([&assignment.folder]).chain(&assignment.models);
@@ -167,7 +174,7 @@ fn policy(assignment: &Assignment, options: &Options) -> Policy {
         read: assignment.allow.read.clone(),
         write: assignment.allow.write.clone(),
         network: assignment.allow.network,
-        private: private.cloned().chain(compare::cache::folder()).collect(),
+        private: private.cloned().chain(compare::cache::folder()).chain(imported).collect(),
         commands,
         keep_user: false,
     }

@@ -7,6 +7,7 @@
 pub mod assignment;
 pub mod audit;
 pub mod authoring;
+pub mod check50;
 pub mod class;
 pub mod compare;
 pub mod dialogue;

@@ -67,8 +67,8 @@ impl Outcome {
         let mut result = self.into_whole_result(test);
         let most_bytes = match (&test.action, result.reason.as_ref().map(|reason| reason.kind)) {
             (_, Some(ReasonKind::OutputLimit | ReasonKind::TimeLimit)) => 16 << 10,
-            (Action::Player { .. }, None) => 8 << 10,
-            (Action::Player { .. }, _) => 32 << 10,
+            (Action::Player { .. } | Action::Check50(_), None) => 8 << 10,
+            (Action::Player { .. } | Action::Check50(_), _) => 32 << 10,
             _ => 256 << 10,
         };
         result.transcript = transcript::clip(result.transcript, most_bytes);

@@ -52,6 +52,11 @@ pub(crate) fn write(
     more: &[String],
     target: &Path,
 ) -> Result<Summary, Failure> {
+    if assignment.checks().is_some() {
+        let why = "checks are a program, so no part of them can be left out. To show students all \
+                   of them, hand out the folder: `gradeline check FOLDER` takes it";
+        return Err(refusal(assignment, why));
+    }
     if target.is_file() && !is_kit(target) {
         return Err(Failure::Input(format!(
             "{} is there already, and is no student kit; choose another --out",

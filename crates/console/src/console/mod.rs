@@ -126,6 +126,11 @@ impl Console {
         self.cleaned(raw)
     }
 
+    /// The bytes printed since the last call, if it was started with `is_verbatim`.
+    pub(crate) fn take_verbatim(&mut self) -> Vec<u8> {
+        self.streams[0].verbatim.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// Files of our own in the program's folders, each with the most bytes that it may hold.
     pub(crate) fn leave_out_of_disk_use(&mut self, files: [(PathBuf, u64); 2]) {
         self.meter.excuse(files);

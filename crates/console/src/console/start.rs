@@ -35,6 +35,8 @@ pub struct Start {
     pub calendar: Option<Duration>,
     /// What it prints may depend on `calendar`, which the user chose.
     pub is_date_chosen: bool,
+    /// Its terminal echoes nothing, and the bytes that it prints are kept as they are too.
+    pub is_verbatim: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +59,7 @@ impl Start {
             seed: None,
             calendar: None,
             is_date_chosen: false,
+            is_verbatim: false,
         }
     }
 }
@@ -91,7 +94,7 @@ impl Host {
             clock.date_files(files).map_err(LaunchError::during("make a clock"))?;
         }
         let Wiring { terminal, feed, streams, theirs } =
-            Wiring::new(&start.stdin).map_err(LaunchError::during("open a terminal"))?;
+            Wiring::new(start).map_err(LaunchError::during("open a terminal"))?;
         let meter = Meter::new(&run_dir, start.limits);
         let tree = self.launch(&run_dir, start, theirs.each_ref().map(AsFd::as_fd))?;
         let has_mattered = clock.is_none() && start.is_date_chosen;
@@ -196,13 +199,17 @@ impl Host {
 }
 
 impl Wiring {
-    fn new(input: &Stdin) -> io::Result<Self> {
-        let Stdin::Piped(content) = input else {
+    fn new(start: &Start) -> io::Result<Self> {
+        let Stdin::Piped(content) = &start.stdin else {
             let terminal = Terminal::open()?;
             let side = || terminal.program_side().try_clone_to_owned();
             let theirs = [side()?, side()?, side()?];
-            let (feed, stream) =
+            let (feed, mut stream) =
                 (Feed::keyboard(terminal.our_side()?), Stream::new(terminal.our_side()?)?);
+            if start.is_verbatim {
+                terminal.stop_echo()?;
+                stream.verbatim = Some(Vec::new());
+            }
             return Ok(Self { terminal: Some(terminal), feed, streams: vec![stream], theirs });
         };
         let pipe = || io::pipe().map(|(from, to)| (OwnedFd::from(from), OwnedFd::from(to)));

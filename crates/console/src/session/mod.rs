@@ -137,6 +137,11 @@ impl Session {
         self.console.screen()
     }
 
+    /// The bytes printed since the last call, if it was started with `is_verbatim`.
+    pub fn take_verbatim(&mut self) -> Vec<u8> {
+        self.console.take_verbatim()
+    }
+
     /// The time that has passed for the program.
     pub fn elapsed(&self) -> Duration {
         self.console.now()

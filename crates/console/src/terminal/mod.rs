@@ -41,6 +41,12 @@ impl Terminal {
         Ok(Self { master, slave, device })
     }
 
+    pub(crate) fn stop_echo(&self) -> io::Result<()> {
+        let mut modes = termios::tcgetattr(&self.slave)?;
+        modes.local_modes.remove(LocalModes::ECHO);
+        Ok(termios::tcsetattr(&self.slave, OptionalActions::Now, &modes)?)
+    }
+
     pub(crate) fn our_side(&self) -> io::Result<OwnedFd> {
         self.master.try_clone()
     }

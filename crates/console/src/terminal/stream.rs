@@ -17,6 +17,8 @@ pub struct Stream {
     /// `None` once the other side has closed.
     file: Option<OwnedFd>,
     pub screen: Screen,
+    /// The same bytes unread, where they are wanted.
+    pub(crate) verbatim: Option<Vec<u8>>,
 }
 
 /// What is typed or piped into a program.
@@ -30,7 +32,7 @@ pub struct Feed {
 impl Stream {
     pub fn new(file: OwnedFd) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&file, true)?;
-        Ok(Self { file: Some(file), screen: Screen::default() })
+        Ok(Self { file: Some(file), screen: Screen::default(), verbatim: None })
     }
 
     pub fn file(&self) -> Option<BorrowedFd<'_>> {
@@ -48,6 +50,7 @@ impl Stream {
                 Ok(0) | Err(_) => self.file = None,
                 Ok(count) => {
                     self.screen.write(&buffer[..count]);
+                    self.verbatim.iter_mut().for_each(|it| it.extend(&buffer[..count]));
                     // The terminal adds a carriage return to each line; the program printed none.
                     let added = buffer[..count].windows(2).filter(|it| it == b"\r\n").count();
                     total += (count - added) as u64;

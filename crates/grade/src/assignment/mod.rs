@@ -37,6 +37,8 @@ pub use rubric::Rubric;
 pub use suite::{StudentTests, Suite};
 pub use test::{Action, Exit, Test};
 
+use crate::check50::{self, Checks};
+
 /// The newest format that this release reads.
 const VERSION: usize = 1;
 
@@ -132,7 +134,11 @@ fn unzipped(zip: &Path) -> Result<PathBuf, Failure> {
 /// Reads `document` as if it stood at `path`.
 pub fn from_document(document: &Document, path: &Path) -> Result<Assignment, Failure> {
     let folder = folder_of(path)?;
-    read::assignment(document, folder.join(path.file_name().unwrap_or_default()), folder)
+    let path = folder.join(path.file_name().unwrap_or_default());
+    match check50::is_config(&path) {
+        true => check50::assignment(document, &path),
+        false => read::assignment(document, path, folder),
+    }
 }
 
 /// The YAML file that `path` means.
@@ -140,7 +146,8 @@ pub fn locate(path: &Path) -> Result<PathBuf, Failure> {
     if !path.is_dir() {
         return Ok(path.to_owned());
     }
-    let mut candidates = [FILE_NAME, "assignment.yml"].into_iter().map(|name| path.join(name));
+    let names = [FILE_NAME, "assignment.yml"].into_iter().chain(check50::FILE_NAMES);
+    let mut candidates = names.map(|name| path.join(name));
     candidates.find(|candidate| candidate.exists()).ok_or_else(|| {
         Failure::Input(format!(
             "{} holds no {FILE_NAME}; `gradeline init` starts one",
@@ -157,6 +164,15 @@ fn folder_of(file: &Path) -> Result<PathBuf, Failure> {
 }
 
 impl Assignment {
+    /// Its check50 checks, if it is a folder of those.
+    pub fn checks(&self) -> Option<&Checks> {
+        if let Action::Check50(check) = &self.tests.first()?.action {
+            Some(&check.all)
+        } else {
+            None
+        }
+    }
+
     /// The test that gave the result with this id, which is `TEST_ID` or `TEST_ID/CASE`.
     pub fn test_of(&self, result_id: &str) -> Option<&Test> {
         let gave = |test: &&Test| {

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use gradeline_console::language::Language;
 use gradeline_text::yaml::{Fields, Node, Reader, Value};
 
 use super::date::StartDate;
 use super::quantity::{self, GivenLimits};
 use super::{Exit, LaidFile, Run, files, keys};
 use crate::dialogue::{MatchMode, Order, Reply, Template};
+use crate::prepare::{script_of, with_script};
 
 #[derive(Debug, Clone)]
 pub(super) struct Settings {
@@ -57,11 +59,11 @@ impl Settings {
         let mut new = self.clone();
         new.is_in_doubt |= fields.has_unknown_key;
         if let Some(node) = fields.get("run") {
-            new.run = command(reader, node);
+            new.run = command(reader, node).map(without_notebook);
             new.is_in_doubt |= new.run.is_none();
         }
         if let Some(node) = fields.get("entry") {
-            new.entry = files::inner_name(reader, node);
+            new.entry = files::inner_name(reader, node).map(|it| script_of(&it).unwrap_or(it));
             new.is_in_doubt |= new.entry.is_none();
         }
         if let Some(node) = fields.get("limits") {
@@ -109,6 +111,18 @@ impl Settings {
 
     pub(super) fn entry(&self) -> Option<String> {
         self.entry.clone().or_else(|| self.run.as_ref()?.script())
+    }
+}
+
+/// `python3 lab.ipynb` runs the script that is made of that notebook.
+fn without_notebook(run: Run) -> Run {
+    let words = run.words();
+    let is_python =
+        words.first().is_some_and(|it| Language::of_interpreter(it) == Some(Language::Python));
+    let program = words.iter().skip(1).find(|word| !word.starts_with('-')).filter(|_| is_python);
+    match program.and_then(|name| Some((name, script_of(name)?))) {
+        Some((notebook, script)) => with_script(&run, notebook, &script),
+        None => run,
     }
 }
 

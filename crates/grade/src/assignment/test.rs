@@ -34,7 +34,7 @@ pub struct Test {
     pub visibility: Visibility,
     pub hint: Option<String>,
 
-    /// `None` only on a test that does not start the program.
+    /// `None` only on a test that does not start the program by one command.
     pub run: Option<Run>,
     pub args: Vec<String>,
     /// Relative to the submission. See also [`Self::source_file`].
@@ -103,6 +103,8 @@ pub enum Action {
     Compare(super::Compare),
     Suite(super::Suite),
     StudentTests(super::StudentTests),
+    /// One of a folder of check50 checks.
+    Check50(crate::check50::Check),
     /// A `manual` test that runs nothing.
     Nothing,
 }

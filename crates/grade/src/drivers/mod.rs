@@ -58,6 +58,7 @@ impl TestRun<'_> {
             Action::Piped { stdin, stdout } => vec![piped::run(self, stdin, stdout.as_ref())],
             Action::Player { file, function } => Vec::from_iter(player::run(self, file, function)),
             Action::Compare(compare) => vec![crate::compare::run(self, compare)],
+            Action::Check50(check) => vec![crate::check50::run(self, check)],
             Action::Nothing => vec![Outcome::failed(crate::score::awaits_points())],
             Action::Suite(suite) => crate::suite::run(self, suite),
             Action::StudentTests(wanted) => vec![crate::suite::run_student_tests(self, wanted)],
@@ -89,6 +90,7 @@ fn worst_round(prepared: &PreparedSubmission, test: &Test) -> Vec<Outcome> {
         let mut outcomes = TestRun { prepared, test, round }.drive_at_best_pace();
         for reason in outcomes.iter_mut().filter_map(|it| it.reason.as_mut()) {
             prepared.name_own_line(test, reason);
+            prepared.name_cell(reason);
         }
         for failed in outcomes.iter_mut().filter(|it| round > 0 && it.reason.is_some()) {
             let note =

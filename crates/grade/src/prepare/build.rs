@@ -77,6 +77,13 @@ fn outdate_products(test_dir: &TestDir, handed_in: &[String]) -> io::Result<()> 
     Ok(())
 }
 
+impl PreparedSubmission<'_> {
+    /// What this machine lacks, by the words of a compiler that a test ran.
+    pub(crate) fn lack_in(&self, said: &str) -> Option<Box<Reason>> {
+        lack(said, &self.files)
+    }
+}
+
 /// What this machine lacks, where the student's may have it.
 fn lack(said: &str, handed_in: &[String]) -> Option<Box<Reason>> {
     if let Some(found) = NEWER_JAVA.captures(said) {

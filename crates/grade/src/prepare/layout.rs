@@ -26,6 +26,9 @@ const BUILD_FILES: [&str; 6] =
 
 /// The files of the student's that the assignment's commands and entries name.
 pub fn expected_names(assignment: &Assignment) -> Vec<String> {
+    if let Some(checks) = assignment.checks() {
+        return checks.expected.clone();
+    }
     let tests = &assignment.tests;
     let runs = assignment.run.iter().chain(tests.iter().filter_map(|test| test.run.as_ref()));
     let words = runs.chain(assignment.build.as_ref().map(|build| &build.run)).flat_map(Run::words);

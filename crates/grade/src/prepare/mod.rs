@@ -8,6 +8,7 @@ mod compiled;
 mod harness;
 pub(crate) mod layout;
 mod log;
+mod notebook;
 mod own_line;
 mod steps;
 
@@ -30,9 +31,11 @@ use gradeline_results::{Reason, ReasonKind};
 pub use layout::expected_names;
 pub(crate) use log::LoggedRun;
 use log::RunLog;
+pub(crate) use notebook::script_of;
 
 use crate::Grader;
 use crate::assignment::{Content, LaidFile, Run, Test};
+use crate::check50::{self, CheckState};
 use crate::dialogue::Reply;
 use crate::drivers::SharedGames;
 use crate::reason::{Verdict, because, file_missing, our_fault, program_missing};
@@ -41,7 +44,7 @@ use crate::submission::Submission;
 pub struct PreparedSubmission<'a> {
     pub(crate) grader: &'a Grader,
     pub(crate) submission: &'a Submission,
-    /// The student's files, as handed in.
+    /// The student's files, as handed in, and the scripts made of their notebooks.
     pub(crate) files: Vec<String>,
     /// The working folder within the submission. It ends in `/` or is empty.
     folder: String,
@@ -51,6 +54,7 @@ pub struct PreparedSubmission<'a> {
     renamed: Vec<(String, String)>,
     /// Files that then get another text, or with `None` are removed.
     rewritten: BTreeMap<String, Option<String>>,
+    converted: Option<notebook::Converted>,
     built: Option<TestDir>,
     /// Why no program can be started.
     obstacle: Option<Box<Reason>>,
@@ -59,6 +63,7 @@ pub struct PreparedSubmission<'a> {
     starts: AtomicU32,
     log: Option<RunLog>,
     pub(crate) shared: SharedGames,
+    pub(crate) checks: CheckState,
 }
 
 impl<'a> PreparedSubmission<'a> {
@@ -71,12 +76,14 @@ impl<'a> PreparedSubmission<'a> {
             found: None,
             renamed: Vec::new(),
             rewritten: BTreeMap::new(),
+            converted: None,
             built: None,
             obstacle: None,
             deviations: Vec::new(),
             starts: AtomicU32::new(0),
             log: None,
             shared: SharedGames::default(),
+            checks: CheckState::default(),
         };
         prepared.obstacle = steps::get_ready(&mut prepared).err();
         prepared
@@ -96,6 +103,10 @@ impl<'a> PreparedSubmission<'a> {
     /// A fresh copy of the submission, with the test's files laid over it.
     pub fn test_dir(&self, test: &Test) -> Verdict<TestDir> {
         self.obstacle.clone().map_or(Ok(()), Err)?;
+        if self.grader.assignment.checks().is_some() {
+            let test_dir = self.grader.host.test_dir().map_err(our_fault)?;
+            return check50::fill(self, test, &test_dir).map(|()| test_dir);
+        }
         let test_dir = self.test_dir_in(self.working_folder(), &test.files)?;
         for created in &test.creates {
             files::remove(test_dir.folder(), &self.place(&created.name)).map_err(our_fault)?;
@@ -103,9 +114,9 @@ impl<'a> PreparedSubmission<'a> {
         Ok(test_dir)
     }
 
-    fn test_dir_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<TestDir> {
-        let (test_dir, source) = (self.grader.host.test_dir().map_err(our_fault)?, self.source()?);
-        test_dir.fill(source).map_err(|error| match error.kind() {
+    /// Copies the submission, as handed in or built, into an empty folder.
+    pub(crate) fn fill(&self, test_dir: &TestDir) -> Verdict {
+        test_dir.fill(self.source()?).map_err(|error| match error.kind() {
             io::ErrorKind::PermissionDenied
             | io::ErrorKind::Other
             | io::ErrorKind::InvalidFilename => because(
@@ -113,7 +124,12 @@ impl<'a> PreparedSubmission<'a> {
                 format!("The submission can't be copied: {error}"),
             ),
             _ => our_fault(error),
-        })?;
+        })
+    }
+
+    fn test_dir_in(&self, folder: &str, laid: &[LaidFile]) -> Verdict<TestDir> {
+        let (test_dir, source) = (self.grader.host.test_dir().map_err(our_fault)?, self.source()?);
+        self.fill(&test_dir)?;
         for (from, to) in self.renamed.iter().filter(|_| self.built.is_none()) {
             let bytes =
                 files::read(source, Path::new(from), u64::from(u32::MAX)).map_err(our_fault)?;
@@ -209,7 +225,12 @@ impl<'a> PreparedSubmission<'a> {
         all.filter(|_| test.call.is_none()).cloned().collect()
     }
 
-    fn launch(&self, test_dir: &TestDir, folder: &str, start: Start) -> Verdict<Session> {
+    pub(crate) fn launch(
+        &self,
+        test_dir: &TestDir,
+        folder: &str,
+        start: Start,
+    ) -> Verdict<Session> {
         self.starts.fetch_add(1, Ordering::Relaxed);
         let observer = self.log.as_ref().map(|log| log.add(start.clone()));
         let mut session = self.start_uncounted(test_dir, folder, start)?;
@@ -217,7 +238,7 @@ impl<'a> PreparedSubmission<'a> {
         Ok(session)
     }
 
-    fn start_uncounted(
+    pub(crate) fn start_uncounted(
         &self,
         test_dir: &TestDir,
         folder: &str,
@@ -249,7 +270,7 @@ impl<'a> PreparedSubmission<'a> {
         }
     }
 
-    fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
+    pub(crate) fn settings(&self, test: &Test, words: Vec<String>, seed: Seed) -> Start {
         Start {
             limits: test.limits,
             settle: test.settle,
@@ -287,6 +308,7 @@ impl<'a> PreparedSubmission<'a> {
     fn source(&self) -> Verdict<&Path> {
         let damaged = |why: &String| because(ReasonKind::DamagedSubmission, why);
         let handed_in = self.submission.folder.as_deref().map_err(damaged)?;
+        let handed_in = self.converted.as_ref().map_or(handed_in, |it| it.folder.path());
         Ok(self.built.as_ref().map_or(handed_in, TestDir::folder))
     }
 

@@ -4,7 +4,9 @@ use gradeline_console::language::Language;
 use gradeline_console::session::Input;
 
 use super::candidates::{EntryPoint, Search};
-use super::{PreparedSubmission, build, command, compiled, layout, run_by, runs_a_module};
+use super::{
+    PreparedSubmission, build, command, compiled, layout, notebook, run_by, runs_a_module,
+};
 use crate::assignment::Test;
 use crate::reason::{Verdict, our_fault};
 
@@ -15,6 +17,12 @@ pub(super) fn get_ready(prepared: &mut PreparedSubmission) -> Verdict {
     }
     let assignment = &prepared.grader.assignment;
     let expected = layout::expected_names(assignment);
+    // Checks ask for their files by name, and fail where one is misnamed.
+    if assignment.checks().is_some() {
+        prepared.folder = layout::root(&prepared.files, &expected);
+        return Ok(());
+    }
+    notebook::convert(prepared, &expected)?;
     prepared.folder = layout::root(&prepared.files, &expected);
     if expected.is_empty() && assignment.build.is_none() {
         prepared.folder = layout::root_for_suites(assignment, &prepared.files, &prepared.folder);

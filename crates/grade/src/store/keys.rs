@@ -40,11 +40,15 @@ impl<'a> Keys<'a> {
             common.add(serde_json::to_vec(&grader.chosen.get(&test.id)).unwrap_or_default());
         }
         grader.suites.add_to(&mut common);
-        // A player may import or read anything beside it.
-        if assignment.tests.iter().any(|test| matches!(test.action, Action::Player { .. })) {
+        // A player or a check may import or read anything beside it.
+        let is_played =
+            assignment.tests.iter().any(|it| matches!(it.action, Action::Player { .. }));
+        let checks =
+            assignment.checks().map(|it| it.folders(&assignment.folder)).unwrap_or_default();
+        for folder in checks.iter().chain(is_played.then_some(&assignment.folder)) {
             let others: Vec<_> =
                 options.private.iter().filter_map(|path| path.canonicalize().ok()).collect();
-            common.add_content(&assignment.folder, &|path| {
+            common.add_content(folder, &|path| {
                 is_litter(path)
                     || *path == assignment.path
                     || others.iter().any(|it| it == path)

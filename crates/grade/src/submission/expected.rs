@@ -8,8 +8,9 @@ use super::tree::{self, Files};
 use crate::assignment::{Assignment, Content};
 
 const PROGRAM_EXTENSIONS: &[&str] = &[
-    "c", "cc", "cpp", "cs", "cxx", "go", "h", "hpp", "hs", "java", "jl", "js", "kt", "lua", "mjs",
-    "ml", "php", "pl", "py", "r", "rb", "rkt", "rs", "scala", "scm", "sh", "swift", "ts",
+    "c", "cc", "cpp", "cs", "cxx", "go", "h", "hpp", "hs", "ipynb", "java", "jl", "js", "kt",
+    "lua", "mjs", "ml", "php", "pl", "py", "r", "rb", "rkt", "rs", "scala", "scm", "sh", "swift",
+    "ts",
 ];
 
 pub(super) struct Expected {

@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Grades classes on folders of check50 checks, with gradeline and with check50 itself.
+
+It prints each verdict that differs, and the time that each took with as many jobs. check50 runs
+the programs with no sandbox, so give it only programs that you trust. With no folders, it takes
+the example in grader/garage.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Dict, List, Optional, Tuple
+
+from peers import GRADELINE, JOBS, PEERS, ROOT, VENV, install_peers
+
+# By student and check: passed, failed, or neither.
+Verdicts = Dict[Tuple[str, str], Optional[bool]]
+
+TARGET = 10
+
+
+def with_gradeline(checks: Path, students: Path) -> Verdicts:
+    command = [GRADELINE, "grade", str(checks), "--class", str(students), "--format", "json"]
+    results = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return {
+        (student["id"], test["id"]): {"passed": True, "failed": False}.get(test["status"])
+        for student in results["submissions"]
+        for test in student["tests"]
+    }
+
+
+def with_check50(checks: Path, students: Path) -> Verdicts:
+    start = [str(VENV / "bin" / "python"), str(PEERS / "check50_offline.py")]
+
+    def grade(student: Path) -> Verdicts:
+        command = [*start, "--dev", str(checks), "--output", "json"]
+        said = subprocess.run(command, cwd=student, stdout=subprocess.PIPE, check=False).stdout
+        return {(student.name, it["name"]): it["passed"] for it in json.loads(said)["results"]}
+
+    with ThreadPoolExecutor(JOBS) as pool:
+        found = pool.map(grade, sorted(students.iterdir()))
+        return {key: verdict for verdicts in found for key, verdict in verdicts.items()}
+
+
+def example(folder: Path, size: int) -> List[Path]:
+    samples = sorted((ROOT / "fixtures/submissions/garage").iterdir())
+    for number in range(size):
+        shutil.copytree(samples[number % len(samples)], folder / f"student-{number:03}")
+    return [ROOT / "grader/garage", folder]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, metavar="CHECKS CLASS")
+    parser.add_argument("--quick", action="store_true", help="a class of 10, not of 60")
+    arguments = parser.parse_args()
+    if len(arguments.folders) % 2:
+        parser.error("give a class after each folder of checks")
+    install_peers()
+    os.environ["PATH"] = f"{VENV / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    seconds, count, differing = [0.0, 0.0], 0, 0
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [it.resolve() for it in arguments.folders]
+        folders = folders or example(Path(scratch), 10 if arguments.quick else 60)
+        for checks, students in zip(folders[::2], folders[1::2]):
+            found = []
+            for index, grade in enumerate([with_gradeline, with_check50]):
+                began = time.perf_counter()
+                found.append(grade(checks, students))
+                seconds[index] += time.perf_counter() - began
+            ours, theirs = found
+            count += len(theirs)
+            for key in sorted(ours.keys() | theirs.keys()):
+                if ours.get(key, "absent") != theirs.get(key, "absent"):
+                    differing += 1
+                    print(checks.name, *key, f"{ours.get(key)} here, {theirs.get(key)} in check50")
+    ratio = seconds[1] / seconds[0]
+    print(f"{count} verdicts, of which {differing} differ")
+    print(f"gradeline {seconds[0]:.2f} s, check50 {seconds[1]:.2f} s: {ratio:.1f} times as fast")
+    return int(differing > 0 or ratio < TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

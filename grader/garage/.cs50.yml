@@ -1,0 +1,5 @@
+check50:
+  files:
+    - !exclude "*"
+    - !include "*.py"
+    - !require garage.py
