@@ -6,6 +6,7 @@
 pub(crate) mod cache;
 pub mod calls;
 pub mod console;
+mod game;
 mod generate;
 pub mod model;
 mod recorded;
@@ -30,6 +31,7 @@ use crate::reason::because;
 pub enum Cases {
     Console(console::Cases),
     Calls(calls::Cases),
+    Game(game::Game),
 }
 
 /// By test id, one for each of the assignment's models.
@@ -85,6 +87,9 @@ pub struct Chooser<'a> {
 
 impl Chooser<'_> {
     fn choose(self) -> Result<Cases, Failure> {
+        if game::is_game(self) {
+            return game::choose(self);
+        }
         let grader = self.model.grader;
         let generate = |(file, function): &(std::path::PathBuf, String)| {
             // Some will be repeats, and the model may crash on others.
@@ -129,6 +134,7 @@ pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
         let outcome = match cases {
             Cases::Console(cases) => console::judge(run, compare, cases),
             Cases::Calls(cases) => calls::judge(run, compare, cases),
+            Cases::Game(game) => game.judge(run, compare),
         };
         if outcome.reason.as_ref().is_none_or(|it| it.kind.is_error()) {
             return outcome;

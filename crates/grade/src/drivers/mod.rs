@@ -6,7 +6,7 @@ pub(crate) mod dialogue;
 pub(crate) mod files;
 pub(crate) mod pictures;
 pub(crate) mod piped;
-mod player;
+pub(crate) mod player;
 mod source;
 mod start;
 

@@ -21,6 +21,8 @@ pub struct Task<'a> {
     pub think: f64,
     /// False under `--run`.
     pub can_call: bool,
+    /// In place of `file` and `function`: a game to hold against the model solution.
+    pub model_game: Option<&'a serde_json::Value>,
 }
 
 #[derive(Debug, Deserialize)]

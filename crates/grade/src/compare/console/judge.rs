@@ -5,7 +5,7 @@ use gradeline_results::{ComparedCases, Reason, ReasonKind};
 use super::Cases;
 use super::answers::{self, Comparison};
 use super::literals::Literals;
-use super::play::{self, END_OF_INPUT, Recording};
+use super::play::{self, AddedPrompts, END_OF_INPUT, Recording};
 use crate::assignment::{Compare, Created, Exit, RunInput, Test};
 use crate::compare::model;
 use crate::dialogue::{Dialogue, Names, Order, Pattern, write};
@@ -19,6 +19,17 @@ const MAX_RUNAWAYS: usize = 3;
 const MAX_LISTED: usize = 20;
 
 pub(in crate::compare) fn judge(run: TestRun, compare: &Compare, cases: &Cases) -> Outcome {
+    let added = AddedPrompts::default();
+    let first = attempt(run, compare, cases, &added);
+    if first.reason.is_none() || !added.were_seen.get() {
+        return first;
+    }
+    let second = attempt(run, compare, cases, &AddedPrompts { are_answered: true, ..added });
+    let failed = |it: &Outcome| it.cases.as_ref().map_or(u32::MAX, |cases| cases.failed);
+    if failed(&second) < failed(&first) { second } else { first }
+}
+
+fn attempt(run: TestRun, compare: &Compare, cases: &Cases, added: &AddedPrompts) -> Outcome {
     let runs = &cases.runs;
     let must_stop = ends_with_a_signal_to_stop(runs);
     let (mut outcomes, mut played, mut runaways) = (Vec::new(), vec![None; runs.len()], 0);
@@ -27,7 +38,8 @@ pub(in crate::compare) fn judge(run: TestRun, compare: &Compare, cases: &Cases) 
             _ if outcomes.len() % compare.step != 0 => Outcome::default(),
             Some(_) => word_for_word(run, case),
             None => Outcome::of(|outcome| {
-                let theirs = play::student(run.prepared, run.test, case, must_stop, outcome)?;
+                let theirs =
+                    play::student(run.prepared, run.test, case, (must_stop, added), outcome)?;
                 played[outcomes.len()] = Some(theirs);
                 Ok(())
             }),

@@ -1,5 +1,6 @@
 //! Plays one case on the model or on a student's program, and keeps what it printed and wrote.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use crate::dialogue::Reply;
 use crate::mutants::{Marks, read_marks};
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
+use crate::prompts::{Prompt, PromptKind};
 use crate::reason::{Verdict, because, failure, our_fault};
 
 pub const END_OF_INPUT: &str = "^D";
@@ -52,6 +54,30 @@ pub(crate) fn keys_for(line: &str) -> Keys {
         END_OF_INPUT => Keys::EndOfInput,
         "^C" => Keys::Interrupt,
         _ => Keys::Line(line.to_owned()),
+    }
+}
+
+/// Prompts that look like the student's own, such as for a name or a pause. They may as well be the
+/// model's in other words, so they are answered only in a second attempt.
+#[derive(Default)]
+pub(super) struct AddedPrompts {
+    pub are_answered: bool,
+    pub were_seen: Cell<bool>,
+}
+
+impl AddedPrompts {
+    fn answer(&self, text: &str, models: &str) -> Option<String> {
+        if prompt_of(text) == prompt_of(models) || (self.were_seen.get() && !self.are_answered) {
+            return None;
+        }
+        let prompt = Prompt::read(text);
+        let is_plain =
+            matches!(prompt.kind, PromptKind::Pause | PromptKind::Name | PromptKind::YesOrNo);
+        if !is_plain || prompt.kind == Prompt::read(models).kind {
+            return None;
+        }
+        self.were_seen.set(true);
+        prompt.likely.into_iter().next().filter(|_| self.are_answered)
     }
 }
 
@@ -103,14 +129,24 @@ impl<'a> Player<'a> {
 
     /// Answers the prompts that a student added, and takes them out of the turn. `models` is what
     /// the model shows at this point, whose own prompt is never taken for an added one.
-    pub fn answer_added_prompts(&mut self, models: &str) -> Verdict {
+    fn answer_added_prompts(&mut self, models: &str, added: &AddedPrompts) -> Verdict {
         let (own, all) = (self.prepared.own_replies(), self.prepared.replies(self.test));
         let rules = if Reply::answer(&all, models).is_some() { own } else { &all };
+        let mut answered = Vec::new();
         for _ in 0..MAX_REPLIES {
-            let answer = Reply::answer(rules, &self.turn.text).filter(|_| self.turn.is_waiting());
-            let Some(answer) = answer else { break };
-            let next = self.session.step(Input::line_at_once(answer.line)).map_err(our_fault)?;
-            self.turn = Turn { text: answer.before.to_owned() + &next.text, ..next };
+            let text = &self.turn.text;
+            let (before, line) = match Reply::answer(rules, text) {
+                _ if !self.turn.is_waiting() => break,
+                Some(answer) => (answer.before.to_owned(), answer.line.to_owned()),
+                None if answered.contains(&prompt_of(text)) => break,
+                None => {
+                    let Some(line) = added.answer(text, models) else { break };
+                    answered.push(prompt_of(text));
+                    (text[..text.trim_end().rfind('\n').map_or(0, |it| it + 1)].to_owned(), line)
+                }
+            };
+            let next = self.session.step(Input::line_at_once(line)).map_err(our_fault)?;
+            self.turn = Turn { text: before + &next.text, ..next };
         }
         Ok(())
     }
@@ -187,12 +223,12 @@ pub(super) fn student(
     prepared: &PreparedSubmission,
     test: &Test,
     case: &Recording,
-    must_stop: bool,
+    (must_stop, added): (bool, &AddedPrompts),
     outcome: &mut Outcome,
 ) -> Verdict<Recording> {
     let (seed, has_files) = (prepared.grader.seed(test, 0), !case.files.is_empty());
     let mut player = Player::start(prepared, test, &case.input.args, (seed, seed), has_files)?;
-    let played = follow(&mut player, case, must_stop);
+    let played = follow(&mut player, case, must_stop, added);
     if played.is_err() {
         player.session.confirm_waiting().map_err(our_fault)?;
     }
@@ -200,12 +236,12 @@ pub(super) fn student(
     played.and_then(|()| player.finish(has_files))
 }
 
-fn follow(player: &mut Player, case: &Recording, must_stop: bool) -> Verdict {
+fn follow(player: &mut Player, case: &Recording, must_stop: bool, added: &AddedPrompts) -> Verdict {
     let differs = |message: &str| Err(because(ReasonKind::DiffersFromModel, message));
     for (at, models) in case.turns.iter().enumerate() {
         let line = case.input.lines.get(at);
         let is_asking = line.is_some() || case.exit_code.is_none();
-        player.answer_added_prompts(if is_asking { models } else { "" })?;
+        player.answer_added_prompts(if is_asking { models } else { "" }, added)?;
         if !player.turn.is_waiting() {
             // With no prompts left to see, a program may stop reading once it knows the answer.
             let asked = &case.turns[at..case.input.lines.len()];

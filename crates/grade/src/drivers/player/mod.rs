@@ -7,7 +7,7 @@ mod shared;
 use std::path::Path;
 
 use gradeline_results::{Reason, ReasonKind};
-use serde_json::json;
+use serde_json::{Value, json};
 use service::Service;
 pub(crate) use shared::SharedGames;
 
@@ -20,10 +20,21 @@ use crate::reason::{Verdict, because, our_fault};
 
 /// `None` when the player needs the source of a program that was given with `--run`.
 pub(super) fn run(run: TestRun, file: &Path, function: &str) -> Option<Outcome> {
-    play(run, file, function).unwrap_or_else(|reason| Some(Outcome::failed(reason)))
+    play(run, file, function, None).unwrap_or_else(|reason| Some(Outcome::failed(reason)))
 }
 
-fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
+/// Runs our own player of random games, which `task` gives the model.
+pub(crate) fn follow_model(run: TestRun, task: &Value) -> Option<Outcome> {
+    play(run, Path::new(""), "of random games", Some(task))
+        .unwrap_or_else(|reason| Some(Outcome::failed(reason)))
+}
+
+fn play(
+    run: TestRun,
+    file: &Path,
+    function: &str,
+    model_game: Option<&Value>,
+) -> Verdict<Option<Outcome>> {
     let (grader, test_dir) = (run.prepared.grader, run.prepared.test_dir(run.test)?);
     let pictures = Pictures::watch(run.test, &test_dir);
     let mut service = Service::new(run, test_dir.clone());
@@ -32,7 +43,7 @@ fn play(run: TestRun, file: &Path, function: &str) -> Verdict<Option<Outcome>> {
     };
     let mut helper = grader.players.take().map_err(our_fault)?;
     let (think, can_call) = (run.test.think.as_secs_f64(), grader.options.run.is_none());
-    let task = Task { file, function, seed: run.seed().value(), think, can_call };
+    let task = Task { file, function, seed: run.seed().value(), think, can_call, model_game };
     helper.send(&task).map_err(broken)?;
     loop {
         match helper.receive().map_err(broken)? {

@@ -58,7 +58,13 @@ def run(channel: Channel, task: dict[str, Any]) -> dict[str, Any]:
     sys.stdout = sys.stderr = printed = io.StringIO()
     reason, credit, screen, is_left_out = None, 0.0, None, False
     try:
-        returned = load(task["file"], task["function"])(game)
+        if task["model_game"]:
+            from model_game.play import run_task
+
+            run_task(game, task["model_game"])
+            returned = None
+        else:
+            returned = load(task["file"], task["function"])(game)
         if returned is not None and returned is not True:
             raise TypeError(f"it returned {returned!r}; use game.fail or game.credit instead")
         if game._shortfall:

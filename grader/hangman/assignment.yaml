@@ -1,0 +1,10 @@
+version: 1
+name: Hangman
+run: python3 hangman.py
+model: model
+tests:
+  - id: game
+    points: 10
+    compare:
+      inputs:
+        - ["e", "a", "a", "42", "xy", "t"]

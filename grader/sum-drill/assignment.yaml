@@ -1,0 +1,10 @@
+version: 1
+name: Sum drill
+run: python3 drill.py
+model: model
+tests:
+  - id: drill
+    points: 10
+    compare:
+      inputs:
+        - ["7", "12", "ten", "3"]
