@@ -25,6 +25,16 @@ fn tolerance_and_order() {
 }
 
 #[test]
+fn compare_programs() {
+    check("compare-programs");
+}
+
+#[test]
+fn compare_games() {
+    check("compare-games");
+}
+
+#[test]
 fn keys() {
     check("keys");
 }

@@ -257,6 +257,28 @@ fn file_report() {
 #[test]
 fn list_functions() {
     check("list-functions", Part::Others);
+fn parking() {
+    check("parking", Part::Others);
+}
+
+#[test]
+fn higher_or_lower() {
+    check("higher-or-lower", Part::Others);
+}
+
+#[test]
+fn sum_drill() {
+    check("sum-drill", Part::Others);
+}
+
+#[test]
+fn hangman() {
+    check("hangman", Part::Others);
+}
+
+#[test]
+fn timed_sums() {
+    check("timed-sums", Part::Others);
 }
 
 #[test]

@@ -95,7 +95,9 @@ class Moves:
             # The line that gets furthest through the model's checks.
             depth = {it: len(self.after(guide, it).compared) for it in known[:12]}
             self.probes[prompt] = max(depth, key=lambda it: depth[it], default="1")
-        probe, right, fixed = self.probes[prompt], [], []
+        probe = self.probes[prompt]
+        right: list[str] = []
+        fixed: list[str] = []
         same = (probe, probe.strip().lower(), probe.upper(), as_number(probe) or probe)
         for sides in self.after(guide, probe).compared:
             has_probe = any(

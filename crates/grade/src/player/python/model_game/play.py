@@ -69,7 +69,7 @@ class Series:
             model, self.survey, Matcher(self.survey, task["match"], task["tolerance"])
         )
         self.ends = Ends(self.survey["sites"])
-        self.wordings = (Wording({}, {}),)
+        self.wordings: tuple[Wording, ...] = (Wording({}, {}),)
         self.turns = 0
         # A question before the game that is not like the model's, or a setting that we chose.
         self.own_question = self.setting = ""
@@ -89,8 +89,9 @@ class Series:
             swaps = [it.swap() for it in self.wordings]
             if all(swaps):
                 phrase, is_sure = min((it for it in swaps if it), key=lambda it: it[1])
+                said = phrase.splitlines()[0]
                 self.check(
-                    f'The program says "{phrase.splitlines()[0]}" where it should say the opposite.',
+                    f'The program says "{said}" where it should say the opposite.',
                     is_sure,
                 )
         except Failure as failure:

@@ -147,7 +147,7 @@ def news(lines: tuple[Line, ...]) -> list[Line]:
 
 @lru_cache(maxsize=4096)
 def outcome_of(lines: tuple[Line, ...]) -> str:
-    """What a turn says, apart from its values. A handout seldom tells one complaint from another."""
+    """What a turn says, apart from its values. All complaints count as one."""
     said = [it for it in news(lines) if it.words] or [it for it in lines if it.is_prompt]
     if any(map(is_complaint, said)):
         return "invalid"

@@ -108,7 +108,7 @@ def only_varies_a_message(model: Model, games: list[Run], site: str) -> bool:
         ):
             return False
         other, expected = (draw.pick + 1) % len(draw.domain), list(game.turns)
-        expected[draw.turn] = expected[draw.turn].replace(draw.value, draw.domain[other], 1)
+        expected[draw.turn] = expected[draw.turn].replace(draw.value, str(draw.domain[other]), 1)
         if draw.value not in game.turns[draw.turn] or with_pick(model, game, at, other) != expected:
             return False
     return True

@@ -1,0 +1,96 @@
+# `compare` on console programs.
+answers-apart-from-wording:
+  program: |
+    n = int(input("n? "))
+    print("Twice", n, "is", n + n)
+  files:
+    task/model/main.py: &double |
+      print(2 * int(input("Number: ")))
+  assignment: |
+    model: model
+    tests:
+      - {id: answers, compare: {inputs: [["4"], ["17"]], cases: 8}}
+      - {id: wording, match: loose, compare: {inputs: [["4"]], cases: 0}}
+  verdicts:
+    wording: failed differs-from-model
+
+partial-and-except:
+  program: |
+    n = int(input())
+    print(0 if n == 3 else 2 * n)
+  files:
+    task/model/main.py: *double
+  assignment: |
+    model: model
+    tests:
+      - {id: share, points: 4, partial: true, compare: {inputs: [["1"], ["2"], ["3"], ["4"]], cases: 0}}
+      - {id: ruled-out, compare: {inputs: [["1"], ["2"], ["3"]], cases: 0, except: [["3"]]}}
+  verdicts:
+    share: failed differs-from-model
+  json:
+    /submissions/0/tests/0/score: 3
+    /submissions/0/tests/0/reason/message: With the input "3", the program printed 0 where 6 is right.
+
+arguments-end-of-input-and-files:
+  program: |
+    import sys
+    lines = sys.stdin.readlines()
+    print(len(lines), file=open("count.txt", "w"))
+    print("Sum:", sum(map(int, lines)) * int(sys.argv[1]))
+  files:
+    task/model/main.py: |
+      import sys
+      numbers = [int(line) for line in sys.stdin]
+      print("Distinct:", len(set(numbers)), file=open("count.txt", "w"))
+      print(sum(numbers) * int(sys.argv[1]))
+  assignment: |
+    model: model
+    tests:
+      - {id: distinct, compare: {cases: 0, inputs: [{args: ["2"], lines: ["1", "5", ^D]}, {args: ["3"], lines: ["4", ^D]}]}}
+      - {id: repeats, compare: {cases: 0, inputs: [{args: ["2"], lines: ["5", "5", ^D]}, {args: ["3"], lines: ["4", "6", ^D]}]}}
+  verdicts:
+    repeats: failed differs-from-model
+
+generated-cases:
+  program: |
+    n = int(input())
+    print(2 * n if n < 1000 else n)
+  files:
+    task/model/main.py: *double
+    task/cases.py: |
+      def one(random):
+          return [str(random.randint(1000, 2000))]
+  assignment: |
+    model: model
+    tests:
+      - {id: large, compare: {generate: "cases.py:one", cases: 4}}
+  verdicts:
+    large: failed differs-from-model
+
+either-model-will-do:
+  program: print(int(input()) // 2)
+  files:
+    task/up/main.py: print((int(input()) + 1) // 2)
+    task/down/main.py: print(int(input()) // 2)
+  assignment: |
+    model: [up, down]
+    tests:
+      - {id: half, compare: {inputs: [["7"], ["10"]], cases: 4}}
+
+model-fails-on-its-example:
+  files:
+    task/model/main.py: *double
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [["four"]]}}
+  exit: 2
+
+model-varies:
+  files:
+    task/model/main.py: print(*set(input().split()))
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [["ash elm fir oak yew"]]}}
+  exit: 2
