@@ -45,6 +45,8 @@ impl Cases {
         match self {
             Self::Console(cases) => Some(Self::Console(cases.for_students())),
             Self::Calls(cases) => Some(Self::Calls(cases.for_students())),
+            // Judging a game takes the model itself.
+            Self::Game(_) => None,
         }
     }
 
@@ -57,6 +59,7 @@ impl Cases {
                 };
                 !cases.runs.is_empty() && cases.runs.iter().all(is_whole)
             }
+            Self::Game(_) => false,
         }
     }
 }
