@@ -257,6 +257,9 @@ fn file_report() {
 #[test]
 fn list_functions() {
     check("list-functions", Part::Others);
+}
+
+#[test]
 fn parking() {
     check("parking", Part::Others);
 }

@@ -174,7 +174,7 @@ class Moves:
             and str(it.value) in right
             and str(it.value) not in words_of(guide.turns[it.turn])
         ]
-        if number is not None and ranges and number not in ranges[-1]:
+        if number is not None and ranges and int(number) not in ranges[-1]:
             # Beyond the secret's range, unless an example shows that the model has words for that.
             inside = [
                 self.after(guide, str(it)).turns[-1] for it in (ranges[-1][0], ranges[-1][-1])
