@@ -21,6 +21,7 @@ junit-5:
           @Test @Timeout(5) void g_sleeps() throws Exception { Thread.sleep(4000); }
           @ParameterizedTest @EnumSource(Calc.Mode.class)
           void h_modes(Calc.Mode mode) { assertNotNull(mode); }
+          @Test @Timeout(5) void i_oversleeps() throws Exception { Thread.sleep(60_000); }
           @Test @Disabled void leftOut() {}
           private void helper() { calc.thrice(0); }
 
@@ -39,7 +40,7 @@ junit-5:
     ada/src/hw/Scratch.java: "package hw;\nclass Scratch { int"
   assignment: |
     run: java Calc
-    tests: [{id: s, suite: CalcTest.java, points: 11}]
+    tests: [{id: s, suite: CalcTest.java, points: 12}]
   verdicts:
     s/CalcTest.a_doubles[2]: failed assertion
     s/CalcTest.b_exits: failed exited-early
@@ -47,6 +48,7 @@ junit-5:
     s/CalcTest.d_missing: failed build-failed
     s/CalcTest.e_catchesAll: failed build-failed
     s/CalcTest.f_usesField: failed build-failed
+    s/CalcTest.i_oversleeps: blocked not-observed
   json:
     /submissions/0/score: 5
     /submissions/0/tests/1/reason/message: "expected: <2> but was: <1>"

@@ -42,6 +42,10 @@ impl Blame {
             ProblemKind::Mistake => {
                 because(AssignmentError, format!("The suite can't run: {message}"))
             }
+            ProblemKind::Late => because(
+                NotObserved,
+                format!("The program computed little, so this machine may be why: {message}"),
+            ),
             ProblemKind::Assertion => assertion(problem),
             ProblemKind::Crash => self.crash(problem, session),
             ProblemKind::Exit => {

@@ -97,6 +97,8 @@ pub(super) enum ProblemKind {
     Crash,
     Exit,
     Skip,
+    /// The suite's own time-out ran out, though the program used little processor time.
+    Late,
     DoesNotCompile,
     ChangedFramework,
     /// The tests are at fault, whatever the program does.

@@ -1,15 +1,19 @@
 package gradeline;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** What the Java runners are asked, and what they tell. runner.rs describes both. */
 public final class Events {
@@ -20,6 +24,9 @@ public final class Events {
     private static final int MAX_TEXT = 4000;
     private static final ByteArrayOutputStream PRINTED = new ByteArrayOutputStream();
     private static final PrintStream SCREEN = new PrintStream(PRINTED, true, StandardCharsets.UTF_8);
+    private static final Pattern TIMED_OUT = Pattern.compile(
+            "(?:timed out after|exceeded timeout of) (\\d+) (ms|millisecond|second|minute)");
+    private static long cpuAtBegin;
     private static FileOutputStream file;
     private static volatile String lacking;
     static String mode;
@@ -74,6 +81,7 @@ public final class Events {
 
     static void begin(String key) {
         PRINTED.reset();
+        cpuAtBegin = cpuMilliseconds();
         lacking = null;
         tell("begin", "key", quoted(key));
     }
@@ -109,9 +117,31 @@ public final class Events {
             places.add("[" + quoted(frame.getFileName()) + "," + frame.getLineNumber() + "]");
         }
         String kind = isSkip ? "skip" : error instanceof AssertionError ? "assertion" : "crash";
+        var late = TIMED_OUT.matcher(String.valueOf(error.getMessage()));
+        if (!isSkip && late.find()) {
+            int unit = late.group(2).equals("minute") ? 60_000 : late.group(2).equals("second") ? 1000 : 1;
+            kind = hasComputedFor(Double.parseDouble(late.group(1)) * unit) ? "assertion" : "late";
+        }
         return String.format(
                 "{\"kind\":\"%s\",\"message\":%s,\"trace\":%s,\"places\":%s}",
                 kind, quoted(error.getMessage()), quoted(trace.toString()), places);
+    }
+
+    /**
+     * JUnit's time-outs also run while a busy machine keeps the program waiting, so its processor
+     * time decides. JUnit leaves the case's thread running; if that never ends, a limit stops it.
+     */
+    private static boolean hasComputedFor(double milliseconds) {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            boolean isAbandoned = thread.getName().matches("Time-limited test|junit-.*timeout.*");
+            while (isAbandoned && thread.getState() == Thread.State.RUNNABLE) LockSupport.parkNanos(20_000_000);
+        }
+        // The JVM's own compiler is counted too.
+        return cpuMilliseconds() - cpuAtBegin > 1.5 * milliseconds + 100;
+    }
+
+    private static long cpuMilliseconds() {
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime() / 1_000_000;
     }
 
     /** The fields are names and JSON values in turn. */
