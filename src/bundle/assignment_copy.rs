@@ -5,11 +5,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use gradeline_grade::assignment::{self, Action, Assignment, Compare, Content};
+use gradeline_grade::check50::{self, Checks};
 use gradeline_grade::submission;
 use gradeline_text::failure::Failure;
 
 /// The copy's name in the bundle.
 pub(super) const FOLDER: &str = "assignment";
+
+/// Names that no folder beside the copy can have.
+const TAKEN: [&str; 5] = [FOLDER, "..", "executables", "gradeline", "lib"];
 
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 256 << 20;
@@ -31,10 +35,25 @@ pub(super) fn make(assignment: &Assignment, scratch: &Path) -> Result<Copy, Fail
     let mut original = assignment.clone();
     let mut named = take_paths(&mut original);
     named.push(assignment.path.clone());
+    let imports: Vec<_> = assignment.checks().into_iter().flat_map(Checks::imports).collect();
+    for folder in imports.iter().filter_map(|it| assignment.folder.join(it).canonicalize().ok()) {
+        named.extend(check50::FILE_NAMES.map(|name| folder.join(name)));
+    }
     let mut copy = Copy::default();
     let job = Job { folder: &assignment.folder, named: &named, scratch };
     job.add(&assignment.folder, Path::new(FOLDER), &mut copy)
         .map_err(|error| refuse(&error.to_string()))?;
+    // Checks that are imported from the folder next door stay next door.
+    for name in imports.iter().filter_map(|it| it.strip_prefix("..").ok()) {
+        if name.iter().count() > 1 || TAKEN.iter().any(|it| name == Path::new(it)) {
+            return Err(refuse(&format!(
+                "it imports ../{}; move that folder into this one",
+                name.display()
+            )));
+        }
+        job.add(&assignment.folder.join("..").join(name), name, &mut copy)
+            .map_err(|error| refuse(&error.to_string()))?;
+    }
 
     // A name that no longer finds its file may be read as plain text, so compare what is read.
     let folder = scratch.join(FOLDER);

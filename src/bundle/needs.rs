@@ -9,7 +9,7 @@ use gradeline_grade::assignment::{Action, Assignment, Run, Test};
 use gradeline_grade::suite::Framework;
 
 /// Programs, and the Ubuntu packages that make them work.
-const PROVIDERS: [(&[&str], &str); 15] = [
+const PROVIDERS: [(&[&str], &str); 18] = [
     (&["python3"], "python3"),
     (&["python"], "python-is-python3"),
     (&["ruby"], "ruby"),
@@ -25,6 +25,9 @@ const PROVIDERS: [(&[&str], &str); 15] = [
     (&["go"], "golang-go"),
     (&["perl"], "perl"),
     (&["php"], "php-cli"),
+    (&["pytest"], "python3-pytest"),
+    (&["sqlite3"], "sqlite3"),
+    (&["valgrind"], "valgrind"),
 ];
 /// Words that may stand before a program.
 const PREFIXES: [&str; 6] = ["exec", "env", "time", "then", "else", "do"];

@@ -41,6 +41,11 @@ pub struct Check {
 }
 
 impl Checks {
+    /// The paths to the folders that they import, from their own.
+    pub fn imports(&self) -> impl Iterator<Item = &Path> {
+        self.folders.iter().skip(1).map(|(path, _)| path.as_path())
+    }
+
     /// `own` is the assignment's folder.
     pub(crate) fn folders(&self, own: &Path) -> Vec<PathBuf> {
         let real = |path: PathBuf| path.canonicalize().unwrap_or(path);

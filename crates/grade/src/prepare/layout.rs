@@ -61,8 +61,9 @@ pub(crate) fn root(files: &[String], expected: &[String]) -> String {
         expected.is_empty() && names.any(|name| BUILD_FILES.contains(&name.to_lowercase().as_str()))
     };
     // A README beside a wrapper folder does not make it part of the project.
-    let programs: Vec<_> =
-        files.iter().filter(|name| submission::is_program(name) && is_work(name)).collect();
+    let programs = files.iter().filter(|name| submission::is_program(name) && is_work(name));
+    // A notebook that matters has its script among the files.
+    let programs: Vec<_> = programs.filter(|name| !name.ends_with(".ipynb")).collect();
     while let Some((folder, _)) =
         programs.first().and_then(|first| first[root.len()..].split_once('/'))
     {

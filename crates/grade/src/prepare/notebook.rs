@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use gradeline_console::language::Language;
 use gradeline_console::process::scratch::Folder;
 use gradeline_console::sandbox::files;
 use gradeline_results::{Reason, ReasonKind};
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 use super::PreparedSubmission;
 use super::layout::{file_name, is_work};
+use crate::assignment::{Action, Test};
 use crate::reason::{Verdict, because, our_fault};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -65,6 +67,10 @@ pub(crate) fn script_of(name: &str) -> Option<String> {
 
 /// `expected` are the names that the assignment asks for.
 pub(super) fn convert(prepared: &mut PreparedSubmission, expected: &[String]) -> Verdict {
+    let imports = |test: &Test| matches!(&test.action, Action::Suite(it) if it.framework.language() == Language::Python);
+    if expected.is_empty() && !prepared.grader.assignment.tests.iter().any(imports) {
+        return Ok(());
+    }
     let wanted = needed(&prepared.files, expected);
     if wanted.is_empty() {
         return Ok(());
@@ -103,6 +109,7 @@ fn is_script(name: &str) -> bool {
 }
 
 /// Each with its script's name. A notebook of rough work beside the expected script is left alone.
+/// Where no name is expected, a suite may import any.
 fn needed(files: &[String], expected: &[String]) -> Vec<(String, String)> {
     let is_among = |all: &[String], name: &str| {
         all.iter().any(|it| file_name(it).eq_ignore_ascii_case(file_name(name)))
