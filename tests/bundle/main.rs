@@ -149,3 +149,19 @@ fn a_bundle_that_would_grade_wrongly_or_destroy_a_file_is_refused() {
         assert!(!site.path("autograder.zip").exists());
     }
 }
+
+#[test]
+fn a_bundle_of_check50_checks_holds_those_that_they_import() {
+    let site = Container::with(ASSIGNMENT);
+    fs::remove_file(site.path("lab/assignment.yaml")).unwrap();
+    site.write("lab/.cs50.yml", "check50: true");
+    site.write("lab/__init__.py", "import check50\ncheck50.import_checks('../less')");
+    let steps = "[{run: python3 game.py, stdin: Ada, stdout: 'Hello, Ada!'}]";
+    site.write("less/.cs50.yml", &format!("check50: {{checks: {{greets: {steps}}}}}"));
+    site.gradeline("bundle lab").success();
+    site.unpack();
+    fs::remove_dir_all(site.path("less")).unwrap();
+    site.set_up().success();
+    assert_eq!(site.submit(RIGHT)["score"], 1.0);
+    assert_eq!(site.submit("print('Hello')")["score"], 0.0);
+}

@@ -47,8 +47,8 @@ class run:
         # What it has printed and no method has yet used, with the terminal's `\r\n`.
         self._unread = ""
         self._turn: dict[str, Any] = {"elapsed": 0.0}
-        # How long check50 would have waited, in all, for the program's sleeps.
-        self._allowed = 0.0
+        # The time that its latest turn took, and how long check50 would have waited in all.
+        self._took = self._allowed = 0.0
         changed = {k: v for k, v in os.environ.items() if _OWN_VARIABLES.get(k) != v}
         variables = [(name, str(value)) for name, value in {**changed, **(env or {})}.items()]
         started.append(self)
@@ -133,7 +133,8 @@ class run:
         raise NotImplementedError("gradeline does not offer the `process` of check50.run")
 
     def _step(self, what: str, **details: object) -> None:
-        self._turn = ask({"do": what, **details})
+        before, self._turn = self._turn["elapsed"], ask({"do": what, **details})
+        self._took = 0 if what == "wait" else self._turn["elapsed"] - before
         self._unread += self._turn["text"]
         lacking = _NOT_FOUND.search(self._turn["text"]) if self._turn["code"] == 127 else None
         if lacking and lacking[1] in re.split(r"[\s;|&()]+", self._command):
@@ -143,9 +144,7 @@ class run:
         """Lets time pass for a program that waits, since it may have a timer. Says if it did."""
         was_waiting = bool(self._turn["waiting"])
         if was_waiting:
-            before = self._turn["elapsed"]
             self._step("wait", program=self._number, seconds=max(0, seconds))
-            self._allowed += self._turn["elapsed"] - before
         return was_waiting
 
     def _has_ended(self) -> bool:
@@ -158,7 +157,7 @@ class run:
             raise self._failure("unexpected-input", said)
         if self._turn["signal"] == signal.SIGSEGV:
             raise self._failure("crashed", "the program crashed with a segmentation fault")
-        if self._role == "program" and self._turn["elapsed"] > self._allowed + 1:
+        if self._role == "program" and self._took > self._allowed:
             said = f"the program did not end within {timeout} s"
             raise Failure(said)._because("time-limit")
         self._check_text()
