@@ -21,7 +21,7 @@ junit-5:
           @Test @Timeout(5) void g_sleeps() throws Exception { Thread.sleep(4000); }
           @ParameterizedTest @EnumSource(Calc.Mode.class)
           void h_modes(Calc.Mode mode) { assertNotNull(mode); }
-          @Test @Timeout(5) void i_oversleeps() throws Exception { Thread.sleep(60_000); }
+          @Test @Timeout(1) void i_oversleeps() throws Exception { Thread.sleep(60_000); }
           @Test @Disabled void leftOut() {}
           private void helper() { calc.thrice(0); }
 

@@ -83,9 +83,31 @@ fn run_cases(
             prepared.count_start();
             let told = runner.run(Mode::Run, &part, &keys)?;
             settle(&told, &blame, &mut due);
+            retry_late_cases(&runner, &told, &blame, &mut due)?;
             if told.has(Kind::Done) {
                 break;
             }
+        }
+    }
+    Ok(())
+}
+
+/// The virtual clock may jump to a time-out while the JVM pauses all threads for work of its own.
+/// So a case that timed out without computing much gets another try, in real time.
+fn retry_late_cases(
+    runner: &Runner,
+    told: &Told,
+    blame: &Blame,
+    due: &mut [(&Listed, &mut Option<Outcome>)],
+) -> Verdict {
+    let is_late =
+        |event: &&Event| event.problem.as_ref().is_some_and(|it| it.kind == ProblemKind::Late);
+    for (listed, outcome) in due {
+        if told.all(Kind::End).filter(is_late).any(|it| is_part_of(&it.key, &listed.key)) {
+            let again = runner.on_real_clock().run(Mode::Run, &listed.part, &[&listed.key])?;
+            let mut second = None;
+            settle(&again, blame, &mut [(*listed, &mut second)]);
+            **outcome = second.or(outcome.take());
         }
     }
     Ok(())

@@ -180,6 +180,11 @@ impl<'a> Runner<'a> {
         Self { host, framework, installed, test_dir, folder: PathBuf::new(), start }
     }
 
+    pub(super) fn on_real_clock(&self) -> Self {
+        let start = Start { seed: None, ..self.start.clone() };
+        Self { start, installed: self.installed.clone(), folder: self.folder.clone(), ..*self }
+    }
+
     /// Compiles Java tests with the sources around them. Other languages need nothing.
     pub(super) fn build(&self, mode: Mode, test_files: &[String]) -> Verdict<Vec<Event>> {
         if self.framework.language() != Language::Java {
