@@ -1,4 +1,5 @@
-# Pushing a tag such as v0.1.0 publishes one static binary for x86_64 Linux.
+# Pushing a tag such as v0.1.0 builds and tests a wheel and a binary for each platform, and
+# attaches them to a release.
 name: Release
 
 on:
@@ -6,37 +7,64 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
-  release:
-    # The library that is preloaded into programs must do with this image's glibc, 2.35.
-    runs-on: ubuntu-22.04
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {runner: ubuntu-24.04, name: x86_64-linux}
+          - {runner: ubuntu-24.04-arm, name: aarch64-linux}
+          - {runner: macos-15, name: aarch64-macos}
+    runs-on: ${{ matrix.runner }}
     env:
-      NAME: gradeline-x86_64-linux
+      NAME: gradeline-${{ matrix.name }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Build
-        run: |
-          rustup toolchain install 1.95 --profile minimal
-          cargo +1.95 rustc --locked --release --package gradeline --bin gradeline -- -C target-feature=+crt-static
+      # On Linux this builds in a container with glibc 2.28. The command, and the library that it
+      # preloads into programs, then run on any newer one.
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --out dist
+          manylinux: "2_28"
+          rust-toolchain: "1.95"
+      - name: Allow the sandbox
+        if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Check
         run: |
-          test "$(target/release/gradeline --version)" = "gradeline ${GITHUB_REF_NAME#v}"
-          ldd target/release/gradeline | grep 'statically linked'
-          tests/install --binary target/release/gradeline
+          tests/install --wheel dist/*.whl
+          unzip -j dist/*.whl '*/scripts/gradeline' -d "$NAME"
+          test "$("$NAME/gradeline" --version)" = "gradeline ${GITHUB_REF_NAME#v}"
       - name: Pack
         run: |
-          mkdir -p "$NAME/completions"
-          cp target/release/gradeline LICENSE README.md "$NAME"
+          mkdir -p out "$NAME/completions"
+          cp LICENSE README.md "$NAME"
           "$NAME/gradeline" completions bash > "$NAME/completions/gradeline.bash"
           "$NAME/gradeline" completions zsh > "$NAME/completions/_gradeline"
           "$NAME/gradeline" completions fish > "$NAME/completions/gradeline.fish"
-          tar czf "$NAME.tar.gz" "$NAME"
-          sha256sum "$NAME.tar.gz" > "$NAME.tar.gz.sha256"
-      - name: Publish
-        env:
+          tar czf "out/$NAME.tar.gz" "$NAME"
+          cp dist/*.whl out
+          cd out && shasum -a 256 "$NAME.tar.gz" > "$NAME.tar.gz.sha256"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: out
+
+  release:
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes "$NAME.tar.gz" "$NAME.tar.gz.sha256"
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*

@@ -4,6 +4,7 @@ run: python3 guess.py
 model: model
 tests:
   - id: game
+    tags: behaviour
     points: 10
     compare:
       inputs:

@@ -4,6 +4,7 @@ run: python3 parking.py
 model: model
 tests:
   - id: fees
+    tags: behaviour
     points: 10
     compare:
       inputs:

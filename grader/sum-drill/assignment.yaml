@@ -4,6 +4,7 @@ run: python3 drill.py
 model: model
 tests:
   - id: drill
+    tags: behaviour
     points: 10
     compare:
       inputs:

@@ -5,6 +5,7 @@ run: python3 pa4_math_game.py
 model: model
 tests:
   - id: game
+    tags: behaviour
     points: 8
     compare:
       inputs:
@@ -13,6 +14,7 @@ tests:
         - ["no"]
         - ["maybe"]
   - id: wording
+    tags: wording
     points: 2
     needs: [game]
     match: exact

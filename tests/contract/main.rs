@@ -30,6 +30,20 @@ fn compare_programs() {
 }
 
 #[test]
+fn a_model_that_varies_is_refused() {
+    let case = Case {
+        assignment: "model: model\ntests: [{id: a, compare: {inputs: [[ash elm fir oak yew]]}}]\n"
+            .to_owned(),
+        files: [("task/model/main.py".to_owned(), "print(*set(input().split()))".to_owned())]
+            .into(),
+        ..Case::default()
+    };
+    let output = grade(case.lay_out().path(), "task ada");
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("varies from run to run"));
+}
+
+#[test]
 fn compare_games() {
     check("compare-games");
 }

@@ -28,7 +28,7 @@ fn each_format() {
 #[test]
 fn the_pre_commit_hook_fails_only_for_what_is_wrong() {
     let hook = &yaml(&project_file(".pre-commit-hooks.yaml"))[0];
-    let options = text(hook, "entry").strip_prefix("gradeline verify").unwrap();
+    let options = text(hook, "entry").strip_prefix("packaging/gradeline verify").unwrap();
     let files = Regex::new(text(hook, "files")).unwrap();
     assert!(files.is_match("src/snippets.js") && !files.is_match("package.json"));
     let desk = Desk::with("README.md", "No code here.");

@@ -16,6 +16,7 @@ pub mod graded;
 mod grader;
 mod mutants;
 mod outcome;
+mod parallel;
 mod player;
 pub mod prepare;
 pub mod prompts;

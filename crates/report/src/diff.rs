@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gradeline_results::{Reason, ReasonKind};
 use gradeline_text::{is_invisible, printable};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -19,8 +20,40 @@ pub(super) struct Comparison {
     pub actual: Vec<Line>,
 }
 
+/// Compares a reason's two texts. Of two whole screens whose wording cost nothing, only what the
+/// message names is marked.
+pub(super) fn compare_for(reason: &Reason, expected: &str, actual: &str) -> Comparison {
+    if reason.kind != ReasonKind::DiffersFromModel || !expected.contains('«') {
+        return compare(expected, actual);
+    }
+    let start = Start::before_difference(expected, actual);
+    let cause = reason.message.split_once(", the ").map_or("", |(_, cause)| cause);
+    let quoted = cause.split('"').skip(1).step_by(2);
+    let numbers = cause.split('"').step_by(2).flat_map(|it| it.split([' ', ',', ';']));
+    let numbers = numbers.map(|it| it.trim_end_matches('.')).filter(|it| it.parse::<f64>().is_ok());
+    let named: Vec<_> = quoted.chain(numbers).filter(|it| !it.is_empty()).collect();
+    let marked = |text: &str| {
+        let mut side = Side::new(text, start);
+        let is_apart =
+            |it: Option<char>| it.is_none_or(|it| !it.is_alphanumeric() && !"«»".contains(it));
+        for (at, found) in named.iter().flat_map(|it| side.text.match_indices(it)) {
+            let end = at + found.len();
+            let is_new = side.marks.iter().all(|it| it.end <= at || end <= it.start);
+            if is_new
+                && is_apart(side.text[..at].chars().last())
+                && is_apart(side.text[end..].chars().next())
+            {
+                side.marks.push(at..end);
+            }
+        }
+        side.marks.sort_by_key(|it| it.start);
+        side.lines(start)
+    };
+    Comparison { expected: marked(expected), actual: marked(actual) }
+}
+
 /// Compares two texts of any size and content.
-pub(super) fn compare(expected: &str, actual: &str) -> Comparison {
+fn compare(expected: &str, actual: &str) -> Comparison {
     let start = Start::before_difference(expected, actual);
     let (mut expected, mut actual) = (Side::new(expected, start), Side::new(actual, start));
     let (expected_words, actual_words) = (words(&expected.text), words(&actual.text));

@@ -40,8 +40,7 @@ impl Page {
     }
 
     /// Adds two texts with their differing characters marked by colour and by carets.
-    pub(super) fn comparison(&mut self, expected: &str, actual: &str) {
-        let comparison = diff::compare(expected, actual);
+    pub(super) fn comparison(&mut self, comparison: &diff::Comparison) {
         self.marked_block("expected", &comparison.expected, GOOD);
         self.marked_block("actual", &comparison.actual, BAD);
     }

@@ -86,11 +86,28 @@ model-fails-on-its-example:
       - {id: a, compare: {inputs: [["four"]]}}
   exit: 2
 
-model-varies:
+commands-keep-their-arguments:
+  program: |
+    total = 0
+    while (words := input("? ").split()) != ["stop"]:
+        if words == ["show"]:
+            print("So far", total)
+        else:
+            total += {"add": 1, "take": -1}[words[0]] * int(words[1])
   files:
-    task/model/main.py: print(*set(input().split()))
+    task/model/main.py: |
+      total = 0
+      while True:
+          command, _, amount = input("> ").partition(" ")
+          if command == "stop":
+              break
+          elif command == "show":
+              print(total)
+          elif command == "add":
+              total += int(amount or 0)
+          elif command == "take":
+              total -= int(amount or 0)
   assignment: |
     model: model
     tests:
-      - {id: a, compare: {inputs: [["ash elm fir oak yew"]]}}
-  exit: 2
+      - {id: a, compare: {inputs: [[add 5, take 2, show, stop], [add 9, show, stop]], cases: 12}}

@@ -138,7 +138,11 @@ impl Console {
 
     /// The terminal's rows as they stand now. A program on pipes has none.
     pub fn screen(&mut self) -> Vec<String> {
-        if self.terminal.is_some() { self.streams[0].screen.rows() } else { Vec::new() }
+        if self.terminal.is_some() {
+            self.streams[0].screen.rows(language::without_noise)
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn limits(&self) -> &Limits {

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{COLUMNS, ROWS};
-use crate::language;
 
 /// A code that repeats a character more often than a row is long.
 static LONG_REPEAT: LazyLock<Regex> =
@@ -23,12 +22,12 @@ impl Grid {
         self.undrawn.push_str(text);
     }
 
-    /// From the top, each as wide as the terminal.
-    pub(super) fn rows(&mut self) -> Vec<String> {
+    /// From the top, each as wide as the terminal. `clean` takes out what should not be drawn.
+    pub(super) fn rows(&mut self, clean: fn(String) -> String) -> Vec<String> {
         let terminal = self.terminal.get_or_insert_with(|| {
             avt::Terminal::new(COLUMNS.into(), ROWS.into()).expect("its size is not zero")
         });
-        let mut text = language::without_noise(std::mem::take(&mut self.undrawn));
+        let mut text = clean(std::mem::take(&mut self.undrawn));
         // Or else a few bytes could keep us drawing for long.
         if text.match_indices('b').any(|(at, _)| text[..at].ends_with(char::is_numeric)) {
             text = LONG_REPEAT.replace_all(&text, format!("\x1b[{COLUMNS}b")).into_owned();
@@ -52,9 +51,9 @@ mod tests {
     fn rows_hold_what_was_drawn_last() {
         let mut grid = Grid::default();
         grid.write("gone\x1b[2J\x1b[3;5Hold\x1b[1;1H\x1b(0lq\x1b[2bk\x1b(B\x1b[3");
-        assert_eq!(grid.rows()[0].trim_end(), "┌───┐");
+        assert_eq!(grid.rows(|text| text)[0].trim_end(), "┌───┐");
         grid.write(";5Hnew");
-        let rows = grid.rows();
+        let rows = grid.rows(|text| text);
         assert_eq!((rows.len(), rows[2].len(), rows[2].trim_end()), (24, 80, "    new"));
     }
 }

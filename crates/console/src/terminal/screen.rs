@@ -64,8 +64,8 @@ impl Screen {
     }
 
     /// What the terminal shows now.
-    pub(crate) fn rows(&mut self) -> Vec<String> {
-        self.grid.rows()
+    pub(crate) fn rows(&mut self, clean: fn(String) -> String) -> Vec<String> {
+        self.grid.rows(clean)
     }
 
     /// Nothing more will come.

@@ -153,20 +153,6 @@ pub(crate) fn in_parallel<T: Send>(
     numbers: std::ops::Range<usize>,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
-    let next = std::sync::atomic::AtomicUsize::new(numbers.start);
-    let some = || {
-        let taken =
-            std::iter::repeat_with(|| next.fetch_add(1, std::sync::atomic::Ordering::Relaxed));
-        taken.take_while(|it| *it < numbers.end).map(|it| (it, work(it))).collect::<Vec<_>>()
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(numbers.len());
-    let mut all: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(some)).collect();
-        threads
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)))
-            .collect()
-    });
-    all.sort_by_key(|(number, _)| *number);
-    all.into_iter().map(|(_, found)| found).collect()
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    crate::parallel::in_parallel(&numbers.collect::<Vec<_>>(), cores, |&number| work(number))
 }

@@ -3,7 +3,7 @@
 use gradeline_results::{Picture, ReasonKind, Status, TestResult, Visibility};
 use serde::Serialize;
 
-use crate::diff::{Comparison, compare};
+use crate::diff::{Comparison, compare_for};
 use crate::excerpt::{Line, both_ends, screen, sentences, shorten};
 use crate::text::{is_unearned_extra, place, remarks_on};
 use crate::wording::{cause, one_line, status_word, test_fraction, test_name};
@@ -79,7 +79,9 @@ impl TestView {
         let Some(reason) = &test.reason else { return };
         let mut blocks = vec![("details", &reason.detail)];
         match (&reason.expected, &reason.actual) {
-            (Some(expected), Some(actual)) => self.comparison = Some(compare(expected, actual)),
+            (Some(expected), Some(actual)) => {
+                self.comparison = Some(compare_for(reason, expected, actual))
+            }
             (expected, actual) => blocks.extend([("expected", expected), ("actual", actual)]),
         }
         let block = |(label, text): (_, &Option<String>)| {

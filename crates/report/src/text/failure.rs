@@ -78,7 +78,9 @@ pub(crate) fn explanation(test: &TestResult) -> String {
 
 fn evidence(page: &mut Page, reason: &Reason) {
     match (&reason.expected, &reason.actual) {
-        (Some(expected), Some(actual)) => page.comparison(expected, actual),
+        (Some(expected), Some(actual)) => {
+            page.comparison(&crate::diff::compare_for(reason, expected, actual))
+        }
         (Some(text), None) => page.block("expected", &excerpt::both_ends(text, DETAIL_LINES)),
         (None, Some(text)) => page.block("actual", &excerpt::both_ends(text, DETAIL_LINES)),
         (None, None) => {}

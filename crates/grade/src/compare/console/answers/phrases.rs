@@ -335,9 +335,12 @@ fn swapped(ours: &[Phrase], pairs: &[(&Phrase, &Phrase)], faults: &mut Faults) {
     }
 }
 
+/// A case, with the model's prompt and the student's at one turn of it.
+type Asked<'a> = (usize, &'a Line, &'a Line);
+
 /// Asking for the level again is not asking for a guess.
 fn wrong_question(sides: &Sides, ours: &[Phrase], faults: &mut Faults) {
-    let mut meant: BTreeMap<&str, BTreeMap<Sense, Vec<(usize, &Line, &Line)>>> = BTreeMap::new();
+    let mut meant: BTreeMap<&str, BTreeMap<Sense, Vec<Asked>>> = BTreeMap::new();
     for (case, line) in ours.iter().flat_map(|it| &it.lines).filter(|it| it.1.is_prompt) {
         if let Some(theirs) = sides.student[*case]
             .iter()

@@ -102,7 +102,9 @@ pub(super) enum Form {
         fields: Vec<Field>,
         are_one_length: bool,
     },
-    List(List),
+    List(Box<List>),
+    /// A command with the gap after it, and the form of what follows.
+    Command(String, Box<Form>),
     Text(Texts),
 }
 
@@ -144,7 +146,7 @@ impl Form {
                     || is_counted(&list)
                     || cuts[0].items.len() > 4 && list.operator.is_none() =>
             {
-                Self::List(list)
+                Self::List(Box::new(list))
             }
             _ if is_one_shape && !cuts[0].items.is_empty() => {
                 let column = |at: usize| cuts.iter().map(|cut| cut.items[at].1).collect();
@@ -163,6 +165,17 @@ impl Form {
         }
     }
 
+    /// `lines` all begin with one command, which stays as it is: another may take other arguments.
+    pub fn command(lines: &[(&str, &str)], literals: &Literals) -> Self {
+        let first = Cut::of(lines[0].0);
+        let word = [first.gaps[0], first.items[0].1, first.gaps[1]].concat();
+        let rests: Vec<_> = lines
+            .iter()
+            .filter_map(|(it, before)| Some((it.get(word.len()..)?, *before)))
+            .collect();
+        Self::Command(word, Box::new(Self::new(&rests, literals)))
+    }
+
     /// A line that is always one of these.
     pub fn one_of(lines: Vec<String>) -> Self {
         Self::Fields {
@@ -176,6 +189,7 @@ impl Form {
         match self {
             Self::Fields { fields, .. } => fields,
             Self::List(list) => std::slice::from_mut(&mut list.item),
+            Self::Command(_, rest) => rest.fields(),
             Self::Text(_) => &mut [],
         }
     }
@@ -192,7 +206,8 @@ impl Form {
                 };
                 fields.iter().zip(items).enumerate().filter_map(value).collect()
             }
-            Self::List(List { length: Length::Stated(_), .. }) => {
+            Self::Command(word, rest) => rest.values_of(line.get(word.len()..).unwrap_or_default()),
+            Self::List(list) if matches!(list.length, Length::Stated(_)) => {
                 vec![(0, items.len() as f64 - 1.0)]
             }
             Self::List(_) => vec![(0, items.len() as f64)],
@@ -205,6 +220,7 @@ impl Form {
         match self {
             Self::Text(texts) => Some(Field::Text(texts.clone()).draw(draw)),
             Self::List(list) => list.draw(draw, before),
+            Self::Command(word, rest) => Some(format!("{word}{}", rest.draw(draw, before)?)),
             Self::Fields { gaps, fields, are_one_length } => {
                 let mut line = gaps[0].clone();
                 for (field, gap) in fields.iter().zip(&gaps[1..]) {

@@ -92,6 +92,10 @@ impl Variation {
                 Group::Fixed(_) => {
                     Form::one_of(lines.iter().map(|it| it.line.to_owned()).collect())
                 }
+                Group::Command(_) => Form::command(
+                    &lines.iter().map(|it| (it.line, it.before)).collect::<Vec<_>>(),
+                    literals,
+                ),
                 _ => Form::new(
                     &lines.iter().map(|it| (it.line, it.before)).collect::<Vec<_>>(),
                     literals,
@@ -149,7 +153,10 @@ impl Variation {
         }
         for (question, known) in known {
             let others = literals.other_choices(&known);
-            if !others.is_empty() {
+            // Where some commands take arguments, we can't tell what another one takes.
+            let has_arguments =
+                |it: &Answer| it.question == *question && matches!(it.form, Form::Command(..));
+            if !others.is_empty() && !self.answers.iter().any(has_arguments) {
                 let weight = others.len().min(known.len());
                 self.answers.push(Answer {
                     question: question.clone(),
@@ -319,10 +326,9 @@ fn typed_lines<'a>(examples: &'a [Recording], arguments: &'a [String]) -> Vec<Ty
             // A prompt that every example meets equally often is another question each time.
             let is_fixed = all.iter().all(|it| it.len() == all[example].len());
             let counts_rest = |lines: &Vec<&str>| {
-                lines
-                    .first()
-                    .and_then(|it| it.trim().parse().ok())
-                    .is_some_and(|count: usize| count > 0 && (lines.len() - 1) % count == 0)
+                lines.first().and_then(|it| it.trim().parse().ok()).is_some_and(|count: usize| {
+                    count > 0 && (lines.len() - 1).is_multiple_of(count)
+                })
             };
             let is_count = prompt.is_empty() && earlier == 0 && all.iter().all(counts_rest);
             let question = (prompt.clone(), Some(earlier).filter(|_| is_fixed || is_count));
