@@ -115,7 +115,7 @@ mod tests {
         let schema: Value = serde_json::from_str(&text()).unwrap();
         let ours = fs::read_dir("../../grader").unwrap().map(|entry| entry.unwrap().path());
         for folder in ours
-            .filter(|path| path.is_dir())
+            .filter(|path| path.join("assignment.yaml").exists())
             .chain(["../../tests/data/assignment/stored-v1".into()])
         {
             let text = fs::read_to_string(folder.join("assignment.yaml")).unwrap();

@@ -19,7 +19,7 @@ pub(crate) fn parse(source: &str, language: Language) -> Option<Value> {
     match (language, source.chars().next()?) {
         (Java, '{') => read(&format!("new Object[] {source}"), Java),
         // Java prints arrays and lists so, though it has no such literal.
-        (Java, '[') => read(&format!("new Object[] {}", with_braces(source)), Java),
+        (Java, _) => read(source, Java).or_else(|| read(&with_arrays(source), Java)),
         _ => read(source, language),
     }
 }
@@ -28,20 +28,20 @@ pub(crate) fn of_node(parsed: &Parsed, node: Node, language: Language) -> Option
     Reader { parsed, language }.value(node, 0)
 }
 
-fn with_braces(source: &str) -> String {
+fn with_arrays(source: &str) -> String {
     let (mut quote, mut is_escaped) = (None, false);
     let convert = |letter: char| {
         let was_escaped = std::mem::replace(&mut is_escaped, false);
         match (letter, quote) {
             _ if was_escaped => {}
-            ('[', None) => return '{',
-            (']', None) => return '}',
+            ('[', None) => return "new Object[] {".to_owned(),
+            (']', None) => return "}".to_owned(),
             ('"' | '\'', None) => quote = Some(letter),
             ('\\', Some(_)) => is_escaped = true,
             _ if quote == Some(letter) => quote = None,
             _ => {}
         }
-        letter
+        letter.to_string()
     };
     source.chars().map(convert).collect()
 }

@@ -183,6 +183,12 @@ impl Editor<'_> {
     fn is_flow(&self, node: &Node) -> bool {
         match &node.value {
             yaml::Value::Scalar(_, style) => matches!(style, Style::Plain | Style::Quoted),
+            // A list that is not indented starts where its first item does, which may be a bracket.
+            yaml::Value::List(items)
+                if items.first().is_some_and(|it| it.span.start <= node.span.start) =>
+            {
+                false
+            }
             _ => self.text.get(node.span.start..).is_some_and(|rest| rest.starts_with(['{', '['])),
         }
     }

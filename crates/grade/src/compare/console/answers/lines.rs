@@ -222,6 +222,7 @@ impl Line {
         let mut values = self.slots.iter().flat_map(|it| &it.values);
         if model_says_none && values.any(|it| it.number() == Some(0.0)) {
             self.relabel(" (zero)");
+            self.words.push("no".to_owned());
         } else if !model_says_none && says_none(std::slice::from_ref(self)) {
             let values = vec![Value::Number("0".to_owned())];
             self.slots.push(Slot {
