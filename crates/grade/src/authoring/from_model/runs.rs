@@ -283,6 +283,10 @@ impl<'a> Finder<'a> {
                 it.marks.iter().filter(|it| self.is_a(**it, &[MarkKind::Statement])).count(),
             )
         });
+        // Cases are hardly longer than the examples, and a loop's bugs need several rounds to show.
+        let length = |run: &Run| run.input.lines.len();
+        let longest = left.iter().filter(|it| length(it) <= 7).max_by_key(|it| length(it));
+        chosen.extend(longest.filter(|run| chosen.iter().all(|it| length(it) < length(run))));
         for run in left {
             let plain = chosen.iter().filter(|it| it.oddness == plainest).count();
             if plain < FEWEST_EXAMPLES && chosen.iter().all(|it| it.input != run.input) {
