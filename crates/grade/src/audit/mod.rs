@@ -13,6 +13,7 @@ mod text;
 mod vary;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gradeline_text::failure::Failure;
 pub use report::Audit;
