@@ -60,3 +60,27 @@ too-many-secrets:
     tests:
       - {id: game, compare: {inputs: [["5"]]}}
   exit: 2
+
+a-prompt-that-lists-the-drawn-words:
+  program: |
+    import random
+    for _ in range(3):
+        mine = input("Pick heads/edge/tails: ")
+        side = random.choice(["heads", "tails"])
+        print("It is", side, "- you win" if side == mine else "- you lose")
+  files:
+    task/model/main.py: |
+      import random
+      for _ in range(3):
+          call = input("heads, tails or edge? ")
+          side = random.choice(["heads", "tails", "edge"])
+          print("The coin shows", side)
+          print("Won" if call == side else "Lost")
+  assignment: |
+    model: model
+    tests:
+      - {id: game, compare: {inputs: [[heads, tails, edge]], cases: 20}}
+  verdicts:
+    game: failed differs-from-model
+  json:
+    /submissions/0/tests/0/reason/message: The program should draw one of 3 things, but in 42 draws it never drew 'edge'.

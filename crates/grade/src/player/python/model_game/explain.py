@@ -49,6 +49,8 @@ class Explainer:
         is_waiting = run.is_waiting or at + 1 < len(run.turns)
         if run.crash or is_waiting != shown.is_waiting and (is_waiting or not shown.asks_anew):
             return None
+        if at == 0 and all(draw.turn > 0 for draw in run.draws):
+            self.reader.learn_opening(shown.text)
         ours = self.reader.models(run, at)
         texts = frozenset(it.text for line in ours for it in line.values if it.number is None)
         theirs = self.reader.students(shown.text, shown.is_waiting, texts)

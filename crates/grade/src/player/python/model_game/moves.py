@@ -67,7 +67,7 @@ class Moves:
             return self.dice.choice(
                 [no] if is_late else [yes] * 6 + [no, no, *self.sure.get(prompt, [])]
             )
-        wrong = [near for it in right for near in self.near(it, fixed)]
+        wrong = [near for it in right for near in self.near(guide, it, fixed)]
         examples = self.dice.sample(known, len(known))
         numbers = [it for it in map(as_number, known) if it is not None]
         bounds = [
@@ -127,7 +127,7 @@ class Moves:
         self.may_be_negative |= any(it.startswith("-") for it in right)
         return right, [it.lower() for it in dict.fromkeys(fixed)]
 
-    def near(self, line: str, fixed: list[str]) -> list[str]:
+    def near(self, guide: Run, line: str, fixed: list[str]) -> list[str]:
         number = as_number(line)
         if number is not None:
             limits = [
@@ -141,7 +141,9 @@ class Moves:
         if len(line) == 1:
             return [self.dice.choice(string.ascii_lowercase) for _ in range(3)]
         letters = [at for at, it in enumerate(line) if it.isalnum()]
-        if " " in line and len(letters) > line.count(" ") + 1 or not letters:
+        # Only a code of drawn symbols is sure to be a fair guess in another order too.
+        drawn = {str(it.value) for it in guide.draws}
+        if not letters or any(line[at] not in drawn for at in letters):
             return []
         mixed = iter(self.dice.sample([line[at] for at in letters], len(letters)))
         at, other = self.dice.choice(letters), self.dice.choice(letters)

@@ -30,6 +30,8 @@ class Reader:
         messages = [words_of(it) for it in model.constants if isinstance(it, str)]
         self.vocabulary = {word for words in messages for word in words}
         self.pairs = {pair for words in messages for pair in zip(words, words[1:])}
+        # Words that follow each other in what a student prints before any draw.
+        self.students_pairs: set[tuple[str, str]] = set()
         self.known: dict[object, tuple[Line, ...]] = {}
 
     def models(self, run: Run, at: int) -> tuple[Line, ...]:
@@ -54,6 +56,11 @@ class Reader:
             self.known[key] = lines_of(text, is_waiting, is_value)
         return self.known[key]
 
+    def learn_opening(self, text: str) -> None:
+        """A prompt may list the very words that are drawn later, as "rock or paper?" does."""
+        for words in map(words_of, text.splitlines()):
+            self.students_pairs.update(zip(words, words[1:]))
+
     def students(self, text: str, is_waiting: bool, values: frozenset[str]) -> tuple[Line, ...]:
         """`values` are the words that the model's turn has as values."""
         key = text, is_waiting, values, "student"
@@ -64,8 +71,11 @@ class Reader:
                 text = re.sub(rf"(?i)(?<![-*\w]){letters}(?![-*\w])", mask, text)
 
             def is_value(word: str, before: str, after: str) -> bool:
-                return word in values and not (
-                    (before, word) in self.pairs and (word, after) in self.pairs
+                around = {(before, word), (word, after)}
+                return (
+                    word in values
+                    and around.isdisjoint(self.pairs)
+                    and around.isdisjoint(self.students_pairs)
                 )
 
             self.known[key] = lines_of(text, is_waiting, is_value)
