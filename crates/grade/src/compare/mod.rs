@@ -131,11 +131,15 @@ impl Chooser<'_> {
 pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
     let mut best: Option<Outcome> = None;
     for cases in run.prepared.grader.chosen.get(&run.test.id).into_iter().flatten() {
-        let outcome = match cases {
+        let mut outcome = match cases {
             Cases::Console(cases) => console::judge(run, compare, cases),
             Cases::Calls(cases) => calls::judge(run, compare, cases),
             Cases::Game(game) => game.judge(run, compare),
         };
+        // The model did not crash on this case, and the message says how the program did.
+        if let Some(reason) = outcome.reason.as_mut().filter(|it| it.kind == ReasonKind::Crashed) {
+            reason.kind = ReasonKind::DiffersFromModel;
+        }
         if outcome.reason.as_ref().is_none_or(|it| it.kind.is_error()) {
             return outcome;
         }
