@@ -111,3 +111,16 @@ commands-keep-their-arguments:
     model: model
     tests:
       - {id: a, compare: {inputs: [[add 5, take 2, show, stop], [add 9, show, stop]], cases: 12}}
+
+a-last-answer-is-no-closing-question:
+  program: |
+    while True:
+        print("*" * int(input()))
+  files:
+    task/model/main.py: print("*" * int(input()))
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [["2"], ["5"]], cases: 0}}
+  verdicts:
+    a: failed differs-from-model

@@ -260,7 +260,11 @@ fn follow(player: &mut Player, case: &Recording, must_stop: bool, added: &AddedP
         return Ok(());
     }
     // A new question, such as whether to go again, is the student's to add.
-    let has_prompt = !prompt_of(&player.turn.text).is_empty();
+    let text = &player.turn.text;
+    let is_question = !text.ends_with('\n')
+        || text.trim_end().ends_with(['?', ':', '>'])
+        || Prompt::read(text).kind != PromptKind::Unknown;
+    let has_prompt = is_question && !prompt_of(text).is_empty();
     if has_prompt && !player.asks_again() && case.files.is_empty() {
         return Ok(());
     }

@@ -31,6 +31,7 @@ def survey(model: Model, inputs: list[dict[str, list[str]]], dice: Random) -> di
         "reads_clock": any(game.reads_clock for game in games),
         "sites": {site: describe(model, games, site) for site in sites_of(games)},
         "roles": roles(turns, reader),
+        "opening": sorted({line.shape for _, at, lines in turns if at == 0 for line in lines}),
         "outcomes": sorted({outcome_of(lines) for _, at, lines in turns if at > 0}),
     }
 

@@ -25,6 +25,7 @@ class Matcher:
     def __init__(self, survey: dict[str, Any], mode: str | None, tolerance: float | None) -> None:
         self.roles: dict[str, list[str]] = survey["roles"]
         self.outcomes = set(survey["outcomes"])
+        self.opening = set(survey["opening"])
         self.mode, self.tolerance = mode, tolerance
 
     def is_same(self, ours: Value, theirs: Value, role: str) -> bool:
@@ -52,7 +53,7 @@ class Matcher:
                 and news(theirs)
                 and "invalid" not in (said, outcome)
             )
-            if has_other_words or not theirs:
+            if has_other_words or self.is_silent(ours, theirs):
                 return None
         values = [value for line in theirs for value in line.values]
         places, follows = [], []
@@ -84,6 +85,12 @@ class Matcher:
         phrase = "\n".join(["start"] * is_first + [" ".join(it.words) or "#" for it in theirs])
         shapes = tuple("\n".join(it.shape for it in lines) for lines in (ours, theirs))
         return Match(phrase, outcome, (shapes[0], shapes[1]), tuple(places), tuple(follows))
+
+    def is_silent(self, ours: tuple[Line, ...], theirs: tuple[Line, ...]) -> bool:
+        """Whether the student only asks, in words that can't hold what the model tells first."""
+        has_message = any(not it.values and it.shape not in self.opening for it in news(ours))
+        only_asks = all(it.is_prompt and it.words in ((), ours[-1].words) for it in theirs)
+        return not theirs or has_message and only_asks
 
     def text(self, lines: tuple[Line, ...]) -> str:
         """The wording, as `match` compares it."""
