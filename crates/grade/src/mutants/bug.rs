@@ -3,14 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Mutant, Source};
-
-const FUNCTIONS: [&str; 5] = [
-    "function_definition",
-    "method",
-    "singleton_method",
-    "method_declaration",
-    "constructor_declaration",
-];
+use crate::value::syntax::FUNCTIONS;
 
 pub(crate) struct Bug {
     /// Such as "a wrong comparison".

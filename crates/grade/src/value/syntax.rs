@@ -6,6 +6,15 @@ use tree_sitter::{Node, Tree};
 
 use crate::source_check;
 
+/// The kinds of node that define a function, in any of our grammars.
+pub(crate) const FUNCTIONS: [&str; 5] = [
+    "function_definition",
+    "method",
+    "singleton_method",
+    "method_declaration",
+    "constructor_declaration",
+];
+
 /// A call's statements, parsed.
 pub(crate) struct Parsed {
     tree: Tree,

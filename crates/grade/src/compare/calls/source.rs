@@ -6,15 +6,8 @@ use gradeline_console::language::Language;
 use tree_sitter::Node;
 
 use crate::source_check;
-use crate::value::syntax::children;
+use crate::value::syntax::{FUNCTIONS, children};
 
-const FUNCTIONS: [&str; 5] = [
-    "function_definition",
-    "method",
-    "singleton_method",
-    "method_declaration",
-    "constructor_declaration",
-];
 const CLASSES: [&str; 6] = [
     "class_definition",
     "class",
