@@ -15,6 +15,11 @@ fn dialogues() {
 }
 
 #[test]
+fn timed_work() {
+    check("timed-work");
+}
+
+#[test]
 fn matching() {
     check("matching");
 }

@@ -90,6 +90,10 @@ pub fn of_crash(crash: &Crash) -> Box<Reason> {
         Cause::Exception { shown, .. } => crashed(shown),
         Cause::Thrown => crashed("an uncaught exception"),
         Cause::Panic(text) => crashed(&format!("a panic: {text}")),
+        Cause::MaybeJoined(text) => (
+            NotObserved,
+            format!("A thread panicked, and the program may or may not have handled that: {text}"),
+        ),
         Cause::Signal(signal) => match SIGNALS.iter().find(|(known, _)| known == signal) {
             Some((_, meaning)) => crashed(meaning),
             None => (Crashed, format!("The program was killed by signal {signal}")),

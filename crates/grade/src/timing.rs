@@ -19,6 +19,9 @@ pub(crate) struct Timing {
     /// The host has no virtual clock, and the program slept or was to see time pass.
     depends_on_real_time: bool,
     divided_by_no_time: bool,
+    has_hurried_a_timer: bool,
+    /// The program seems to have timed its own computing, which the clock leaves out.
+    pub has_timed_work: bool,
 }
 
 impl Timing {
@@ -29,6 +32,8 @@ impl Timing {
             has_real_timer: session.has_real_timer(),
             depends_on_real_time: session.depends_on_real_time(),
             divided_by_no_time: session.divided_by_no_time(),
+            has_hurried_a_timer: session.has_hurried_a_timer(),
+            has_timed_work: session.has_timed_work(),
         });
     }
 
@@ -42,6 +47,8 @@ impl Timing {
         self.has_real_timer |= other.has_real_timer;
         self.depends_on_real_time |= other.depends_on_real_time;
         self.divided_by_no_time |= other.divided_by_no_time;
+        self.has_hurried_a_timer |= other.has_hurried_a_timer;
+        self.has_timed_work |= other.has_timed_work;
     }
 
     /// Leaves a failure to a person, if the program might have passed on a real clock.
@@ -71,6 +78,14 @@ impl Timing {
             Crashed if self.divided_by_no_time => "The program timed a computation and then \
                 divided by zero; on the grader's clock a computation takes almost no time"
                 .to_owned(),
+            WrongOutput | DiffersFromModel | Assertion | UnexpectedInput | ExitedEarly
+            | Crashed
+                if self.has_hurried_a_timer =>
+            {
+                "One of the program's timers was made to fire early, because it would have \
+                outlasted the CPU limit while a thread kept computing"
+                    .to_owned()
+            }
             _ => return,
         };
         **failure =

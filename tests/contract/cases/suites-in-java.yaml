@@ -22,6 +22,9 @@ junit-5:
           @ParameterizedTest @EnumSource(Calc.Mode.class)
           void h_modes(Calc.Mode mode) { assertNotNull(mode); }
           @Test @Timeout(1) void i_oversleeps() throws Exception { Thread.sleep(60_000); }
+          @Test void j_isInTime() {
+              assertTimeoutPreemptively(java.time.Duration.ofMillis(500), () -> calc.count(20_000_000));
+          }
           @Test @Disabled void leftOut() {}
           private void helper() { calc.thrice(0); }
 
@@ -36,11 +39,12 @@ junit-5:
           int twice(int n) { return n * n; }
           int divide(int a, int b) { return a / b; }
           void leave() { System.exit(0); }
+          void count(long sum) { for (long left = sum; left > 0; left--) sum += left; }
       }
     ada/src/hw/Scratch.java: "package hw;\nclass Scratch { int"
   assignment: |
     run: java Calc
-    tests: [{id: s, suite: CalcTest.java, points: 12}]
+    tests: [{id: s, suite: CalcTest.java, points: 13}]
   verdicts:
     s/CalcTest.a_doubles[2]: failed assertion
     s/CalcTest.b_exits: failed exited-early
@@ -50,7 +54,7 @@ junit-5:
     s/CalcTest.f_usesField: failed build-failed
     s/CalcTest.i_oversleeps: blocked not-observed
   json:
-    /submissions/0/score: 5
+    /submissions/0/score: 6
     /submissions/0/tests/1/reason/message: "expected: <2> but was: <1>"
     /submissions/0/tests/4/reason/file: src/hw/Calc.java
     /submissions/0/tests/4/reason/line: 5

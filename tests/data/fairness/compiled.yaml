@@ -31,3 +31,26 @@ cases:
     files: {notes.txt: ""}
     start: failed | missing-file
     greets: failed | missing-file | greet
+  a-panic-is-handled-after-join:
+    assignment: {build: rustc greet.rs}
+    files:
+      greet.rs: |
+        use std::io::Write;
+        fn main() {
+            let worker = std::thread::spawn(|| assert_eq!(1, 2));
+            print!("Name: "); std::io::stdout().flush().unwrap();
+            let name = std::io::stdin().lines().next().unwrap().unwrap();
+            if worker.join().is_err() { println!("Hi {name}"); }
+        }
+    start: passed
+    greets: passed
+  one-thread-is-joined-and-another-is-not:
+    assignment: {build: rustc greet.rs}
+    files:
+      greet.rs: |
+        fn main() {
+            std::thread::spawn(|| panic!("lost"));
+            std::thread::spawn(|| std::thread::sleep(std::time::Duration::from_secs(1))).join().unwrap();
+        }
+    start: blocked | not-observed | may or may not
+    greets: blocked | not-observed | greet.rs:2

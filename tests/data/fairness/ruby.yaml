@@ -43,3 +43,25 @@ cases:
     files: {greet.rb: "print 'Name: '; gets; binding.irb"}
     start: passed
     greets: blocked | debugger | binding.irb
+  a-threads-exception-is-rescued-after-a-later-join:
+    files:
+      greet.rb: |
+        workers = [Thread.new { nil.upcase }, Thread.new { sleep 1; Integer("x") }]
+        sleep 2
+        print "Name: "
+        name = gets
+        workers.each { |worker| worker.value rescue nil }
+        puts "Hi #{name}"
+    start: passed
+    greets: passed
+  only-one-of-two-failed-threads-is-joined:
+    files:
+      greet.rb: |
+        first = Thread.new { raise "seen" }
+        Thread.new { sleep 1; raise "lost" }
+        sleep 2
+        print "Name: "
+        puts "Hi #{gets}"
+        2.times { first.join rescue nil }
+    start: passed
+    greets: failed | crashed | lost | greet.rb:2

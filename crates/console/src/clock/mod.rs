@@ -49,6 +49,8 @@ pub enum WaitKind {
     Polling,
     /// A pause that the library puts between checks for a key, where the program has none.
     Spinning,
+    /// A moment of real time in which the JVM waits for its own threads. It is still at work.
+    Nap,
     Alarm {
         interval: Duration,
     },
@@ -105,6 +107,20 @@ impl Clock {
 
     pub(crate) fn stood_still(&self) -> bool {
         self.read(offset_of!(Page, stood_still)) != 0
+    }
+
+    pub(crate) fn has_timed_work(&self) -> bool {
+        self.read(offset_of!(Page, has_timed_work)) != 0
+    }
+
+    /// Makes the clock follow CPU time. Call it before the program starts.
+    pub(crate) fn count_work(&self) -> io::Result<()> {
+        self.write(offset_of!(Page, counts_work), 1)
+    }
+
+    /// How many threads were joined, and how many detached.
+    pub(crate) fn joined_and_detached(&self) -> [usize; 2] {
+        self.read_from(offset_of!(Page, joined)).map(|count| count.try_into().unwrap_or(0))
     }
 
     /// Whether any process has loaded the library.
@@ -226,6 +242,7 @@ fn parse(slot: usize, bytes: &[u8]) -> Option<Wait> {
         kind::SLICE => WaitKind::Slice,
         kind::POLLING => WaitKind::Polling,
         kind::SPINNING => WaitKind::Spinning,
+        kind::NAP => WaitKind::Nap,
         kind::ALARM => WaitKind::Alarm { interval: duration(field(offset_of!(Slot, interval))?) },
         _ => return None,
     };

@@ -20,6 +20,13 @@ pub struct Page {
     pub streak: AtomicI64,
     /// Not 0 if this turn had two readings that were much closer than on a real clock.
     pub stood_still: AtomicI64,
+    /// Not 0 once the program seems to have timed its own computing.
+    pub has_timed_work: AtomicI64,
+    /// Not 0 if each reading is to add the CPU time since the last.
+    pub counts_work: AtomicI64,
+    /// Threads that were joined, and threads that were let go.
+    pub joined: AtomicI64,
+    pub detached: AtomicI64,
     /// Not 0 once a timer has been set that runs on the real clock.
     pub has_real_timer: AtomicI64,
     /// Clock readings in all.
@@ -74,6 +81,8 @@ pub mod kind {
     pub const ALARM: i64 = 4;
     /// A pause that we put into a loop that checks for a key and never sleeps.
     pub const SPINNING: i64 = 5;
+    /// A moment of real time in which the JVM waits for its own threads. It is still at work.
+    pub const NAP: i64 = 6;
 }
 
 /// The time to give a file that the kernel dated `real`, when the virtual calendar reads `present`.

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::Console;
 use super::decision::{BlockedThread, Observation};
+use super::time::owner;
+use crate::clock::WaitKind;
 use crate::os::{Blocked, Snapshot, Thread};
 
 /// Where we may not ask the kernel, this much silence counts as waiting.
@@ -52,6 +54,10 @@ impl Console {
         let snapshot = self.tree.at_rest()?;
         let threads = self.blocked_threads(&snapshot);
         let waits = self.clock.as_mut().map(|clock| clock.waits()).unwrap_or_default();
+        let (naps, waits): (Vec<_>, _) = waits.into_iter().partition(|it| it.kind == WaitKind::Nap);
+        if naps.into_iter().any(|nap| owner(nap, &snapshot).is_some()) {
+            return None;
+        }
         // Bytes that move now may wake it, and the kernel may take its time over that.
         if self.exchange(activity) || self.tree.at_rest().as_ref() != Some(&snapshot) {
             return None;

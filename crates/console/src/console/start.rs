@@ -29,6 +29,8 @@ pub struct Start {
     pub limits: Limits,
     pub settle: Duration,
     pub pace: Pace,
+    /// Its clock also counts the CPU time that it uses, so the run does not replay exactly.
+    pub counts_work: bool,
     /// `None` leaves it real time, real entropy and random addresses.
     pub seed: Option<Seed>,
     /// What its clock reads at the start, since 1970, if not what the seed says.
@@ -56,6 +58,7 @@ impl Start {
             limits: Limits::TEST,
             settle: SETTLE,
             pace: Pace::Usual,
+            counts_work: false,
             seed: None,
             calendar: None,
             is_date_chosen: false,
@@ -85,6 +88,9 @@ impl Host {
             Clock::create(run_dir.clock(), seed, start.calendar.unwrap_or_else(|| seed.calendar()))
         });
         let mut clock = clock.transpose().map_err(LaunchError::during("make a clock"))?;
+        if let Some(clock) = clock.as_ref().filter(|_| start.counts_work) {
+            clock.count_work().map_err(LaunchError::during("make a clock"))?;
+        }
         // The files in a folder of the user's are not ours to change.
         let is_ours = |folder: &PathBuf| folder.starts_with(run_dir.test_dir().folder_inside());
         if let Some(clock) = clock.as_mut().filter(|_| start.folder.as_ref().is_none_or(is_ours)) {

@@ -35,19 +35,31 @@ pub(super) struct ClockState {
     has_own_date: bool,
     /// How far the clock has fallen behind, over all the turns in which it was watched.
     lag: Duration,
+    has_hurried_a_timer: bool,
 }
 
 /// A program's computing within one turn.
 pub(super) struct BusyStretch {
-    /// The CPU time and the virtual time when the tree last rested.
-    rested_at: (Duration, Duration),
-    /// The same two, when the turn began or the clock last caught up.
+    /// The CPU time when the tree last rested.
+    rested_at: Duration,
+    /// The timers that are running, as we first saw them since then.
+    timers: Vec<SeenTimer>,
+    /// One of them has fired early, so all later ones do.
+    is_hurried: bool,
+    /// The CPU time and the virtual time when the turn began or the clock last caught up.
     level_at: (Duration, Duration),
     lag_before: Duration,
     /// The CPU time and the count of readings when we last saw that count grow.
     last_sample: (Duration, i64),
     /// How often we saw it grow.
     growths: u32,
+}
+
+#[derive(Clone, Copy)]
+struct SeenTimer {
+    wait: Wait,
+    cpu: Duration,
+    time_left: Duration,
 }
 
 impl ClockState {
@@ -57,8 +69,9 @@ impl ClockState {
 }
 
 impl BusyStretch {
-    pub(super) fn restart(&mut self, cpu: Duration, virtual_time: Duration) {
-        self.rested_at = (cpu, virtual_time);
+    pub(super) fn restart(&mut self, cpu: Duration) {
+        self.rested_at = cpu;
+        self.timers.clear();
     }
 }
 
@@ -86,6 +99,21 @@ impl Console {
         self.clock.as_ref().is_some_and(clock::Clock::stood_still)
     }
 
+    /// Whether it seems to have timed its own computing, on a clock that leaves that out.
+    pub fn has_timed_work(&self) -> bool {
+        self.clock.as_ref().is_some_and(clock::Clock::has_timed_work)
+    }
+
+    /// Whether a timer fired early, because a busy thread was about to use up the CPU limit.
+    pub fn has_hurried_a_timer(&self) -> bool {
+        self.time.has_hurried_a_timer
+    }
+
+    /// How many threads were joined, and how many detached; `None` without our library.
+    pub(crate) fn joined_and_detached(&self) -> Option<[usize; 2]> {
+        self.clock.as_ref().filter(|it| it.is_attached()).map(clock::Clock::joined_and_detached)
+    }
+
     /// The paces at which this run would have gone otherwise.
     pub fn other_paces(&self) -> &[Pace] {
         &self.time.other_paces
@@ -100,7 +128,9 @@ impl Console {
         }
         let now = (self.meter.cpu(), self.now());
         Ok(BusyStretch {
-            rested_at: now,
+            rested_at: now.0,
+            timers: Vec::new(),
+            is_hurried: false,
             level_at: now,
             lag_before: self.time.lag,
             last_sample: (now.0, readings),
@@ -126,7 +156,7 @@ impl Console {
 
     pub(super) fn has_timer_before(&mut self, goal: Goal) -> bool {
         let (Goal::Until(end), Some(clock)) = (goal, &mut self.clock) else { return false };
-        clock.waits().iter().any(|wait| wait.kind != WaitKind::Slice && wait.deadline <= end)
+        clock.waits().iter().any(|wait| is_timer(wait) && wait.deadline <= end)
     }
 
     /// A process without our library sleeps in real time, which may be all that made it slow.
@@ -167,26 +197,38 @@ impl Console {
         Ok(())
     }
 
-    /// A thread may spin until another one wakes. So under a busy thread, time slices end, and
-    /// deadlines come as CPU time passes; once half the CPU limit is spent, they come at once.
+    /// A thread may spin until another one wakes. So under a busy thread, time slices end, and a
+    /// timer runs on the CPU time that is spent after it was set. One that would outlast the CPU
+    /// limit fires early, though not at once: it may be the time-out of a short computation.
     pub(super) fn keep_time_moving(&mut self, busy: &mut BusyStretch) -> io::Result<()> {
         self.follow_cpu_time(busy)?;
-        let spent = self.meter.cpu().saturating_sub(busy.rested_at.0);
-        let Some(clock) = self.clock.as_mut().filter(|_| spent >= LONG_BUSY) else { return Ok(()) };
-        let (slices, waits): (Vec<_>, Vec<_>) =
-            clock.waits().into_iter().partition(|wait| wait.kind == WaitKind::Slice);
-        let is_late = self.meter.cpu() > self.limits.cpu / 2;
-        let due = waits
-            .first()
-            .filter(|wait| is_late || wait.deadline <= (busy.rested_at.1 + spent).max(clock.now()));
-        if slices.is_empty() && due.is_none() {
+        let (cpu, limit) = (self.meter.cpu(), self.limits.cpu);
+        let is_long = cpu.saturating_sub(busy.rested_at) >= LONG_BUSY;
+        let Some(clock) = self.clock.as_mut().filter(|_| is_long) else { return Ok(()) };
+        let (waits, now) = (clock.waits(), clock.now());
+        let seen = |&wait: &Wait| {
+            let earlier = busy.timers.iter().find(|it| it.wait == wait).copied();
+            earlier.unwrap_or(SeenTimer { wait, cpu, time_left: wait.deadline.saturating_sub(now) })
+        };
+        busy.timers = waits.iter().filter(|it| is_timer(it)).map(seen).collect();
+        let due = busy.timers.first().copied().filter(|timer| {
+            let spent = cpu.saturating_sub(timer.cpu);
+            if timer.wait.deadline <= now || spent >= timer.time_left {
+                return true;
+            }
+            busy.is_hurried |= cpu > limit / 2 && spent >= limit.saturating_sub(timer.cpu) / 4;
+            busy.is_hurried
+        });
+        self.time.has_hurried_a_timer |= busy.is_hurried;
+        let mut slices = waits.into_iter().filter(|it| it.kind == WaitKind::Slice).peekable();
+        if slices.peek().is_none() && due.is_none() {
             return Ok(());
         }
         let snapshot = self.tree.snapshot();
-        for owner in slices.into_iter().filter_map(|slice| owner(slice, &snapshot)) {
+        for owner in slices.filter_map(|slice| owner(slice, &snapshot)) {
             self.tree.wake(owner);
         }
-        due.map_or(Ok(()), |wait| self.fire(*wait, &snapshot))
+        due.map_or(Ok(()), |timer| self.fire(timer.wait, &snapshot))
     }
 
     /// The last resort for a loop that computes until a deadline, in steps too long or too uneven
@@ -221,6 +263,10 @@ impl Console {
     }
 }
 
-fn owner(wait: Wait, snapshot: &Snapshot) -> Option<&Thread> {
+fn is_timer(wait: &Wait) -> bool {
+    !matches!(wait.kind, WaitKind::Slice | WaitKind::Nap)
+}
+
+pub(super) fn owner(wait: Wait, snapshot: &Snapshot) -> Option<&Thread> {
     snapshot.threads.iter().find(|thread| thread.own_tid == wait.owner && !thread.is_dead())
 }

@@ -141,7 +141,7 @@ impl Console {
         progress: &mut Progress,
     ) -> io::Result<Next> {
         progress.activity.cpu = self.meter.cpu();
-        progress.busy.restart(self.meter.cpu(), seen.virtual_time);
+        progress.busy.restart(self.meter.cpu());
         if let Some(excess) = self.meter.check_snapshot(&self.tree, snapshot) {
             return self.stop(Stop::Over(excess)).map(Next::Done);
         }

@@ -15,12 +15,12 @@ pub struct Crash {
     pub report: Option<String>,
     pub place: Option<Place>,
     /// What would explain it, if the interpreter is older than that.
-    pub(super) newer: Option<Feature>,
+    pub(crate) newer: Option<Feature>,
 }
 
 /// A part of a language, and the version that brought it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Feature {
+pub(crate) struct Feature {
     pub language: Language,
     pub name: &'static str,
     pub since: Version,
@@ -37,6 +37,8 @@ pub enum Cause {
     Thrown,
     /// Rust's, with its message.
     Panic(String),
+    /// The same in a thread, of which we can't tell whether the program joined it.
+    MaybeJoined(String),
     Signal(i32),
     OutOfMemory,
     /// With the runtime's words.

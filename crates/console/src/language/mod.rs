@@ -10,6 +10,7 @@ mod sanitizer;
 mod traceback;
 pub(crate) mod version;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -153,10 +154,31 @@ pub fn crash(output: &str, status: Status) -> Option<Crash> {
 
 /// A crash that a program may outlive: of one of its threads, or a sanitizer's finding.
 pub(crate) fn survived_crash(output: &str) -> Option<Crash> {
-    let readers =
-        [python::thread_crash, ruby::thread_crash, java::thread_crash, native::thread_panic];
+    let readers = [python::thread_crash, java::thread_crash];
     let of_thread = || Some(finished(readers.iter().find_map(|read| read(output))?, output));
     sanitizer::report(output).or_else(of_thread)
+}
+
+/// How many Ruby or Rust threads were reported to have failed, and the last one's failure.
+pub(crate) fn joinable_failures(output: &str) -> Option<(usize, Crash)> {
+    let reports = thread_reports(output);
+    let last = &output[reports.last()?.clone()];
+    let crash = native::panic(last).or_else(|| ruby::thread_crash(last))?;
+    Some((reports.len(), finished(crash, output)))
+}
+
+/// Output without those reports, which are the runtime's words and not the program's; `None` if
+/// it has none.
+pub fn without_thread_reports(output: &str) -> Option<String> {
+    let reports = Some(thread_reports(output)).filter(|it| !it.is_empty())?;
+    let mut text = output.to_owned();
+    reports.into_iter().rev().for_each(|report| text.replace_range(report, ""));
+    Some(text)
+}
+
+fn thread_reports(output: &str) -> Vec<Range<usize>> {
+    let of_ruby = ruby::thread_reports(output);
+    if of_ruby.is_empty() { native::thread_reports(output) } else { of_ruby }
 }
 
 /// Cuts the report to its end, and tells what the sandbox lacks from the program's own faults.

@@ -1,5 +1,6 @@
 //! Compiled programs: Rust's panics, and signals.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,6 +11,13 @@ use crate::process::Status;
 static PANIC: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"thread '[^'\n]*'[^\n]* panicked at (?<file>[^:\n]+):(?<line>[0-9]+):[0-9]+:\n(?<text>.*)",
+    )
+});
+
+/// All that is printed for a panic. Only a failed `assert_eq!` is known to take more lines.
+static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"\n?thread '(?<name>[^'\n]*)'.* panicked at .*:\n.*\n?( +(left|right): .*\n)*(note: run with `RUST_BACKTRACE.*\n)?",
     )
 });
 
@@ -29,10 +37,13 @@ pub(super) fn panic(output: &str) -> Option<Crash> {
     Some(Crash::new(cause, panic.get(0)?.as_str(), Some(panic)))
 }
 
-/// A panic that ended only its own thread.
-pub(super) fn thread_panic(output: &str) -> Option<Crash> {
-    let crash = output.contains(" panicked at ").then(|| panic(output))??;
-    crash.report.as_ref().is_some_and(|it| !it.starts_with("thread 'main'")).then_some(crash)
+/// Where `output` reports panics that ended only their own threads.
+pub(super) fn thread_reports(output: &str) -> Vec<Range<usize>> {
+    if !output.contains(" panicked at ") {
+        return Vec::new();
+    }
+    let reports = REPORT.captures_iter(output).filter(|it| &it["name"] != "main");
+    reports.map(|it| it.get_match().range()).collect()
 }
 
 /// Behind a wrapper script, a signal shows as a code above 128 and a word from the shell.

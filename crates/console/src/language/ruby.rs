@@ -1,5 +1,6 @@
 //! Ruby.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -10,6 +11,8 @@ use super::version::Version;
 use super::{Cause, Crash, Language, is_students, regex};
 use crate::clock::Seed;
 use crate::sandbox::{FOLDER, SUPPORT};
+
+const THREAD_FAILED: &str = " terminated with exception (report_on_exception is true):\n";
 
 /// A report may start right behind a prompt, so a file's name is matched from its last space.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,5 +70,17 @@ pub(super) fn crash(output: &str) -> Option<Crash> {
 }
 
 pub(super) fn thread_crash(output: &str) -> Option<Crash> {
-    crash(output.split_once(" terminated with exception (report_on_exception is true):\n")?.1)
+    crash(output.split_once(THREAD_FAILED)?.1)
+}
+
+/// Where `output` reports exceptions that ended threads.
+pub(super) fn thread_reports(output: &str) -> Vec<Range<usize>> {
+    if !output.contains(THREAD_FAILED) {
+        return Vec::new();
+    }
+    // A line for the exception and for each of its causes, a hint, the source line with marks
+    // below it, and the frames.
+    let rest = r"(.*:[0-9]+:in .*\n|Did you mean\?.*\n|\n.*\n *\^+\n|[ \t]+from .*\n)*";
+    let report = regex(&format!(r"#<Thread:0x.*{}.*\n{rest}", regex::escape(THREAD_FAILED)));
+    report.find_iter(output).map(|it| it.range()).collect()
 }

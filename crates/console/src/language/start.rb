@@ -18,6 +18,16 @@ if ENV["GRADELINE_SEED"]
   Object.class_eval { private define_method(:srand) { |*seed| Random.srand(*seed) } }
 end
 
+# An exception that ends a thread is no crash if it reaches another thread, as through `join`.
+raisers = ObjectSpace::WeakMap.new
+TracePoint.trace(:raise) do |point|
+  raiser = raisers[point.raised_exception]
+  next if raiser == Thread.current || raiser == :joined
+
+  raisers[point.raised_exception] = raiser ? :joined : Thread.current
+  File.write("#{ENV["TMPDIR"]}/.gradeline-joins", ".", mode: "a") if raiser&.report_on_exception
+end
+
 # RubyGems takes three quarters of Ruby's start, so it is loaded only once something needs it.
 unless defined?(Gem)
   autoload :Gem, "rubygems"

@@ -2,6 +2,7 @@
 //! all drive a [`Session`], so they all see the same turns and leave the same trace.
 
 pub mod call;
+mod threads;
 mod trace;
 mod turn;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use call::{Call, Caller};
+use threads::FailedThreads;
 pub use trace::{Event, Trace};
 pub use turn::{Phase, Turn};
 
@@ -70,6 +72,7 @@ pub struct Session {
     words: Vec<String>,
     was_interrupted: bool,
     divided_by_no_time: bool,
+    failed_threads: FailedThreads,
     trace: Trace,
     observer: Option<Box<dyn Observer>>,
 }
@@ -89,6 +92,7 @@ impl Session {
             words: start.words.clone(),
             was_interrupted: false,
             divided_by_no_time: false,
+            failed_threads: FailedThreads::default(),
             trace,
             observer: None,
         })
@@ -174,9 +178,24 @@ impl Session {
         self.divided_by_no_time
     }
 
+    /// Whether it seems to have timed its own computing, on a clock that leaves that out.
+    pub fn has_timed_work(&self) -> bool {
+        self.console.has_timed_work()
+    }
+
+    /// Whether a timer fired early, because a busy thread was about to use up the CPU limit.
+    pub fn has_hurried_a_timer(&self) -> bool {
+        self.console.has_hurried_a_timer()
+    }
+
     /// The paces at which this run would have gone otherwise.
     pub fn other_paces(&self) -> &[Pace] {
         self.console.other_paces()
+    }
+
+    /// The threads that have failed so far were meant to, so they need not be joined.
+    pub fn forget_failed_threads(&mut self) {
+        self.failed_threads = FailedThreads::default();
     }
 
     /// Whether a call has yet to return.
@@ -246,6 +265,8 @@ impl Session {
         if matches!(phase, Phase::Returned(_) | Phase::AtDebugger(_)) {
             self.console.take_as_waiting();
         }
-        Turn { text, errors, phase, typed_at: None }
+        [&text, &errors].into_iter().for_each(|output| self.failed_threads.note(output));
+        let unjoined = self.failed_threads.unjoined(&self.console).map(Box::new);
+        Turn { text, errors, phase, typed_at: None, unjoined }
     }
 }

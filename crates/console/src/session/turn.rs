@@ -16,6 +16,9 @@ pub struct Turn {
     /// Where in `text` the keys were typed: all before was printed during the think time.
     /// `None` if nothing was typed.
     pub typed_at: Option<usize>,
+    /// A Ruby or Rust thread that failed in this turn or an earlier one, and has not been joined.
+    /// A program that is still waiting may yet do that.
+    pub unjoined: Option<Box<Crash>>,
 }
 
 /// Where a program stands at the end of a turn.
@@ -54,10 +57,12 @@ impl Turn {
 
     /// What ended the program, or else ended a thread of it or was found by a sanitizer.
     pub fn crash(&self) -> Option<Crash> {
-        match &self.phase {
-            Phase::Crashed(_, crash) => Some(Crash::clone(crash)),
-            _ => [&self.errors, &self.text].into_iter().find_map(|it| language::survived_crash(it)),
+        if let Phase::Crashed(_, crash) = &self.phase {
+            return Some(Crash::clone(crash));
         }
+        let survived =
+            [&self.errors, &self.text].into_iter().find_map(|it| language::survived_crash(it));
+        survived.or_else(|| self.unjoined.as_deref().filter(|_| !self.is_waiting()).cloned())
     }
 
     /// The result of the first call, once all have returned.
@@ -70,5 +75,6 @@ impl Turn {
         self.text += &later.text;
         self.errors += &later.errors;
         self.phase = later.phase;
+        self.unjoined = later.unjoined;
     }
 }

@@ -48,6 +48,8 @@ pub struct Test {
     pub settle: Duration,
     /// No key sets this: a test that fails is tried at the other paces.
     pub pace: Pace,
+    /// Nor this: one that fails after timing its own work is tried on a clock that counts it.
+    pub counts_work: bool,
     pub date: Option<super::StartDate>,
     /// Laid over the student's.
     pub files: Vec<LaidFile>,
@@ -204,6 +206,7 @@ pub(super) fn read(
         think: settings.think,
         settle: settings.settle,
         pace: Pace::Usual,
+        counts_work: false,
         date: settings.date,
         files: settings.files,
         replies: if call.is_some() { Vec::new() } else { settings.replies },

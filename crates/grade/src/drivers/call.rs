@@ -50,10 +50,11 @@ pub(super) fn exit(test: &Test, turn: &Turn) -> Exit {
 /// The class of the exception that ended a turn, or a thread during it.
 pub(super) fn exception(turn: &Turn) -> Option<String> {
     let raised = turn.returned().and_then(|it| it.classes.first().cloned());
-    raised.or_else(|| match (&turn.phase, turn.crash()?.cause) {
+    let crash = || turn.crash().or_else(|| turn.unjoined.as_deref().cloned());
+    raised.or_else(|| match (&turn.phase, crash()?.cause) {
         (Phase::Stopped(..), _) => None,
         (_, Cause::Exception { class, .. }) => Some(class),
-        (_, Cause::Panic(_)) => Some("panicked".to_owned()),
+        (_, Cause::Panic(_) | Cause::MaybeJoined(_)) => Some("panicked".to_owned()),
         _ => None,
     })
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use gradeline_console::language;
 use gradeline_console::session::{Input, Keys, Phase, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 
@@ -10,7 +11,7 @@ use super::{TestRun, begin, call, files};
 use crate::assignment::{Exit, Test};
 use crate::dialogue::{self, Captures, Dialogue, Mismatch, Reply, Step};
 use crate::outcome::Outcome;
-use crate::reason::{Verdict, because, our_fault};
+use crate::reason::{Verdict, because, of_crash, our_fault};
 
 /// A program that asks more added questions than this in a row does not accept our answers.
 const MAX_REPLIES: usize = 25;
@@ -131,8 +132,13 @@ impl Conversation<'_> {
             step.judge(text, self.test.matching(), &mut captures).map(|()| captures)
         };
         let starts = screen.optional.into_iter().filter(|&start| start > 0);
-        starts.fold(attempt(&screen.turn.text), |verdict, start| {
+        let verdict = starts.fold(attempt(&screen.turn.text), |verdict, start| {
             verdict.or_else(|_| attempt(&screen.turn.text[start..]))
+        });
+        // A thread's failure may be handled. If it is not, `check_health` finds that.
+        verdict.or_else(|mismatch| match language::without_thread_reports(&screen.turn.text) {
+            Some(text) => attempt(&text),
+            None => Err(mismatch),
         })
     }
 
@@ -145,17 +151,30 @@ impl Conversation<'_> {
     }
 
     /// A limit or a crash comes before anything else, unless the dialogue spells that crash out.
-    fn check_health(&self, step: &Step, turn: &Turn, matches: bool, before: &Captures) -> Verdict {
+    fn check_health(
+        &mut self,
+        step: &Step,
+        turn: &Turn,
+        matches: bool,
+        before: &Captures,
+    ) -> Verdict {
         if let Some(class) = call::exception(turn)
             && matches
+            && turn.text.contains(&class)
         {
             // A dialogue that would match any other exception too does not spell this one out.
             let other = turn.text.replace(&class, "Other");
-            if step.judge(&other, self.test.matching(), &mut before.clone()).is_err() {
+            let fits = |text| step.judge(text, self.test.matching(), &mut before.clone()).is_ok();
+            let is_left_out = language::without_thread_reports(&turn.text);
+            if !fits(&other) && !is_left_out.as_deref().is_some_and(fits) {
+                self.session.forget_failed_threads();
                 return Ok(());
             }
         }
-        call::failure(self.test, turn).map_or(Ok(()), Err)
+        // The program will get no later chance to join a thread that failed.
+        let is_last = !matches || step.input.is_none();
+        let unjoined = turn.unjoined.as_deref().filter(|_| is_last).map(of_crash);
+        call::failure(self.test, turn).or(unjoined).map_or(Ok(()), Err)
     }
 
     fn check_end(&mut self, turn: &Turn, verdict: Result<(), Mismatch>, typed: usize) -> Verdict {

@@ -9,6 +9,7 @@ pub(crate) mod piped;
 pub(crate) mod player;
 mod source;
 mod start;
+mod timed_work;
 
 use gradeline_console::clock::Seed;
 use gradeline_console::sandbox::TestDir;
@@ -48,7 +49,10 @@ impl TestRun<'_> {
             TestRun { test: &Test { pace, ..self.test.clone() }, ..self }.drive()
         };
         let better = doubts.other_paces.iter().map(at_pace).find(|it| rank(it) > rank(&usual));
-        better.unwrap_or(usual)
+        better.unwrap_or_else(|| match doubts.has_timed_work {
+            true => timed_work::retry(self, usual),
+            false => usual,
+        })
     }
 
     /// No outcome means that the test is left out.

@@ -275,6 +275,7 @@ impl<'a> PreparedSubmission<'a> {
             limits: test.limits,
             settle: test.settle,
             pace: test.pace,
+            counts_work: test.counts_work,
             seed: Some(seed),
             calendar: test.date.map(|date| date.calendar(seed)),
             is_date_chosen: test.date.is_some(),

@@ -92,8 +92,8 @@ fn run_cases(
     Ok(())
 }
 
-/// The virtual clock may jump to a time-out while the JVM pauses all threads for work of its own.
-/// So a case that timed out without computing much gets another try, in real time.
+/// The JVM's clock also runs while a busy machine keeps it waiting, and `assertTimeout` reads that
+/// clock. So a case that timed out without computing much gets another try.
 fn retry_late_cases(
     runner: &Runner,
     told: &Told,
@@ -104,7 +104,7 @@ fn retry_late_cases(
         |event: &&Event| event.problem.as_ref().is_some_and(|it| it.kind == ProblemKind::Late);
     for (listed, outcome) in due {
         if told.all(Kind::End).filter(is_late).any(|it| is_part_of(&it.key, &listed.key)) {
-            let again = runner.on_real_clock().run(Mode::Run, &listed.part, &[&listed.key])?;
+            let again = runner.run(Mode::Run, &listed.part, &[&listed.key])?;
             let mut second = None;
             settle(&again, blame, &mut [(*listed, &mut second)]);
             **outcome = second.or(outcome.take());
@@ -184,10 +184,8 @@ fn outcome_of(listed: &Listed, event: &Event, told: &Told, blame: &Blame) -> Out
     }
     let credit = scored.map_or(0.0, |(score, weight)| (score / weight).clamp(0.0, 1.0));
     let printed = Some(event.output.clone()).filter(|it| !it.is_empty());
-    Outcome {
-        reason,
-        credit,
-        transcript: Vec::from_iter(printed.map(Step::Output)),
-        ..Outcome::default()
-    }
+    let transcript = Vec::from_iter(printed.map(Step::Output));
+    let mut outcome = Outcome { reason, credit, transcript, ..Outcome::default() };
+    outcome.timing.has_timed_work = told.session.has_timed_work();
+    outcome
 }

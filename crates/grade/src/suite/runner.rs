@@ -161,6 +161,7 @@ impl<'a> Runner<'a> {
         let start = Start {
             limits: Limits { cpu, wall, ..test.limits },
             seed: Some(seed),
+            counts_work: test.counts_work,
             calendar: test.date.map(|date| date.calendar(seed)),
             is_date_chosen: test.date.is_some(),
             variables: variables.unwrap_or_default(),
@@ -178,11 +179,6 @@ impl<'a> Runner<'a> {
     ) -> Self {
         let start = Start::new(vec![framework.language().interpreter().to_owned()]);
         Self { host, framework, installed, test_dir, folder: PathBuf::new(), start }
-    }
-
-    pub(super) fn on_real_clock(&self) -> Self {
-        let start = Start { seed: None, ..self.start.clone() };
-        Self { start, installed: self.installed.clone(), folder: self.folder.clone(), ..*self }
     }
 
     /// Compiles Java tests with the sources around them. Other languages need nothing.

@@ -66,10 +66,10 @@ impl Tests<'_> {
         let mut passed = 0;
         for part in runner.parts(&self.test_files) {
             let mut told = runner.run(Mode::All, &part, &[])?;
-            // As in a suite, the virtual clock may be why.
+            // As in a suite, a busy machine may be why.
             if told.events.iter().flat_map(|it| &it.problem).any(|it| it.kind == ProblemKind::Late)
             {
-                told = runner.on_real_clock().run(Mode::All, &part, &[])?;
+                told = runner.run(Mode::All, &part, &[])?;
             }
             let fails =
                 |it: &&Event| it.problem.as_ref().is_some_and(|it| it.kind != ProblemKind::Skip);

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use gradeline_console::clock::Seed;
 use gradeline_console::console::Start;
+use gradeline_console::language;
 use gradeline_console::sandbox::{TestDir, files};
 use gradeline_console::session::{Input, Keys, Session, Turn};
 use gradeline_results::ReasonKind;
@@ -123,7 +124,7 @@ impl<'a> Player<'a> {
             return Ok(());
         }
         self.recording.input.lines.push(line.to_owned());
-        self.recording.turns.push(std::mem::replace(&mut self.turn, next).text);
+        self.recording.turns.push(own_words(std::mem::replace(&mut self.turn, next).text));
         Ok(())
     }
 
@@ -162,7 +163,7 @@ impl<'a> Player<'a> {
         failure(&self.turn).map_or(Ok(()), Err)?;
         drop(self.session);
         self.recording.exit_code = self.turn.exit_code();
-        self.recording.turns.push(self.turn.text);
+        self.recording.turns.push(own_words(self.turn.text));
         if watches_files {
             let mut files = texts_in(self.prepared, &self.test_dir);
             let named = &self.test.creates;
@@ -278,6 +279,11 @@ fn follow(player: &mut Player, case: &Recording, must_stop: bool, added: &AddedP
         }
     }
     differs("the program asks for more input, but should have ended")
+}
+
+/// A runtime's report of a failed thread names lines and addresses, which no two programs share.
+fn own_words(text: String) -> String {
+    language::without_thread_reports(&text).unwrap_or(text)
 }
 
 /// The text files in a program's working folder.

@@ -208,8 +208,9 @@ impl<'a> Service<'a> {
             self.test;
         // Tests share a game only if it would go the same way whichever of them played it.
         let settings = format!(
-            "{:?}",
-            (run, args, entry, limits, think, settle, pace, date, files, replies, self.round)
+            "{:?} {}",
+            (run, args, entry, limits, think, settle, pace, date, files, replies, self.round),
+            self.test.counts_work
         );
         match self.prepared.shared.get(format!("{key} {settings}")) {
             Ok(played) => {

@@ -11,10 +11,12 @@ use std::path::Path;
 use globset::GlobBuilder;
 use gradeline_console::sandbox::files;
 use gradeline_text::decode;
+use regex::Regex;
 
 use super::PreparedSubmission;
 use super::layout::file_name;
-use crate::assignment::{Assignment, Content, LaidFile, Run};
+use crate::assignment::{Assignment, Content, LaidFile, Run, Test};
+use crate::submission::is_program;
 
 /// A larger file is left as it is.
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
@@ -63,6 +65,14 @@ fn save_as_utf8(prepared: &mut PreparedSubmission) {
 impl PreparedSubmission<'_> {
     fn read_source(&self, name: &str) -> Option<Vec<u8>> {
         files::read(self.source().ok()?, Path::new(name), MAX_SOURCE_BYTES).ok()
+    }
+
+    /// Whether the student's sources or the test's match `pattern`, or we have none to look at.
+    pub(crate) fn may_hold(&self, test: &Test, pattern: &Regex) -> bool {
+        let own = self.files.iter().filter(|name| is_program(name) || is_source(name));
+        let mut own = own.filter_map(|name| Some(decode(&self.read_source(name)?).0)).peekable();
+        let laid = test.files.iter().chain(&self.grader.assignment.support).filter_map(text_of);
+        own.peek().is_none() || own.chain(laid).any(|text| pattern.is_match(&text))
     }
 
     /// Each source as it was handed in, with a place where it will be.

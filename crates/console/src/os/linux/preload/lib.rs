@@ -24,6 +24,7 @@ mod python_locks;
 mod readings;
 mod runtime;
 mod sleeps;
+mod threads;
 mod ticks;
 mod timers;
 mod wait;

@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::SeqCst;
 use crate::page::{MILLISECOND, kind};
 use crate::readings::{self, MONOTONIC, REALTIME};
 use crate::sys::{self, Timespec, with_errno};
-use crate::wait::{FOR_EVER, NEVER, Wait};
+use crate::wait::{FOR_EVER, NEVER, Wait, nap};
 use crate::{entropy, file_times, polling, runtime, shared};
 
 type Lock = *mut c_void;
@@ -38,7 +38,12 @@ unsafe fn wait_until(
             error
         }
         None if length >= FOR_EVER => call(&Timespec(NEVER, 0)),
-        None => call(&Timespec::from_nanos(readings::real_time(clock) + length.max(0))),
+        None => {
+            let until = Timespec::from_nanos(readings::real_time(clock) + length.max(0));
+            // So it waits for threads to stop, as when the program exits while one of them reads.
+            let is_nap = length <= 10 * MILLISECOND && runtime::is_jvm_thread(&[b"VM Thread"]);
+            if is_nap { nap(|| call(&until)) } else { call(&until) }
+        }
     }
 }
 

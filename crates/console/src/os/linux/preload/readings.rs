@@ -5,11 +5,12 @@ use core::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
 
 use crate::page::{MILLISECOND, Page, SECOND, mix};
 use crate::sys::{Timespec, Timeval};
-use crate::ticks::{self, Moment};
+use crate::ticks::{self, Moment, Step};
 use crate::{python_locks, runtime, shared};
 
 pub const REALTIME: c_int = 0;
 pub const MONOTONIC: c_int = 1;
+pub const PROCESS_CPU: c_int = 2;
 pub const THREAD_CPU: c_int = 3;
 pub const MICROSECOND: i64 = 1000;
 
@@ -29,6 +30,8 @@ static UNDO: [AtomicI64; 2] = [const { AtomicI64::new(0) }; 2];
 static COARSE_IN_A_ROW: AtomicI64 = AtomicI64::new(0);
 /// The last reading could have begun the timing of a computation.
 static WAS_PRECISE: AtomicBool = AtomicBool::new(false);
+/// There was work between two readings, since anything last waited.
+static HAS_WORKED: AtomicBool = AtomicBool::new(false);
 
 /// The JVM hangs under a frozen clock, so it gets real time on top of virtual time.
 pub fn attach(page: &Page) {
@@ -101,7 +104,9 @@ fn read_apart(clock: c_int, step: impl FnOnce(i64) -> i64) -> Option<i64> {
         count(page, earlier, MICROSECOND);
     }
     let step = step(peek(page, clock)? - LAST[family].load(SeqCst));
-    if family == 1 && python_locks::may_be_reading() {
+    let counts_work = page.counts_work.load(SeqCst) != 0;
+    let step = if counts_work { step.min(1) } else { step };
+    if family == 1 && !counts_work && python_locks::may_be_reading() {
         python_locks::hold_back(Moment::now(page));
     } else {
         count(page, Moment::now(page), step);
@@ -113,9 +118,21 @@ fn read_apart(clock: c_int, step: impl FnOnce(i64) -> i64) -> Option<i64> {
 /// `step` is 0 for a reading in whole seconds, which times no computation.
 fn count(page: &Page, moment: Moment, step: i64) {
     let counted = ticks::count_reading(page, moment);
-    let is_too_close = counted.work >= MILLISECOND && counted.tick.max(step) < MILLISECOND;
-    if WAS_PRECISE.swap(step > 0, SeqCst) && step > 0 && is_too_close {
+    if WAS_PRECISE.swap(step > 0, SeqCst) && step > 0 {
+        note_timing(page, &counted, step);
+    }
+}
+
+/// Tells the watcher of a reading that may have ended the timing of a computation.
+fn note_timing(page: &Page, counted: &Step, step: i64) {
+    if counted.work >= MILLISECOND && counted.tick.max(step) < MILLISECOND {
         page.stood_still.store(1, SeqCst);
+    }
+    let has_worked = counted.work > 0 || (counted.number > 1 && HAS_WORKED.load(SeqCst));
+    HAS_WORKED.store(has_worked, SeqCst);
+    // Any game that times its answers has two readings with a little work between them.
+    if counted.work >= MILLISECOND || (has_worked && counted.number > 1) {
+        page.has_timed_work.store(1, SeqCst);
     }
 }
 
@@ -164,11 +181,10 @@ replace! {
     fn clock() -> i64 as real {
         let Some(page) = shared() else { return real() };
         let counted = ticks::count_reading(page, Moment::now(page));
-        let step = if counted.number < COARSE_READINGS { MILLISECOND } else { MICROSECOND };
+        let is_coarse = counted.number < COARSE_READINGS && page.counts_work.load(SeqCst) == 0;
+        let step = if is_coarse { MILLISECOND } else { MICROSECOND };
         page.ticked.fetch_add((step - counted.tick).max(0), SeqCst);
-        if counted.work >= MILLISECOND && counted.tick.max(step) < MILLISECOND {
-            page.stood_still.store(1, SeqCst);
-        }
+        note_timing(page, &counted, step);
         let start_up = 500 + mix(page.seed.load(SeqCst) as u64) % 4000;
         start_up as i64 + (page.ticked.load(SeqCst) + page.computed.load(SeqCst)) / MICROSECOND
     }

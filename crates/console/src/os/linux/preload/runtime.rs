@@ -74,9 +74,14 @@ pub fn is_in_program() -> bool {
 }
 
 pub fn is_jvm_housekeeper() -> bool {
+    is_jvm_thread(&HOUSEKEEPERS)
+}
+
+/// Whether the calling thread is a JVM's, and its name starts with one of `names`.
+pub fn is_jvm_thread(names: &[&[u8]]) -> bool {
     const PR_GET_NAME: c_int = 16;
     let mut name = [0_u8; 16];
     is_jvm()
         && unsafe { sys::prctl(PR_GET_NAME, name.as_mut_ptr()) } == 0
-        && HOUSEKEEPERS.iter().any(|prefix| name.starts_with(prefix))
+        && names.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -3,10 +3,10 @@
 use core::ffi::{c_int, c_uint};
 use core::ptr::{null, null_mut};
 
-use crate::page::SECOND;
+use crate::page::{MILLISECOND, SECOND};
 use crate::polling::sleep_kind;
 use crate::sys::{self, Timespec, with_errno};
-use crate::{readings, shared, wait};
+use crate::{readings, runtime, shared, wait};
 
 /// Gives the error number and the time left; `None` when the sleep has to be a real one.
 unsafe fn sleep_for(length: i64) -> Option<(c_int, i64)> {
@@ -34,6 +34,10 @@ replace! {
     }
 
     fn nanosleep(length: *const Timespec, remaining: *mut Timespec) -> c_int as real {
+        // Java's own sleeps use a condition variable.
+        if runtime::is_jvm() && Timespec::read(length).is_some_and(|it| it <= MILLISECOND) {
+            return wait::nap(real);
+        }
         sleep_relative(length, remaining).map_or_else(real, with_errno)
     }
 

@@ -1,14 +1,15 @@
 //! Moves the clock for a loop that keeps reading it, so that the loop reaches its deadline.
 //!
 //! Adding the CPU time that really passed would make every run differ. So each reading adds one of
-//! a few fixed ticks, chosen by the order of magnitude of the work between readings.
+//! a few fixed ticks, chosen by the order of magnitude of the work between readings. Only a
+//! test that has failed on that clock is tried on one that does add CPU time.
 
 use core::ffi::c_void;
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicI64, AtomicPtr, Ordering::SeqCst};
 
 use crate::page::{MILLISECOND, Page, kind};
-use crate::readings::{MICROSECOND, MONOTONIC, THREAD_CPU, real_time};
+use crate::readings::{MICROSECOND, MONOTONIC, PROCESS_CPU, THREAD_CPU, real_time};
 use crate::{runtime, sys, wait};
 
 /// After this many steps in a row, each of at least a quarter of the tick, that tick applies.
@@ -28,6 +29,7 @@ static STEPS_IN_A_ROW: [AtomicI64; 4] = [const { AtomicI64::new(0) }; 4];
 static TIGHT_READINGS: AtomicI64 = AtomicI64::new(0);
 static LAST_REAL: AtomicI64 = AtomicI64::new(0);
 static LAST_CPU: AtomicI64 = AtomicI64::new(0);
+static LAST_PROCESS_CPU: AtomicI64 = AtomicI64::new(0);
 static LAST_THREAD: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
 
 /// When a thread read a clock.
@@ -63,7 +65,11 @@ pub fn count_reading(page: &Page, moment: Moment) -> Step {
     let number = page.streak.fetch_add(1, SeqCst);
     // The JVM's clock already moves as it computes.
     let work = measure_step(moment, number == 0).filter(|_| !runtime::is_jvm());
-    let tick = work.map_or(0, tick_for_work).max(tick_for_tight_loop(number));
+    let for_work = match page.counts_work.load(SeqCst) {
+        0 => work.map_or(0, tick_for_work),
+        _ => process_step(),
+    };
+    let tick = for_work.max(tick_for_tight_loop(number));
     page.ticked.fetch_add(tick, SeqCst);
     let is_time_to_rest = number >= FREE_READINGS && number % REST_EVERY == 0;
     if is_time_to_rest && runtime::may_have_threads() && !runtime::is_jvm_housekeeper() {
@@ -81,6 +87,14 @@ fn measure_step(Moment { real, cpu, thread }: Moment, is_first: bool) -> Option<
     let cpu_step = cpu - LAST_CPU.swap(cpu, SeqCst);
     let is_same_thread = LAST_THREAD.swap(thread, SeqCst) == thread;
     if is_first { Some(0) } else { is_same_thread.then_some(cpu_step.min(real_step)) }
+}
+
+/// The CPU time of the whole process since the last call.
+fn process_step() -> i64 {
+    // Reading the thread's time brings the process's up to date.
+    real_time(THREAD_CPU);
+    let cpu = real_time(PROCESS_CPU);
+    (cpu - LAST_PROCESS_CPU.swap(cpu, SeqCst)).max(0)
 }
 
 fn tick_for_work(work: i64) -> i64 {

@@ -4,7 +4,7 @@ use core::ffi::c_int;
 use core::ptr::{null, null_mut};
 use core::sync::atomic::Ordering::SeqCst;
 
-use crate::page::{MILLISECOND, Page, SECOND, Slot, kind};
+use crate::page::{Page, SECOND, Slot, kind};
 use crate::sys::{self, SignalAction, SignalSet, Timespec};
 use crate::wake_signal::WAKE_SIGNAL;
 use crate::{readings, runtime, shared};
@@ -34,8 +34,7 @@ impl Wait {
         if length == 0 {
             readings::nudge();
         }
-        let is_jvms_own = runtime::is_jvm() && length <= MILLISECOND && kind != kind::POLLING;
-        if length <= 0 || length >= FOR_EVER || is_jvms_own || runtime::is_jvm_housekeeper() {
+        if length <= 0 || length >= FOR_EVER || runtime::is_jvm_housekeeper() {
             return None;
         }
         // Whether a thread has to wait for a time slice differs from run to run.
@@ -123,6 +122,16 @@ pub fn rest(length: i64, kind: i64) {
         unsafe { poll(wait, null_mut(), 0, null()) };
     }
     sys::set_errno(errno);
+}
+
+/// Runs a short wait of the JVM's own in real time. All its other threads may be stopped meanwhile,
+/// so the watcher has to know that this is no rest, in which the clock could jump.
+pub fn nap(wait: impl FnOnce() -> c_int) -> c_int {
+    let slot = shared().and_then(|page| claim(page, sys::gettid()).map(|slot| (page, slot)));
+    slot.inspect(|(page, slot)| publish(page, slot, 0, kind::NAP));
+    let result = wait();
+    slot.inspect(|(_, slot)| release(slot));
+    result
 }
 
 unsafe fn poll(
