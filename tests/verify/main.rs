@@ -8,6 +8,7 @@ mod docstrings;
 mod formats;
 mod interpreters;
 mod lessons;
+mod premises;
 mod project;
 mod questions;
 mod reading;

@@ -85,7 +85,7 @@ fn the_order_of_sets_and_ignored_text_may_differ() {
     let desk = Desk::with("a.txt", lesson);
     assert_eq!(desk.statuses("a.txt --seeds 3"), "nondeterministic nondeterministic wrong wrong");
     desk.write("gradeline.toml", "options = 'IGNORE_SET_ORDER'\nignore = '\\d+ ms'");
-    assert_eq!(desk.statuses("a.txt --seeds 3"), "ok nondeterministic ok wrong");
+    assert_eq!(desk.statuses("a.txt --seeds 3"), "ok wrong ok wrong");
 }
 
 #[test]

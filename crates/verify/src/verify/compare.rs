@@ -106,7 +106,10 @@ pub(super) fn same_printed(step: &Step, claim: &Effect, real: &Effect) -> bool {
     }
     match step.kind {
         Kind::Script => false,
-        Kind::Cell => step.leeway != Leeway::default() && same_text(stored, real, step.leeway),
+        Kind::Cell => {
+            Leeway { varying: false, ..step.leeway } != Leeway::default()
+                && same_text(stored, real, step.leeway)
+        }
         Kind::Part { is_exact } => same_comment(stored, real, is_exact, step.leeway),
         Kind::Fence if is_abridged(stored, real, step.leeway) => true,
         Kind::Fence if step.is_partial => {
@@ -116,6 +119,12 @@ pub(super) fn same_printed(step: &Step, claim: &Effect, real: &Effect) -> bool {
         Kind::Fence
             if without_comment_marks(stored)
                 .is_some_and(|it| same_text(&it, real, step.leeway)) =>
+        {
+            true
+        }
+        // Under Sphinx's doctest, the classes of a page belong to no module.
+        Kind::Prompt
+            if same_text(stored, &real.replace("<class '__main__.", "<class '"), step.leeway) =>
         {
             true
         }

@@ -8,13 +8,28 @@ use regex::Regex;
 use super::compare::{self, View, claims, effect, holds};
 use super::conditions::Factor;
 use super::finding::{Status, Verdict};
-use super::matching::{differs_only_in_numbers, resembles};
+use super::matching::{differs_only_in_numbers, resembles, visible};
 use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
 use super::{correction, wording};
 use crate::bank::{Effect, Kind, Pairing};
 
 static GIVEN_ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^name '(In|Out|_i?[0-9]+|__file__)'").expect("the pattern is valid")
+});
+
+static HOME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(/home/|/Users/|[A-Z]:\\+Users\\+)[\w.-]+").expect("the pattern is valid")
+});
+
+/// A comment on code that is meant not to end.
+static ENDLESS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)#(?u:.)*(ctrl|control)[ +-]c\b|#(?u:.)*(forever|(infinite|endless) loop)")
+        .expect("the pattern is valid")
+});
+
+/// Its output is all that the session has defined, in the author's own run.
+static LISTS_VARIABLES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(print\()?(dir|globals|locals|vars)\(\)\)?\s*$").expect("the pattern is valid")
 });
 
 /// What the system says in the sandbox, whichever library passes it on.
@@ -51,7 +66,17 @@ pub(super) fn judge(step: &Step, evidence: &Evidence, limits: &Limits) -> Verdic
 fn doubt(step: &Step, verdict: &Verdict) -> Option<&'static str> {
     let stored = step.claim.as_ref().filter(|_| verdict.status != Status::Ok)?;
     let real = verdict.actual.as_deref().filter(|_| verdict.status == Status::Wrong);
+    let varies = matches!(verdict.status, Status::Nondeterministic | Status::EnvironmentDependent);
     match step.pairing {
+        _ if step.leeway.varying && varies && !verdict.is_unfinished && !verdict.has_crashed => {
+            Some("its output differs between runs or machines, and is taken as a sample")
+        }
+        _ if step.kind != Kind::Script
+            && real.is_some()
+            && LISTS_VARIABLES.is_match(&step.code) =>
+        {
+            Some("it lists the variables of a whole session, and is taken as a sample")
+        }
         Pairing::Certain => None,
         Pairing::Likely => real
             .filter(|it| it.trim().is_empty())
@@ -77,6 +102,11 @@ fn against_claim(
     limits: &Limits,
 ) -> Verdict {
     if let Some(limit) = limit(step, evidence) {
+        let is_endless = claims(step, "KeyboardInterrupt") || ENDLESS.is_match(&step.code);
+        if is_endless && step.kind != Kind::Script {
+            let verdict = Verdict::new(Status::Skipped, "it is meant to run until it is stopped");
+            return Verdict { is_unfinished: true, ..verdict };
+        }
         return Verdict::new(Status::Limit, wording::limit(limit, limits));
     }
     if let Some((status, message)) = lack(step, evidence) {
@@ -112,9 +142,16 @@ fn against_claim(
         };
         let message =
             wording::cause(factor, &step.code, &outputs).to_owned() + &advice(step, evidence);
-        return Verdict { actual, outputs: outputs.into(), ..Verdict::new(status, message) };
+        let has_crashed = has_crashed && claim.error.is_none() && step.leeway.varying;
+        let outputs = outputs.into();
+        return Verdict { actual, outputs, has_crashed, ..Verdict::new(status, message) };
     }
     let real = in_full(step, first, view);
+    if step.kind != Kind::Script && !has_crashed && shows_other_home(claim, &real) {
+        let message = "the stored output shows the home folder of its author";
+        let outputs = vec![claim.text(), real.text()];
+        return Verdict { actual, outputs, ..Verdict::new(Status::EnvironmentDependent, message) };
+    }
     let message = wording::difference(step, claim, &real, &first.ending);
     let message = message + &advice(step, evidence);
     let has_crashed = has_crashed
@@ -127,6 +164,12 @@ fn against_claim(
     correction::offer(&mut verdict, step, claim, &real, first, view);
     verdict.real = (!first.ending.is_fatal()).then_some(real);
     verdict
+}
+
+/// A folder that is in the real output too comes from the code, and not from the machine.
+fn shows_other_home(claim: &Effect, real: &Effect) -> bool {
+    let (stored, real) = (claim.text(), real.text());
+    HOME.find(&stored).is_some_and(|home| !real.contains(home.as_str()) && real.contains('/'))
 }
 
 /// The option with which a lesson's output would hold, if there is one.
@@ -211,6 +254,9 @@ fn lack(step: &Step, evidence: &Evidence) -> Option<(Status, String)> {
         "NameError" if message.starts_with("name 'getfixture'") => {
             Some((Status::Skipped, "it needs one of pytest's fixtures".into()))
         }
+        "Error" if message == "unsupported locale setting" => {
+            Some((Status::Skipped, "it needs a locale that is not installed".into()))
+        }
         "EOFError" if message == "EOF when reading a line" => {
             Some((Status::Skipped, "it waits for someone to type".into()))
         }
@@ -230,7 +276,13 @@ fn view(step: &Step, claim: &Effect, evidence: &Evidence) -> View {
 
 fn differing<'a>(step: &Step, runs: &'a [Observation], view: View) -> Option<[&'a Observation; 2]> {
     let look = |seen: &Observation| {
-        (effect(step, seen, view), Some(seen.ending.clone()).filter(Ending::is_fatal))
+        let mut effect = effect(step, seen, view);
+        if step.kind != Kind::Script {
+            for text in [&mut effect.printed, &mut effect.value].into_iter().flatten() {
+                *text = visible(&step.ignored.removed_from(text), step.leeway);
+            }
+        }
+        (effect, Some(seen.ending.clone()).filter(Ending::is_fatal))
     };
     let mut complete = runs.iter().filter(|seen| !matches!(seen.ending, Ending::Limit(_)));
     let first = complete.next()?;

@@ -81,6 +81,9 @@ impl LessonPlan {
                     steps.push(Step::preparing(step));
                     current.clone_from(&scope);
                 }
+                if let Some(name) = block.module.as_ref().filter(|_| block.kind == Kind::Fence) {
+                    steps.push(Step::preparing(format!("module {name}\n{}", block.code)));
+                }
                 steps.push(Step::of(&block, options));
                 steps.len() - 1
             });
@@ -126,7 +129,7 @@ impl LessonPlan {
         });
         let mut findings: Vec<Finding> =
             self.entries.iter().map(|it| it.finding(verdicts)).collect();
-        if findings.iter().any(|finding| finding.verdict.status == Status::Wrong) {
+        if findings.iter().any(|finding| !finding.verdict.status.passes()) {
             self.follow_needs(&mut findings);
         }
         let mut settled = Vec::new();
@@ -153,9 +156,14 @@ impl LessonPlan {
 
     fn follow_needs(&self, findings: &mut [Finding]) {
         let mut scopes: HashMap<&str, Needs> = HashMap::new();
-        for (index, entry) in self.entries.iter().enumerate().filter(|(_, it)| !it.is_part()) {
-            let (needs, names) =
-                (scopes.entry(&entry.scope).or_default(), Names::of(&entry.block.code));
+        let blocks = self.entries.iter().enumerate().filter(|(_, it)| !it.is_part());
+        let blocks: Vec<_> = blocks.map(|(at, it)| (at, it, Names::of(&it.block.code))).collect();
+        let on_page = blocks.iter().flat_map(|(.., names)| &names.bound).copied().collect();
+        for (index, entry, names) in blocks {
+            let needs = scopes.entry(&entry.scope).or_default();
+            if !self.is_strict {
+                needs.excuse(&entry.block, &names, &on_page, &mut findings[index].verdict);
+            }
             for finding in &mut findings[index..self.parts(index).end] {
                 needs.revise(&mut finding.verdict, &names);
             }

@@ -18,7 +18,7 @@ macro_rules! patterns {
 }
 
 patterns! {
-    ADDRESS = r"( at )0x[0-9a-fA-F]{5,}";
+    ADDRESS = r"( at )(?:0x[0-9a-fA-F]{5,}|[0-9a-fA-F]{7,}(>))";
     NUMBER = r"[-+]?(?:[0-9]+\.?([0-9]*)|\.([0-9]+))(?:[eE]([-+]?[0-9]+))?";
     PREFIX = r#"(?-u:\b)([ub])(r?['"])"#;
     // A line that stands for lines that are left out.
@@ -54,8 +54,9 @@ fn with_sets_sorted(text: &str) -> Cow<'_, str> {
 }
 
 /// A page does not show space at the end of a line, and editors take it away.
-fn visible(text: &str, leeway: Leeway) -> String {
-    let text = if leeway.any_address { ADDRESS.replace_all(text, "${1}0x") } else { text.into() };
+pub(super) fn visible(text: &str, leeway: Leeway) -> String {
+    let text =
+        if leeway.any_address { ADDRESS.replace_all(text, "${1}0x${2}") } else { text.into() };
     let text = match leeway.any_u || leeway.any_b {
         true => PREFIX.replace_all(&text, |found: &Captures| {
             let is_free = if &found[1] == "u" { leeway.any_u } else { leeway.any_b };
@@ -81,9 +82,10 @@ pub(super) fn same_text(stored: &str, real: &str, leeway: Leeway) -> bool {
 
 /// Whether `stored` is `real` with whole lines left out, and marked so.
 pub(super) fn is_abridged(stored: &str, real: &str, leeway: Leeway) -> bool {
-    let leeway = Leeway { spacing: false, ..leeway };
-    let (stored, real) = (visible(stored, leeway), visible(real, leeway));
-    stored.contains(['.', '…', '⋮']) && GAP.is_match(&stored) && fits(GAP.split(&stored), &real)
+    let stored = visible(stored, Leeway::default());
+    stored.contains(['.', '…', '⋮'])
+        && GAP.is_match(&stored)
+        && same_text(&GAP.replace_all(&stored, "..."), real, Leeway { ellipsis: true, ..leeway })
 }
 
 /// Whether `text` is these pieces, with any text between them.
@@ -139,7 +141,7 @@ fn is_near(stored: &Captures, real: &str, leeway: Leeway) -> bool {
 /// A comment is laid out by hand or by a formatter, and may use the other kind of quotes.
 fn tokens(text: &str) -> String {
     let text = LAST_COMMA.replace_all(text, "$1").replace('"', "'");
-    let text = ADDRESS.replace_all(&text, "${1}0x");
+    let text = ADDRESS.replace_all(&text, "${1}0x${2}");
     // A set is written in any order.
     let text = if text.contains('(') { Cow::from(&*text) } else { with_sets_sorted(&text) };
     let mut joined = String::new();

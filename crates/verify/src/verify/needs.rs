@@ -1,10 +1,10 @@
 //! Follows what each block of a lesson needs from earlier ones that went wrong.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::finding::{Status, Verdict};
 use super::names::Names;
-use crate::bank::Block;
+use crate::bank::{Block, Kind, Scope};
 
 pub(super) const MAY_LACK_DATA: &str = "it looks for files, and may have lacked its data";
 
@@ -17,6 +17,8 @@ pub(super) struct Needs<'a> {
     lacking_any: Option<Cause>,
     /// Names that may not hold what the author saw, and why not.
     doubtful: HashMap<&'a str, String>,
+    /// What the prose has supposed and no code has made since, and whether it hides an older value.
+    supposed: HashMap<&'a str, bool>,
 }
 
 #[derive(Clone)]
@@ -29,6 +31,39 @@ struct Cause {
 }
 
 impl<'a> Needs<'a> {
+    /// A block is not wrong for lacking what the page only supposes. `on_page` has every name that
+    /// any of its blocks binds.
+    pub(super) fn excuse(
+        &mut self,
+        block: &'a Block,
+        names: &Names,
+        on_page: &BTreeSet<&str>,
+        verdict: &mut Verdict,
+    ) {
+        self.supposed.extend(block.supposed.iter().map(|it| (&*it.name, it.replaces)));
+        let is_missed = |name: &str, replaces: bool| match verdict.status {
+            Status::Wrong => {
+                verdict.undefined.as_deref() == Some(name)
+                    || replaces && verdict.has_crashed && names.used.contains(name)
+            }
+            Status::MissingModule | Status::EnvironmentDependent if verdict.is_unfinished => {
+                verdict.message.contains(&format!("'{}'", name.trim_end_matches(".py")))
+            }
+            _ => false,
+        };
+        let supposed = self.supposed.iter().filter(|(name, replaces)| is_missed(name, **replaces));
+        let (message, is_unfinished) = if let Some((name, _)) = supposed.min() {
+            (format!("it needs `{name}`, which the text only supposes"), true)
+        } else if let Some(name) = placeholder(block, names, on_page, verdict) {
+            // A later output that needs its result is still wrong, since an import may be missing.
+            (format!("it shows no output, and uses `{name}`, which the page never defines"), false)
+        } else {
+            return;
+        };
+        let (is_compared, new) = (verdict.is_compared, Verdict::new(Status::Skipped, message));
+        *verdict = Verdict { is_unfinished, has_crashed: !is_unfinished, is_compared, ..new };
+    }
+
     /// A block is not wrong for lacking what an earlier one would have given it, and its output is
     /// not stored if it may have.
     pub(super) fn revise(&self, verdict: &mut Verdict, names: &Names) {
@@ -80,6 +115,12 @@ impl<'a> Needs<'a> {
                 None => self.lacking.remove(name),
             };
             self.doubtful.remove(name);
+            self.supposed.remove(name);
+        }
+        for &name in names.changed.difference(&names.bound) {
+            if let Some(cause) = cause(false) {
+                self.lacking.entry(name).or_insert(cause);
+            }
         }
         if let Some(doubt) = doubt {
             let touched =
@@ -88,4 +129,22 @@ impl<'a> Needs<'a> {
         }
         self.lacking_any = cause(true).filter(|_| names.binds_any).or(self.lacking_any.take());
     }
+}
+
+/// The undefined name in a prompt that only sketches some code, as `items` in `total = sum(items)`.
+/// A docstring's examples are tests, and a name that is close to a defined one is mistyped.
+fn placeholder<'v>(
+    block: &Block,
+    names: &Names,
+    on_page: &BTreeSet<&str>,
+    verdict: &'v Verdict,
+) -> Option<&'v str> {
+    let name = verdict.undefined.as_deref().filter(|_| verdict.status == Status::Wrong)?;
+    let is_close = |other: &&str| strsim::osa_distance(name, other) <= name.len() / 3;
+    let is_sketch = block.kind == Kind::Prompt
+        && !matches!(block.scope, Scope::Docstring(_))
+        && block.claim.as_ref().is_some_and(|claim| claim.text().trim().is_empty())
+        && !names.bound.is_empty();
+    (is_sketch && !on_page.iter().filter(|it| !names.bound.contains(*it)).any(is_close))
+        .then_some(name)
 }

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::passage::{Line, Passage, joined};
+use super::premises::{self, Supposed};
 use super::python::{has_outside_text, outside_text};
 use super::{comments, cues, magics, notebook};
 use crate::bank::claim::{Effect, Kind};
@@ -37,6 +38,10 @@ pub struct Block {
     pub is_stub: bool,
     /// The page may show the rest of its output further down.
     pub is_partial: bool,
+    /// What the prose since the last block supposes.
+    pub supposed: Vec<Supposed>,
+    /// The page gives its code as the file of this module.
+    pub module: Option<String>,
     pub(super) place: Place,
     /// Its outputs in comments, or what a cell displays.
     pub(super) parts: Vec<Block>,
@@ -174,6 +179,8 @@ impl Block {
             is_run_only: false,
             is_stub: false,
             is_partial: false,
+            supposed: Vec::new(),
+            module: None,
             place: Place::Passages(Vec::new()),
             parts: Vec::new(),
         };
@@ -184,6 +191,8 @@ impl Block {
     /// Python on a page, which may have magics, and outputs in its comments.
     pub(super) fn of_code(line: usize, lines: &[Line]) -> Self {
         let mut block = Self::new(line, Kind::Fence, joined(lines));
+        let title = lines.first().and_then(|line| line.text.strip_prefix('#'));
+        block.module = title.and_then(|title| premises::module_of(title.trim()));
         magics::translate(&mut block);
         comments::extract(&mut block, lines);
         block.is_stub = cues::has_placeholder(&block.code);

@@ -73,6 +73,27 @@ cue!(
       |\b(instead|otherwise|something\ like|similar\ to|(may|will|might)\ (vary|differ)|python\ 2)\b"
 );
 
+cue!(
+    /// A sentence that says that the block below it does not give the output shown, as it stands.
+    is_not_as_shown,
+    r"\bif\b(?u:.)*\bwere\ to\b(?u:.)*\bwould\b
+      |\b(after|once)\ ((you|we)('ve|\ have)?\ )?(fix|correct|mend)(ing|ed)?\b
+      |\b(output|result|number|value|path)s?\ (may|will|might)\ (vary|differ|be\ different)\b"
+);
+
+cue!(
+    supposes,
+    r"\b(suppose|supposing|assume|assumes|assuming|imagine|pretend|let's\ say|say\ (that\ )?(you|we))\b"
+);
+
+cue!(is_already_there, r"\balready\b");
+
+cue!(
+    /// A sentence that gives the block below it as the whole of a file.
+    dictates_file,
+    r"\b(create|save|saved|put|called|named|contents?|contains?|containing)\b|^(?u:\W)*(file(?u:\W)+)?\w+\.py(?u:\W)*$"
+);
+
 cue!(is_conditional, r"\b(would|if|had|when|might|could|otherwise|instead)\b");
 
 cue!(

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::block::{Block, Mark, Pairing, Scope};
 use super::passage::{Line, Passage, Shows};
+use super::premises;
 
 pub(super) struct Fence<'a> {
     pub opening: Line<'a>,
@@ -115,6 +116,9 @@ impl<'a> Fence<'a> {
                 "test" if value == "no-print-intercept" => block.mark(Mark::RunOnly),
                 "eval" if value.eq_ignore_ascii_case("false") => block.mark(Mark::Skip),
                 "error" if value.eq_ignore_ascii_case("true") => block.mark(Mark::MayRaise),
+                "title" | "caption" | "filename" => {
+                    block.module = premises::module_of(value).or(block.module.take());
+                }
                 "okexcept" | "raises" => block.mark(Mark::MayRaise),
                 "requires" => block.python = Some(format!(">={value}")),
                 "pyversion" => block.python = Some(value.to_owned()),

@@ -16,6 +16,8 @@ pub struct Leeway {
     pub any_message: bool,
     pub any_address: bool,
     pub any_set_order: bool,
+    /// An output that differs between runs or machines is only a sample.
+    pub varying: bool,
     /// A string may have or lack a `u` or a `b` before it.
     pub any_u: bool,
     pub any_b: bool,
@@ -24,7 +26,8 @@ pub struct Leeway {
 impl Leeway {
     /// The options that can be set, by the names that doctest and pytest give them.
     pub const NAMES: &str = "ELLIPSIS, NORMALIZE_WHITESPACE, NUMBER, FLOAT_CMP, \
-        IGNORE_EXCEPTION_DETAIL, IGNORE_ADDRESSES, IGNORE_SET_ORDER, ALLOW_UNICODE, ALLOW_BYTES";
+        IGNORE_EXCEPTION_DETAIL, IGNORE_ADDRESSES, IGNORE_SET_ORDER, ALLOW_VARYING, ALLOW_UNICODE, \
+        ALLOW_BYTES";
 
     /// With options such as `+ELLIPSIS, -NUMBER`. Those that we don't know change nothing.
     #[must_use]
@@ -46,6 +49,7 @@ impl Leeway {
             "IGNORE_EXCEPTION_DETAIL" => &mut self.any_message,
             "IGNORE_ADDRESSES" => &mut self.any_address,
             "IGNORE_SET_ORDER" => &mut self.any_set_order,
+            "ALLOW_VARYING" => &mut self.varying,
             "ALLOW_UNICODE" => &mut self.any_u,
             "ALLOW_BYTES" => &mut self.any_b,
             _ => return None,

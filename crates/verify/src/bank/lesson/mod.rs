@@ -13,6 +13,7 @@ mod markdown;
 mod notebook;
 mod page;
 mod passage;
+mod premises;
 mod python;
 mod rst;
 #[cfg(test)]

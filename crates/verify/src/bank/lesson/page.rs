@@ -9,7 +9,7 @@ use super::fence::Fence;
 use super::passage::{Line, Passage, Shows, joined};
 use super::python::{has_outside_text, outside_text};
 use super::transcript::{self, Setting, is_prompt};
-use super::{cues, ipython};
+use super::{cues, ipython, premises};
 use crate::bank::claim::Effect;
 
 /// What a page is made of, as far as it matters here.
@@ -20,14 +20,18 @@ pub(super) enum Part<'a> {
 }
 
 pub(super) fn blocks(parts: Vec<Part>) -> Vec<Block> {
-    let mut page = Page::default();
+    let (mut page, mut paragraphs) = (Page::default(), Vec::new());
     for part in parts {
         match part {
             Part::Fence(fence) => page.add_fence(&fence),
             Part::Heading(text) => page.add_heading(text),
-            Part::Prose(lines) => page.add_prose(&lines),
+            Part::Prose(lines) => {
+                paragraphs.extend(premises::paragraphs(&lines));
+                page.add_prose(&lines);
+            }
         }
     }
+    premises::apply(&paragraphs, &mut page.blocks);
     page.blocks
 }
 

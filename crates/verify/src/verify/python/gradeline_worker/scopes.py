@@ -22,6 +22,7 @@ class Scopes:
         #: What every scope starts with.
         self.given: dict[str, Any] = {}
         self.module: dict[str, Any] = {}
+        self.on_page = PageModules()
 
     def prepare(self, step: str) -> None:
         """Its first line is a verb with an argument, and the rest is code."""
@@ -34,6 +35,8 @@ class Scopes:
             fill_from_conftest(code, argument, self.given)
         elif verb == "import":
             self.module = vars(load(argument))
+        elif verb == "module":
+            self.on_page.add(argument, code)
         elif verb == "docstring":
             self.variables = {**self.given, **self.module}
         elif verb == "scope":
@@ -42,6 +45,33 @@ class Scopes:
                 self.mains[argument] = sys.modules["__main__"]
             sys.modules["__main__"] = self.mains[argument]
             self.variables = vars(self.mains[argument])
+
+
+class PageModules:
+    """Imports the files that a page tells its reader to save. A real module comes first."""
+
+    def __init__(self) -> None:
+        self.sources: dict[str, str] = {}
+
+    def add(self, name: str, code: str) -> None:
+        if not self.sources:
+            sys.meta_path.append(self)
+        self.sources[name] = code
+        if getattr(sys.modules.get(name), "__loader__", None) is self:
+            del sys.modules[name]
+
+    def find_spec(self, name: str, path: object, target: object = None) -> Any:
+        from importlib.machinery import ModuleSpec
+
+        loader: Any = self
+        return ModuleSpec(name, loader) if name in self.sources else None
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        code = compile(self.sources[module.__name__], FILE, "exec", dont_inherit=True)
+        exec(code, vars(module))
 
 
 def load(path: str) -> Any:
