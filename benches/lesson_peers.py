@@ -114,7 +114,7 @@ def with_pytest_examples(path: Path) -> Iterator[Example]:
 TOOLS = {"doctest": with_doctest, "nbval": with_nbval, "pytest-examples": with_pytest_examples}
 
 
-def run_tool(tool: str, paths: list[str]) -> list[Example]:
+def run_tool(tool: str, paths: list[str], variables: list[str]) -> list[Example]:
     """Has `gradeline grade` start this script again, for its sandbox."""
     with tempfile.TemporaryDirectory() as scratch:
         assignment, out = Path(scratch, "assignment"), Path(scratch, "out")
@@ -122,6 +122,7 @@ def run_tool(tool: str, paths: list[str]) -> list[Example]:
         out.mkdir()
         result = out / "examples.json"
         command = [sys.executable, str(HERE), tool, *paths, "--inside", str(result)]
+        command += [f"--env={variable}" for variable in variables]
         settings = {
             "version": 1,
             "run": shlex.join(command),
@@ -171,13 +172,17 @@ def main() -> None:
     parser.add_argument("tool", choices=TOOLS)
     parser.add_argument("paths", nargs="+")
     parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--env", action="append", default=[], metavar="NAME=VALUE", help="for the other tool"
+    )
     arguments = parser.parse_args()
     if arguments.inside:
+        os.environ.update(variable.split("=", 1) for variable in arguments.env)
         sys.path.insert(0, os.getcwd())
         found = [it for path in arguments.paths for it in TOOLS[arguments.tool](Path(path))]
         arguments.inside.write_text(json.dumps(found))
         return
-    examples = run_tool(arguments.tool, arguments.paths)
+    examples = run_tool(arguments.tool, arguments.paths, arguments.env)
     command = [GRADELINE, "verify", *arguments.paths, "--python", sys.executable, "--format=json"]
     report = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
     compare(arguments.tool, examples, json.loads(report))

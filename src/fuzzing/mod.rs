@@ -1,7 +1,11 @@
 //! What must hold for each reader, whatever the bytes. `fuzz/run` looks for bytes that break it,
-//! and `cargo test` replays those kept in `fuzz/inputs`.
+//! and `cargo test` replays those kept in `fuzz/inputs`, as they are and with small changes.
 //!
 //! Where a target needs several texts, a line `%%` parts them.
+
+mod class;
+#[cfg(test)]
+mod tests;
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -15,7 +19,7 @@ use gradeline_console::terminal::{Echo, Screen};
 use gradeline_grade::assignment::overrides::Overrides;
 use gradeline_grade::assignment::{self, Assignment};
 use gradeline_grade::dialogue::{Captures, Dialogue, Input, MatchMode, Names, write};
-use gradeline_grade::submission;
+use gradeline_grade::{fuzzing as grade, submission};
 use gradeline_report::gradebook::Gradebook;
 use gradeline_report::{self as report, Format, Grading};
 use gradeline_results::Results;
@@ -28,7 +32,7 @@ use tempfile::TempDir;
 
 type Check = fn(&[u8]);
 
-const TARGETS: [(&str, Check); 25] = [
+const TARGETS: &[(&str, Check)] = &[
     ("dialogue", dialogue),
     ("notation", notation),
     ("assignment", assignment),
@@ -53,6 +57,20 @@ const TARGETS: [(&str, Check); 25] = [
     ("results", results),
     ("terminal", terminal),
     ("crash", crash),
+    ("literal", grade::literal),
+    ("example-call", grade::example_call),
+    ("model-source", grade::model_source),
+    ("stored-cases", grade::stored_cases),
+    ("check50-config", grade::check50_config),
+    ("suite-events", grade::suite_events),
+    ("submitted-notebook", grade::submitted_notebook),
+    ("metadata", class::metadata),
+    ("roster", class::roster),
+    ("graded-folder", class::graded_folder),
+    #[cfg(feature = "review")]
+    ("marks", class::marks),
+    #[cfg(feature = "review")]
+    ("overrides-edit", class::overrides_edit),
     ("calc", |bytes| dialogue(&[b"{{text}} <<= calc(text)>>\n%%\n", bytes].concat())),
 ];
 
@@ -319,17 +337,4 @@ fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
 
 fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-#[test]
-fn every_kept_input_passes_its_check() {
-    let mut broken = Vec::new();
-    for (name, check) in TARGETS {
-        for entry in fs::read_dir(in_project("fuzz/inputs").join(name)).expect(name) {
-            let path = entry.unwrap().path();
-            let bytes = fs::read(&path).unwrap();
-            broken.extend(std::panic::catch_unwind(|| check(&bytes)).err().map(|_| path));
-        }
-    }
-    assert!(broken.is_empty(), "{broken:#?}");
 }

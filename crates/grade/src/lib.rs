@@ -12,6 +12,8 @@ pub mod class;
 pub mod compare;
 pub mod dialogue;
 pub mod drivers;
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod graded;
 mod grader;
 mod mutants;

@@ -7,7 +7,7 @@ use serde::Serialize;
 const RULES: [&str; 3] = ["!include", "!exclude", "!require"];
 
 #[derive(Debug, Clone, Default, Serialize)]
-pub(super) struct Config {
+pub(crate) struct Config {
     /// The Python file of checks; `None` where they are `written` in the YAML.
     module: Option<String>,
     /// Each with its name.
@@ -27,7 +27,7 @@ struct Step {
 }
 
 impl Config {
-    pub(super) fn read(document: &Document) -> Result<Self, Failure> {
+    pub(crate) fn read(document: &Document) -> Result<Self, Failure> {
         let mut reader = Reader::new(document);
         let mut config = Self { module: Some("__init__.py".to_owned()), ..Self::default() };
         let is_on = |node: &&Node| node.text() != Some("false");

@@ -3,7 +3,7 @@
 //! `python/check50` offers its API. The checks run in a confined [`worker::Worker`], which asks us
 //! to start each program. So programs get exact turns, and can't see the checks' files.
 
-mod config;
+pub(crate) mod config;
 mod driver;
 mod listing;
 mod programs;

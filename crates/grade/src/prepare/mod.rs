@@ -8,7 +8,7 @@ mod compiled;
 mod harness;
 pub(crate) mod layout;
 mod log;
-mod notebook;
+pub(crate) mod notebook;
 mod own_line;
 mod steps;
 

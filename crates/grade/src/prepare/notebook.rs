@@ -80,8 +80,7 @@ pub(super) fn convert(prepared: &mut PreparedSubmission, expected: &[String]) ->
     let (mut scripts, mut damage) = (Vec::new(), None);
     for (notebook, name) in wanted {
         match read(source, &notebook) {
-            Ok(cells) => {
-                let (text, starts) = script(&cells);
+            Ok((text, starts)) => {
                 files::remove(folder.path(), Path::new(&name))
                     .and_then(|()| fs::write(folder.path().join(&name), text))
                     .map_err(our_fault)?;
@@ -129,9 +128,13 @@ fn needed(files: &[String], expected: &[String]) -> Vec<(String, String)> {
     }
 }
 
-fn read(folder: &Path, name: &str) -> io::Result<Vec<Cell>> {
-    let bytes = files::read(folder, Path::new(name), MAX_BYTES)?;
-    Ok(serde_json::from_str::<Notebook>(&gradeline_text::decode(&bytes).0)?.cells)
+fn read(folder: &Path, name: &str) -> io::Result<(String, Vec<(u32, usize)>)> {
+    as_script(&files::read(folder, Path::new(name), MAX_BYTES)?)
+}
+
+/// The script's text, and where each cell starts in it.
+pub(crate) fn as_script(bytes: &[u8]) -> io::Result<(String, Vec<(u32, usize)>)> {
+    Ok(script(&serde_json::from_str::<Notebook>(&gradeline_text::decode(bytes).0)?.cells))
 }
 
 fn script(cells: &[Cell]) -> (String, Vec<(u32, usize)>) {

@@ -8,6 +8,7 @@ mod driver;
 mod failure;
 mod faults;
 mod framework;
+pub(crate) mod fuzzing;
 mod install;
 mod jars;
 mod runner;

@@ -11,7 +11,7 @@ use crate::value::{Value, literal};
 const MAX_DEPTH: usize = 64;
 
 #[derive(Debug, Clone)]
-pub(super) struct Example {
+pub(crate) struct Example {
     /// The source around the holes: one more than there are holes.
     parts: Vec<String>,
     pub holes: Vec<Hole>,
@@ -22,7 +22,7 @@ pub(super) struct Example {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Hole {
+pub(crate) struct Hole {
     /// The function and the parameter, or the variable. Holes of one place take the same values.
     pub place: String,
     pub value: Value,

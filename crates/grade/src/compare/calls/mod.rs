@@ -2,7 +2,7 @@
 
 mod choose;
 mod command;
-mod example;
+pub(crate) mod example;
 mod fairness;
 mod judge;
 mod ranking;
