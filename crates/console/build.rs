@@ -7,6 +7,7 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=src/os/linux/preload");
     println!("cargo::rerun-if-changed=src/clock/page.rs");
+    println!("cargo::rerun-if-changed=src/os/linux/protocol.rs");
     println!("cargo::rerun-if-changed=src/os/linux/wake_signal.rs");
 
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"));

@@ -12,11 +12,14 @@ pub(super) struct HostArgs {
     /// Use a quiet period and the real clock, instead of exact turns and virtual time
     #[arg(long)]
     pub portable: bool,
+    /// Start every program from nothing, instead of forking a warm interpreter
+    #[arg(long)]
+    pub cold: bool,
 }
 
 impl From<HostArgs> for HostOptions {
-    fn from(HostArgs { sandbox, portable }: HostArgs) -> Self {
-        Self { sandbox, portable }
+    fn from(HostArgs { sandbox, portable, cold }: HostArgs) -> Self {
+        Self { sandbox, portable, cold }
     }
 }
 

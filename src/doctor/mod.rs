@@ -36,7 +36,7 @@ pub(crate) fn examine(host_options: HostOptions) -> Result<Examination, Failure>
         Host::new(&policy, host_options).map_err(|error| Failure::Machine(error.to_string()))?;
     let level = host.sandbox().level();
     let try_level = |other: &Level| {
-        let tried = Host::at(*other, &policy, host.sandbox().toolchain(), host_options.portable);
+        let tried = Host::at(*other, &policy, host.sandbox().toolchain(), host_options);
         let offered = if *other == level { "works, and is used" } else { "works" };
         let found = tried.map(|_| offered.to_owned());
         Check::new(other, found.map_err(|why| format!("{why}. {}", other.remedy())))

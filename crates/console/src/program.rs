@@ -119,8 +119,9 @@ impl Program {
             keep_user: true,
             ..Policy::default()
         };
-        let host =
-            Host::for_own_code(&policy, HostOptions::default()).map_err(Error::from_cause)?;
+        // This host makes one start, so there is nothing to keep warm.
+        let options = HostOptions { cold: true, ..HostOptions::default() };
+        let host = Host::for_own_code(&policy, options).map_err(Error::from_cause)?;
         if let Some(risk) = host.risk() {
             static WARNED: Once = Once::new();
             WARNED.call_once(|| eprintln!("gradeline: warning: {risk}"));

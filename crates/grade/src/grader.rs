@@ -122,6 +122,7 @@ impl Grader {
             sandbox: host.sandbox().level().to_string(),
             turns: if host.has_exact_turns() { "exact" } else { "quiet-period" }.to_owned(),
             clock: if host.has_virtual_clock() { "virtual" } else { "real" }.to_owned(),
+            start: if host.starts_warm() { "warm" } else { "cold" }.to_owned(),
         }
     }
 

@@ -212,5 +212,6 @@ fn weaker(left: Host, right: Host) -> Host {
         sandbox: pick(left.sandbox, right.sandbox, &["full", "files", "user", "limits", "off"]),
         turns: pick(left.turns, right.turns, &["exact", "quiet-period"]),
         clock: pick(left.clock, right.clock, &["virtual", "real"]),
+        start: pick(left.start, right.start, &["warm", "cold"]),
     }
 }

@@ -35,6 +35,9 @@ pub struct Host {
     pub turns: String,
     /// `virtual` or `real`.
     pub clock: String,
+    /// `warm` or `cold`; empty in results from before there were warm starts.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub start: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -21,8 +21,7 @@ use page::{Page, SLOTS, Slot, kind};
 pub use seed::Seed;
 
 use crate::os::BACKEND;
-
-pub(crate) const PRELOAD_NAME: &str = "gradeline-clock.so";
+pub(crate) use crate::os::PRELOAD_NAME;
 
 /// The library that is preloaded into programs; `None` on a system that has none.
 pub fn preload() -> Option<&'static [u8]> {
@@ -89,6 +88,11 @@ impl Clock {
 
     pub fn now(&self) -> Duration {
         self.read_from::<3>(offset_of!(Page, waited)).into_iter().map(duration).sum()
+    }
+
+    /// What the calendar read at the start, since 1970.
+    pub(crate) fn calendar(&self) -> Duration {
+        self.calendar
     }
 
     /// Changes whenever the program reads its clock.

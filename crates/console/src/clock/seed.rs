@@ -9,7 +9,7 @@ const DAY: u64 = 24 * HOUR;
 /// 2026-01-05, at midnight UTC.
 const FIRST_DAY: u64 = 1_767_571_200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Seed(u64);
 
 impl Seed {

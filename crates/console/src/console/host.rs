@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
+use super::warm::SharedParents;
 use super::{Start, State};
 use crate::clock::{self, Seed};
 use crate::language;
@@ -17,6 +18,8 @@ pub struct HostOptions {
     pub sandbox: Option<Level>,
     /// A quiet period and the real clock, instead of exact turns and virtual time.
     pub portable: bool,
+    /// Every start builds its own sandbox and starts its own interpreter.
+    pub cold: bool,
 }
 
 /// Why no program can be run on this machine as asked.
@@ -27,10 +30,11 @@ pub struct HostError(String);
 /// This machine, ready to run programs under one policy.
 #[derive(Clone)]
 pub struct Host {
+    pub(super) parents: SharedParents,
     sandbox: Arc<Sandbox>,
     has_exact_turns: bool,
     can_preload: bool,
-    is_portable: bool,
+    pub(super) options: HostOptions,
     /// Stronger levels that were tried, and why each failed.
     refused: Vec<(Level, String)>,
 }
@@ -41,7 +45,7 @@ impl Host {
         let levels = host_options.sandbox.map_or(Level::ALL.to_vec(), |level| vec![level]);
         let mut refused = Vec::new();
         for level in levels {
-            match Self::at(level, policy, &toolchain, host_options.portable) {
+            match Self::at(level, policy, &toolchain, host_options) {
                 Ok(host) => return Ok(Self { refused, ..host }),
                 Err(why) => refused.push((level, why.to_string())),
             }
@@ -69,7 +73,7 @@ impl Host {
         level: Level,
         policy: &Policy,
         toolchain: &Toolchain,
-        is_portable: bool,
+        options: HostOptions,
     ) -> io::Result<Self> {
         let sandbox = Arc::new(Sandbox::new(level, policy, toolchain)?);
         let texts = language::SUPPORT_FILES.map(|(name, text)| (name, text.as_bytes()));
@@ -80,8 +84,10 @@ impl Host {
             fs::set_permissions(path, Permissions::from_mode(0o644))?;
         }
         let (refused, can_preload) = (Vec::new(), library.is_some());
+        let (parents, trial) =
+            (SharedParents::default(), HostOptions { portable: false, ..options });
         let mut host =
-            Self { sandbox, has_exact_turns: true, can_preload, is_portable: false, refused };
+            Self { parents, sandbox, has_exact_turns: true, can_preload, options: trial, refused };
         // Its output ends our pause at once.
         let words = ["/bin/sh", "-c", "printf '>'; read line"].map(String::from).to_vec();
         let start = Start { seed: Some(Seed::new(0)), ..Start::new(words) };
@@ -92,7 +98,7 @@ impl Host {
         }
         host.has_exact_turns = console.time.reader.is_some();
         host.can_preload = console.clock.as_ref().is_some_and(clock::Clock::is_attached);
-        Ok(Self { is_portable, ..host })
+        Ok(Self { options, ..host })
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -104,12 +110,17 @@ impl Host {
     }
 
     pub fn has_exact_turns(&self) -> bool {
-        self.has_exact_turns && !self.is_portable
+        self.has_exact_turns && !self.options.portable
     }
 
     /// Without exact turns, nothing could tell a sleep from a read with a time-out.
     pub fn has_virtual_clock(&self) -> bool {
         self.can_preload && self.has_exact_turns()
+    }
+
+    /// Whether an interpreter that is started again and again is forked from a warm one.
+    pub fn starts_warm(&self) -> bool {
+        self.sandbox.has_parents() && self.has_virtual_clock()
     }
 
     pub(super) fn can_preload(&self) -> bool {

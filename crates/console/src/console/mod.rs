@@ -8,6 +8,7 @@ mod real_time;
 mod start;
 mod stop;
 mod time;
+mod warm;
 mod watch;
 
 use std::io;

@@ -68,11 +68,11 @@ impl Start {
 }
 
 /// Both ends of a program's standard streams.
-struct Wiring {
+pub(super) struct Wiring {
     terminal: Option<Terminal>,
     feed: Feed,
-    streams: Vec<Stream>,
-    theirs: [OwnedFd; 3],
+    pub streams: Vec<Stream>,
+    pub theirs: [OwnedFd; 3],
 }
 
 impl Host {
@@ -84,21 +84,8 @@ impl Host {
     }
 
     pub(crate) fn start_in(&self, run_dir: RunDir, start: &Start) -> Result<Console, LaunchError> {
-        let clock = start.seed.filter(|_| self.has_virtual_clock()).map(|seed| {
-            Clock::create(run_dir.clock(), seed, start.calendar.unwrap_or_else(|| seed.calendar()))
-        });
-        let mut clock = clock.transpose().map_err(LaunchError::during("make a clock"))?;
-        if let Some(clock) = clock.as_ref().filter(|_| start.counts_work) {
-            clock.count_work().map_err(LaunchError::during("make a clock"))?;
-        }
-        // The files in a folder of the user's are not ours to change.
-        let is_ours = |folder: &PathBuf| folder.starts_with(run_dir.test_dir().folder_inside());
-        if let Some(clock) = clock.as_mut().filter(|_| start.folder.as_ref().is_none_or(is_ours)) {
-            let test_dir = run_dir.test_dir();
-            let folders = [test_dir.folder(), run_dir.temporary()].map(PathBuf::from);
-            let files = FileTimes::new(folders, test_dir.created(), run_dir.is_first());
-            clock.date_files(files).map_err(LaunchError::during("make a clock"))?;
-        }
+        let clock =
+            self.make_clock(&run_dir, start).map_err(LaunchError::during("make a clock"))?;
         let Wiring { terminal, feed, streams, theirs } =
             Wiring::new(start).map_err(LaunchError::during("open a terminal"))?;
         let meter = Meter::new(&run_dir, start.limits);
@@ -124,6 +111,22 @@ impl Host {
         })
     }
 
+    pub(super) fn make_clock(&self, run_dir: &RunDir, start: &Start) -> io::Result<Option<Clock>> {
+        let Some(seed) = start.seed.filter(|_| self.has_virtual_clock()) else { return Ok(None) };
+        let calendar = start.calendar.unwrap_or_else(|| seed.calendar());
+        let (mut clock, test_dir) =
+            (Clock::create(run_dir.clock(), seed, calendar)?, run_dir.test_dir());
+        if start.counts_work {
+            clock.count_work()?;
+        }
+        // The files in a folder of the user's are not ours to change.
+        if start.folder.as_ref().is_none_or(|it| it.starts_with(test_dir.folder_inside())) {
+            let folders = [test_dir.folder(), run_dir.temporary()].map(PathBuf::from);
+            clock.date_files(FileTimes::new(folders, test_dir.created(), run_dir.is_first()))?;
+        }
+        Ok(Some(clock))
+    }
+
     /// Starts a confined program on descriptors of the caller's, who then also watches its limits.
     pub fn launch(
         &self,
@@ -147,7 +150,11 @@ impl Host {
             on_terminal: rustix::termios::isatty(stdio[0]),
             replayable_as: start.seed.map(Seed::process_id),
             held_open: scratch::janitor_pipe(),
+            is_cold: self.options.cold,
         };
+        if let Some(tree) = self.launch_warm(run_dir, start, &launch) {
+            return Ok(tree);
+        }
         match run_dir.launch(&launch, &start.limits) {
             // A shell would run a script that has no `#!` line itself.
             Err(LaunchError::Program(error)) if error.raw_os_error() == Some(libc::ENOEXEC) => {
@@ -205,7 +212,7 @@ impl Host {
 }
 
 impl Wiring {
-    fn new(start: &Start) -> io::Result<Self> {
+    pub(super) fn new(start: &Start) -> io::Result<Self> {
         let Stdin::Piped(content) = &start.stdin else {
             let terminal = Terminal::open()?;
             let side = || terminal.program_side().try_clone_to_owned();

@@ -123,7 +123,10 @@ impl Console {
         self.time.only_reads = false;
         let mut readings = 0;
         if let Some(clock) = &mut self.clock {
-            clock.begin_turn(self.feed.has_pending())?;
+            // In its first turn the program already runs, and how far it has come is chance.
+            if self.state.is_some() || self.feed.has_pending() {
+                clock.begin_turn(self.feed.has_pending())?;
+            }
             readings = clock.readings();
         }
         let now = (self.meter.cpu(), self.now());

@@ -205,6 +205,8 @@ def serve(names: "dict[str, Any]", folder: str) -> None:
 
 def main() -> None:
     del sys.argv[0]
+    # A warm parent pauses here, so nothing before this line may touch the program's files.
+    os.path.exists(sys.argv[0])
     path = os.path.abspath(sys.argv[0])
     folder = os.path.join(os.path.commonpath([os.getcwd(), path]), "")
     try:

@@ -183,5 +183,7 @@ module GradelineCalls
   end
 end
 
+# A warm parent pauses here, so nothing before this line may touch the program's files.
+File.exist?(ARGV.first)
 GradelineCalls.load_quietly(File.realpath(ARGV.shift))
 GradelineCalls.serve

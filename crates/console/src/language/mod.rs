@@ -21,7 +21,7 @@ pub use traceback::Traceback;
 use crate::clock::Seed;
 use crate::limits::Limits;
 use crate::process::Status;
-use crate::sandbox::FOLDER;
+use crate::sandbox::{FOLDER, SUPPORT};
 
 /// Files that every program can read.
 pub(crate) const SUPPORT_FILES: [(&str, &str); 5] = [
@@ -105,6 +105,17 @@ impl Language {
         };
         [support.join(name).to_string_lossy().into_owned(), entry.to_owned()]
     }
+}
+
+/// For a command that gives an interpreter a script: the language, and the first file of the
+/// program's that it will touch.
+pub(crate) fn first_file(words: &[String]) -> Option<(Language, &str)> {
+    const PLAIN_OPTIONS: [&str; 8] = ["-u", "-B", "-O", "-OO", "-s", "-S", "-q", "-w"];
+    let language = Language::of_interpreter(words.first()?)?;
+    let mut rest = words[1..].iter().skip_while(|word| PLAIN_OPTIONS.contains(&word.as_str()));
+    let script = rest.next().filter(|word| !word.starts_with('-'))?;
+    let [harness, _] = language.harness(Path::new(SUPPORT), "");
+    Some((language, if *script == harness { rest.next()? } else { script }))
 }
 
 /// The settings that make runtimes quiet, quick to start and repeatable.

@@ -59,6 +59,21 @@ pub(crate) trait Confiner: Shareable {
         limits: &Limits,
     ) -> Result<Tree, LaunchError>;
 
+    /// Whether `start_parent` can work here.
+    fn has_parents(&self) -> bool {
+        false
+    }
+
+    /// Starts an interpreter that pauses just before it first touches `file`.
+    fn start_parent(
+        &self,
+        _launch: &Launch,
+        _paths: &RunPaths,
+        _file: &str,
+    ) -> io::Result<Box<dyn WarmParent>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Whether LeakSanitizer may trace the threads of its own program.
     fn allows_leak_checks(&self) -> bool;
 
@@ -71,6 +86,24 @@ pub(crate) trait Confiner: Shareable {
     fn lease_user(&self) -> io::Result<Option<Box<dyn Lease>>> {
         Ok(None)
     }
+}
+
+/// A paused interpreter. It lives as long as this does, or any program that was forked from it.
+pub(crate) trait WarmParent: Shareable {
+    /// Starts a program that goes on from the pause. `launch` differs from the parent's own only in
+    /// its standard streams.
+    fn launch(
+        &self,
+        launch: &Launch,
+        paths: &RunPaths,
+        limits: &Limits,
+    ) -> Result<Tree, LaunchError>;
+
+    /// The paths in its folder that it asked about before it paused.
+    fn looked_for(&self) -> &[PathBuf];
+
+    /// In bytes.
+    fn memory(&self) -> u64;
 }
 
 /// A uid that no account and no other running test has.

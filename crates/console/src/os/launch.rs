@@ -7,6 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// What to start. Paths are as the program sees them.
+#[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub program: &'a Path,
     /// With the program's name first.
@@ -21,6 +22,17 @@ pub struct Launch<'a> {
     pub replayable_as: Option<u32>,
     /// Stays open until the whole tree is dead.
     pub held_open: Option<RawFd>,
+    /// Its sandbox is built from nothing, with no part that was made for an earlier start.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has such parts"))]
+    pub is_cold: bool,
+}
+
+#[cfg(target_os = "linux")]
+impl Launch<'_> {
+    /// The process id before the one that the program should get, as text.
+    pub(super) fn last_pid(&self) -> Option<String> {
+        self.replayable_as.map(|pid| (pid - 1).to_string())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -17,11 +17,11 @@ mod snapshot;
 use std::sync::LazyLock;
 
 pub use backend::Tree;
-pub(crate) use backend::{Backend, Confiner, Lease};
+pub(crate) use backend::{Backend, Confiner, Lease, WarmParent};
 pub(crate) use forking::await_forks;
 pub use forking::spawn;
 pub use launch::{Blocked, Exit, Launch, LaunchError, Status};
-pub(crate) use policy::{CLOCK, HostPaths, RunPaths, SUPPORT, TEMPORARY};
+pub(crate) use policy::{CLOCK, HostPaths, PRELOAD_NAME, RunPaths, SUPPORT, TEMPORARY};
 pub use policy::{FOLDER, Level, Policy};
 pub use snapshot::{Snapshot, Thread};
 

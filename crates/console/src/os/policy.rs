@@ -9,6 +9,8 @@ pub const FOLDER: &str = "/submission";
 pub(crate) const SUPPORT: &str = "/run/gradeline";
 pub(crate) const TEMPORARY: &str = "/tmp";
 pub(crate) const CLOCK: &str = "/run/clock";
+/// The preloaded library, among the support files.
+pub(crate) const PRELOAD_NAME: &str = "gradeline-clock.so";
 
 /// How strongly programs are confined, the strongest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

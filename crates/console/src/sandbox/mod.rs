@@ -16,16 +16,16 @@ pub use test_dir::{RunDir, TestDir};
 pub use toolchain::Toolchain;
 
 pub(crate) use crate::os::SUPPORT;
-use crate::os::{BACKEND, Confiner, HostPaths};
+use crate::os::{BACKEND, Confiner, HostPaths, Launch, WarmParent};
 pub use crate::os::{FOLDER, Level, Policy};
 use crate::process::scratch::{self, Folder};
 
 pub struct Sandbox {
     level: Level,
     toolchain: Toolchain,
+    confiner: Box<dyn Confiner>,
     /// Holds the support files.
     home: Folder,
-    confiner: Box<dyn Confiner>,
 }
 
 impl Sandbox {
@@ -62,6 +62,20 @@ impl Sandbox {
     /// Whether AddressSanitizer's check for leaks can run.
     pub fn allows_leak_checks(&self) -> bool {
         self.confiner.allows_leak_checks()
+    }
+
+    pub(crate) fn has_parents(&self) -> bool {
+        self.confiner.has_parents()
+    }
+
+    /// Starts an interpreter that pauses just before it first touches `file`.
+    pub(crate) fn start_parent(
+        &self,
+        launch: &Launch,
+        run_dir: &RunDir,
+        file: &str,
+    ) -> io::Result<Box<dyn WarmParent>> {
+        self.confiner.start_parent(launch, &run_dir.paths(), file)
     }
 
     /// Where to put files that every program may read.

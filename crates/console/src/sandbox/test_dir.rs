@@ -131,13 +131,16 @@ impl RunDir {
         self.test_dir.sandbox().inside(&self.clock, os::CLOCK)
     }
 
-    pub(crate) fn launch(&self, launch: &Launch, limits: &Limits) -> Result<Tree, LaunchError> {
-        let paths = RunPaths {
+    pub(crate) fn paths(&self) -> RunPaths<'_> {
+        RunPaths {
             folder: self.test_dir.folder(),
             temporary: &self.temporary,
             clock: self.clock.exists().then_some(&self.clock),
-        };
-        self.test_dir.sandbox().confiner.launch(launch, &paths, self.test_dir.user(), limits)
+        }
+    }
+
+    pub(crate) fn launch(&self, launch: &Launch, limits: &Limits) -> Result<Tree, LaunchError> {
+        self.test_dir.sandbox().confiner.launch(launch, &self.paths(), self.test_dir.user(), limits)
     }
 }
 

@@ -51,8 +51,11 @@ pub(crate) fn assignment(document: &Document, path: &Path) -> Result<Assignment,
 /// Adds the folders that the checks turn out to import.
 fn list(checks: &mut Checks, folder: &Path) -> Result<Listing, Failure> {
     let refusal = |why: &str| format!("can't load the checks in {}: {why}", folder.display());
-    let host = Host::for_own_code(&Policy::default(), HostOptions::default())
-        .map_err(|error| Failure::Machine(error.to_string()))?;
+    let host = Host::for_own_code(
+        &Policy::default(),
+        HostOptions { cold: true, ..HostOptions::default() },
+    )
+    .map_err(|error| Failure::Machine(error.to_string()))?;
     while checks.folders.len() <= MAX_FOLDERS {
         let (_, loaded) = Worker::start(&host, Source { checks, folder, private: &[] }, true)
             .map_err(|error| Failure::Machine(refusal(&error.to_string())))?;

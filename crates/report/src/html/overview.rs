@@ -88,7 +88,10 @@ impl Overview {
         let maximum = submissions.iter().map(|found| found.max_score).fold(0.0, f64::max);
         let host = &results.host;
         let means = [("sandbox", &host.sandbox), ("turns", &host.turns), ("clock", &host.clock)];
-        let means = means.into_iter().filter(|(_, value)| !value.is_empty());
+        let means = means
+            .into_iter()
+            .chain([("start", &host.start)])
+            .filter(|(_, value)| !value.is_empty());
         let means = means.map(|(name, value)| format!("{name} {}", one_line(value)));
         let facts = [count(submissions.len(), "submission"), format!("seed {}", results.seed)];
         let strays = results.not_understood.iter();

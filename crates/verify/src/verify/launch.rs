@@ -59,9 +59,11 @@ impl<'a> Launcher<'a> {
     ) -> Result<Self, Failure> {
         let commands = vec![python.executable.display().to_string()];
         let policy = Policy { commands, read: python.places(), ..Policy::default() };
-        let host =
-            Host::for_own_code(&policy, HostOptions { sandbox: settings.sandbox, portable: false })
-                .map_err(|error| Failure::Machine(error.to_string()))?;
+        let host = Host::for_own_code(
+            &policy,
+            HostOptions { sandbox: settings.sandbox, portable: false, cold: true },
+        )
+        .map_err(|error| Failure::Machine(error.to_string()))?;
         host.risk().iter().for_each(|risk| (settings.warn)(risk));
         install(python, &host.sandbox().support().join("verify")).map_err(|error| {
             Failure::Machine(format!("can't write the worker's files: {error}"))

@@ -7,15 +7,20 @@ mod fault;
 mod orphans;
 mod proc_files;
 mod process;
+#[allow(dead_code, reason = "the preloaded library uses the rest")]
+mod protocol;
 mod terminal;
 mod wake_signal;
 
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use process::{Parent, Role};
 
 use super::Lease;
-use super::backend::{Backend, Confiner, Tree};
+use super::backend::{Backend, Confiner, Tree, WarmParent};
 use super::launch::{Launch, LaunchError};
 use super::policy::{HostPaths, Level, Policy, RunPaths};
 use crate::limits::Limits;
@@ -29,7 +34,9 @@ impl Backend for Linux {
         policy: &Policy,
         paths: &HostPaths,
     ) -> io::Result<Box<dyn Confiner>> {
-        Ok(Box::new(confine::Confiner::new(level, policy, paths)?))
+        let confiner = confine::Confiner::new(level, policy, paths)?;
+        let first_parent = if level == Level::Full { OnceLock::new() } else { None.into() };
+        Ok(Box::new(Launcher { confiner, first_parent }))
     }
 
     fn remedy(&self, level: Level) -> &'static str {
@@ -71,7 +78,23 @@ impl Backend for Linux {
     }
 }
 
-impl Confiner for confine::Confiner {
+struct Launcher {
+    confiner: confine::Confiner,
+    /// `None` if there can be none, as where the shell does not load our library.
+    first_parent: OnceLock<Option<Arc<Parent>>>,
+}
+
+impl Launcher {
+    fn first_parent(&self, launch: &Launch) -> Option<&Arc<Parent>> {
+        let start = || {
+            let parent = Parent::first(&self.confiner, launch.held_open);
+            parent.inspect_err(|why| tracing::debug!(%why, "all starts are cold")).ok()
+        };
+        if launch.is_cold { None } else { self.first_parent.get_or_init(start).as_ref() }
+    }
+}
+
+impl Confiner for Launcher {
     fn launch(
         &self,
         launch: &Launch,
@@ -79,20 +102,41 @@ impl Confiner for confine::Confiner {
         user: Option<u32>,
         limits: &Limits,
     ) -> Result<Tree, LaunchError> {
-        let confinement = self.confine(paths, user, &launch.stdio, limits);
+        if let Some(parent) = self.first_parent(launch) {
+            match parent.fork(launch, paths, Role::Program(limits)) {
+                Err(error @ LaunchError::Setup(..)) => tracing::debug!(%error, "a fork failed"),
+                forked => return Ok(Box::new(forked?)),
+            }
+        }
+        let confinement = self.confiner.confine(paths, user, &launch.stdio, limits);
         let confinement = confinement.map_err(LaunchError::during("build the sandbox"))?;
         Ok(Box::new(process::SupervisedTree::launch(launch, &confinement)?))
     }
 
+    fn has_parents(&self) -> bool {
+        matches!(self.first_parent.get(), Some(Some(_)))
+    }
+
+    fn start_parent(
+        &self,
+        launch: &Launch,
+        paths: &RunPaths,
+        file: &str,
+    ) -> io::Result<Box<dyn WarmParent>> {
+        let first = self.first_parent(launch).ok_or(io::ErrorKind::Unsupported)?;
+        Ok(Box::new(first.start_interpreter(launch, paths, file)?))
+    }
+
     fn allows_leak_checks(&self) -> bool {
-        self.can_judge_calls()
+        self.confiner.can_judge_calls()
     }
 
     fn user_gaps(&self) -> &[String] {
-        &self.user_gaps
+        &self.confiner.user_gaps
     }
 
     fn lease_user(&self) -> io::Result<Option<Box<dyn Lease>>> {
-        Ok(if self.switches_user { Some(Box::new(confine::UnusedUid::take()?)) } else { None })
+        let switches = self.confiner.switches_user;
+        Ok(if switches { Some(Box::new(confine::UnusedUid::take()?)) } else { None })
     }
 }

@@ -1,6 +1,7 @@
 //! The sandbox's levels, built from namespaces, Landlock, unused uids and seccomp.
 
 mod confinement;
+mod forks;
 mod landlock;
 mod mounts;
 mod reach;
@@ -8,13 +9,15 @@ mod seccomp;
 mod skeleton;
 mod user;
 
+use std::fs;
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::{fchown, lchown};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use confinement::Confinement;
+pub(crate) use forks::Forks;
 use reach::Reach;
 pub(crate) use reach::is_system_path;
 pub(crate) use user::UnusedUid;
@@ -27,10 +30,11 @@ pub(crate) struct Confiner {
     level: Level,
     network: bool,
     support: PathBuf,
+    scratch: PathBuf,
     /// Where each program's root folder is put together.
     mount_point: PathBuf,
     skeleton: Arc<skeleton::Skeleton>,
-    reach: Reach,
+    reach: Arc<Reach>,
     filter: Option<seccomp::Filter>,
     pub(super) switches_user: bool,
     pub(super) user_gaps: Vec<String>,
@@ -61,9 +65,10 @@ impl Confiner {
             level,
             network: policy.network,
             support: paths.support.to_owned(),
+            scratch: paths.scratch.to_owned(),
             mount_point: paths.spare.to_owned(),
             skeleton: Arc::new(mounts::root_skeleton(&reach)?),
-            reach,
+            reach: Arc::new(reach),
             filter: (level != Level::Off).then(|| seccomp::Filter::new(&needs)).transpose()?,
             switches_user,
             user_gaps,
@@ -90,16 +95,27 @@ impl Confiner {
                 let _ = fchown(file, user, user);
             }
         }
-        let mut confinement = Confinement::new(self.filter.clone(), user, limits);
+        let mut confinement = Confinement::new(self.filter.clone(), user, Some(limits));
         match self.level {
             Level::Full => {
-                let name = rustix::termios::ttyname(stdio[0], Vec::new()).ok();
-                let terminal = name.as_ref().and_then(|name| name.to_str().ok()).map(Path::new);
-                confinement.root = Some(mounts::Root::new(self, paths, terminal)?);
+                let terminal = mounts::terminal_of(stdio[0]);
+                confinement.root = Some(mounts::Root::new(self, paths, terminal.as_deref())?);
             }
             Level::Files => confinement.ruleset = Some(landlock::ruleset(self, paths, stdio[0])?),
             Level::User | Level::Limits | Level::Off => {}
         }
+        Ok(confinement)
+    }
+
+    /// The level `full` for a process that only forks supervisors, and hears of them on `socket`.
+    pub(crate) fn confine_first_parent(&self, socket: OwnedFd) -> io::Result<Confinement> {
+        let empty = self.mount_point.with_extension("empty");
+        let mount_points = forks::MOUNT_POINTS.map(|name| self.scratch.join(name));
+        mount_points.iter().chain([&empty]).try_for_each(fs::create_dir_all)?;
+        let paths = RunPaths { folder: &empty, temporary: &empty, clock: None };
+        let mut confinement = Confinement::new(None, None, None);
+        confinement.root = Some(mounts::Root::new(self, &paths, None)?.for_parents(self)?);
+        confinement.parents_socket = Some(socket);
         Ok(confinement)
     }
 }

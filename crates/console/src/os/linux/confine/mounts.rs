@@ -2,19 +2,22 @@
 
 use std::ffi::{CStr, CString, c_int};
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::ptr::null;
 use std::sync::Arc;
 
 use super::Confiner;
+use super::forks::{MOUNT_POINTS, in_host};
 use super::reach::{DEVICES, Place, Reach};
 use super::skeleton::{Entry, Skeleton};
 use crate::os::linux::fault::{Fault, c_string, check};
+use crate::os::linux::protocol::HOST;
 use crate::os::policy::{CLOCK, FOLDER, RunPaths, SUPPORT, TEMPORARY};
 
 /// Where the C library, looking for the terminal's name, finds it.
-const TERMINAL: &str = "/dev/console";
-const SHARED_MEMORY: &str = "/dev/shm";
+pub(super) const TERMINAL: &str = "/dev/console";
+pub(super) const SHARED_MEMORY: &str = "/dev/shm";
 
 const FILES: [(&str, &str); 5] = [
     ("/etc/passwd", "student:x:1000:1000::/submission:/bin/sh\n"),
@@ -38,17 +41,32 @@ pub(super) struct Root {
     uid_map: String,
     gid_map: String,
     shares_network: bool,
+    /// Where parents get a /proc that they may write to.
+    parents_proc: Option<CString>,
 }
 
-struct Bind {
-    source: CString,
-    target: CString,
-    is_writable: bool,
+pub(crate) struct Bind {
+    pub source: CString,
+    pub target: CString,
+    pub is_writable: bool,
+}
+
+pub(super) fn terminal_of(input: BorrowedFd) -> Option<PathBuf> {
+    Some(rustix::termios::ttyname(input, Vec::new()).ok()?.to_str().ok()?.into())
+}
+
+/// For what programs may reach in the places that their temporary folder covers.
+pub(super) fn make_mount_points(temporary: &Path, reach: &Reach) -> io::Result<()> {
+    for seen_at in [TEMPORARY, SHARED_MEMORY] {
+        Skeleton::new(seen_at, Vec::new(), reach)?.build(&c_string(temporary)?)?;
+    }
+    Ok(())
 }
 
 /// What the root holds besides its mounts, worked out once for all programs.
 pub(super) fn root_skeleton(reach: &Reach) -> io::Result<Skeleton> {
-    let folders = [FOLDER, SUPPORT, TEMPORARY, SHARED_MEMORY, "/proc"];
+    let host = HOST.to_str().map_err(io::Error::other)?;
+    let folders = [FOLDER, SUPPORT, TEMPORARY, SHARED_MEMORY, "/proc", host];
     let mut own = Vec::from(folders.map(|path| (path, Entry::Folder)));
     let files = FILES.into_iter().chain(DEVICES.map(|device| (device, "")));
     own.extend(files.map(|(path, text)| (path, Entry::File(text.to_owned()))));
@@ -65,13 +83,12 @@ impl Root {
         terminal: Option<&Path>,
     ) -> io::Result<Self> {
         let mount_point = &confiner.mount_point;
-        let bind = |source: &Path, target: &Path, is_writable| -> io::Result<Bind> {
-            let target = c_string(under(mount_point, target))?;
-            Ok(Bind { source: c_string(source)?, target, is_writable })
+        let bind = |source: &Path, target: &Path, is_writable| {
+            Bind::new(source, &under(mount_point, target), is_writable)
         };
         let mut binds = Vec::new();
+        make_mount_points(temporary, &confiner.reach)?;
         for seen_at in [TEMPORARY, SHARED_MEMORY] {
-            Skeleton::new(seen_at, Vec::new(), &confiner.reach)?.build(&c_string(temporary)?)?;
             binds.push(bind(temporary, Path::new(seen_at), true)?);
         }
         for Place { path, is_writable, .. } in &confiner.reach.places {
@@ -91,7 +108,18 @@ impl Root {
             uid_map: format!("1000 {} 1", rustix::process::geteuid().as_raw()),
             gid_map: format!("1000 {} 1", rustix::process::getegid().as_raw()),
             shares_network: confiner.network,
+            parents_proc: None,
         })
+    }
+
+    /// Adds what the mounts of each start come from.
+    pub(super) fn for_parents(mut self, confiner: &Confiner) -> io::Result<Self> {
+        let place = |name| under(&confiner.mount_point, in_host(name));
+        let [terminals, proc, _] = MOUNT_POINTS.map(place);
+        // First, or else the scratch folder would bring a copy of all our other mounts along.
+        let scratch = Bind::new(&confiner.scratch, &place(""), true)?;
+        self.binds.splice(..0, [scratch, Bind::new(Path::new("/dev/pts"), &terminals, true)?]);
+        Ok(Self { parents_proc: Some(c_string(proc)?), ..self })
     }
 
     pub(super) fn namespaces(&self) -> c_int {
@@ -129,6 +157,10 @@ impl Root {
             let flags = libc::MS_RDONLY | libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
             let (proc, options) = (c"proc".as_ptr(), c"hidepid=ptraceable".as_ptr());
             check(libc::mount(proc, proc, proc, flags, options.cast()), "mount /proc")?;
+            if let Some(target) = &self.parents_proc {
+                let flags = flags & !libc::MS_RDONLY;
+                check(libc::mount(proc, target.as_ptr(), proc, flags, null()), "mount /proc")?;
+            }
             let here = c".".as_ptr();
             check(libc::syscall(libc::SYS_pivot_root, here, here), "change the root")?;
             check(libc::umount2(here, libc::MNT_DETACH), "drop the host's root")?;
@@ -141,6 +173,10 @@ impl Root {
 }
 
 impl Bind {
+    pub(super) fn new(source: &Path, target: &Path, is_writable: bool) -> io::Result<Self> {
+        Ok(Self { source: c_string(source)?, target: c_string(target)?, is_writable })
+    }
+
     fn mount(&self) -> Result<(), Fault> {
         let (source, target) = (self.source.as_ptr(), self.target.as_ptr());
         let flags = libc::MS_BIND | libc::MS_REC;

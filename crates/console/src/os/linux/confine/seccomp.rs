@@ -73,7 +73,7 @@ pub(super) struct Needs {
 }
 
 #[derive(Clone)]
-pub(super) struct Filter {
+pub(crate) struct Filter {
     program: Arc<[sock_filter]>,
     /// Signals go to the supervisor to be judged.
     filters_signals: bool,
@@ -142,6 +142,11 @@ impl Filter {
 
     pub(super) fn can_judge_calls(&self) -> bool {
         self.flags & SECCOMP_FILTER_FLAG_NEW_LISTENER != 0
+    }
+
+    /// Its flags and its instructions, for another process to install.
+    pub(crate) fn parts(&self) -> (u64, &[sock_filter]) {
+        (self.flags, &self.program)
     }
 
     /// Gives the descriptor on which calls come to be judged.

@@ -40,8 +40,7 @@ unsafe fn change_mode_by_opening(
     path: *const c_char,
     mode: c_uint,
 ) -> c_int {
-    const EPERM: c_int = 1;
-    if refusal == 0 || sys::errno() != EPERM || private_folder().is_none() {
+    if refusal == 0 || sys::errno() != sys::EPERM || private_folder().is_none() {
         return refusal;
     }
     unsafe {

@@ -5,7 +5,7 @@ use core::ptr::null_mut;
 use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use crate::page::{GOLDEN, mix};
-use crate::{file_times, shared, sys};
+use crate::{file_times, parent, shared, sys};
 
 /// How much an opened /dev/urandom holds.
 const DEVICE_BYTES: usize = 1 << 20;
@@ -32,6 +32,16 @@ pub fn attach() {
             unsafe { core::mem::transmute(found) };
         register(Some(before_fork), None, Some(in_child), null_mut());
     }
+}
+
+/// For a fork that the program did not ask for, and that must leave its stream alone.
+pub fn save() -> [u64; 2] {
+    [STATE.load(SeqCst), FORKS.load(SeqCst)]
+}
+
+pub fn restore([state, forks]: [u64; 2]) {
+    STATE.store(state, SeqCst);
+    FORKS.store(forks, SeqCst);
 }
 
 fn draw() -> Option<u64> {
@@ -109,21 +119,25 @@ replace! {
     }
 
     fn open(path: *const c_char, flags: c_int, mode: c_uint) -> c_int as real {
+        parent::before_using(path);
         file_times::note_opening(flags);
         open_device(path).unwrap_or_else(real)
     }
 
     fn open64(path: *const c_char, flags: c_int, mode: c_uint) -> c_int as real {
+        parent::before_using(path);
         file_times::note_opening(flags);
         open_device(path).unwrap_or_else(real)
     }
 
     fn fopen(path: *const c_char, mode: *const c_char) -> *mut c_void as real {
+        parent::before_using(path);
         note_mode(mode);
         open_device(path).map_or_else(real, |file| sys::fdopen(file, mode))
     }
 
     fn fopen64(path: *const c_char, mode: *const c_char) -> *mut c_void as real {
+        parent::before_using(path);
         note_mode(mode);
         open_device(path).map_or_else(real, |file| sys::fdopen(file, mode))
     }

@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::SeqCst;
 
 use crate::page::{SECOND, file_time};
 use crate::readings::{REALTIME, real_time};
-use crate::shared;
+use crate::{parent, shared};
 
 /// A `struct stat` or `struct statx`, as 64-bit words. A time takes two of them.
 type Status = *mut i64;
@@ -58,9 +58,11 @@ unsafe fn correct(result: c_int, status: Status, (modified, others): (usize, &[u
 
 /// Each also has the name that programs built for a glibc before 2.33 call.
 macro_rules! replace_stat {
-    ($($name:ident / $old:ident ($($before:ident: $type:ty),*; $($after:ident: $last:ty)?);)*) => {$(
+    ($($name:ident / $old:ident ($($before:ident: $type:ty),*; $($after:ident: $last:ty)?)
+        $(of $path:ident)?;)*) => {$(
         replace! {
             fn $name($($before: $type,)* status: Status $(, $after: $last)?) -> c_int as real {
+                $(parent::before_using($path);)?
                 correct(real(), status, IN_STAT)
             }
         }
@@ -75,27 +77,30 @@ macro_rules! replace_stat {
 }
 
 replace_stat! {
-    stat / __xstat(path: *const c_char;);
-    stat64 / __xstat64(path: *const c_char;);
-    lstat / __lxstat(path: *const c_char;);
-    lstat64 / __lxstat64(path: *const c_char;);
+    stat / __xstat(path: *const c_char;) of path;
+    stat64 / __xstat64(path: *const c_char;) of path;
+    lstat / __lxstat(path: *const c_char;) of path;
+    lstat64 / __lxstat64(path: *const c_char;) of path;
     fstat / __fxstat(file: c_int;);
     fstat64 / __fxstat64(file: c_int;);
-    fstatat / __fxstatat(folder: c_int, path: *const c_char; flags: c_int);
-    fstatat64 / __fxstatat64(folder: c_int, path: *const c_char; flags: c_int);
+    fstatat / __fxstatat(folder: c_int, path: *const c_char; flags: c_int) of path;
+    fstatat64 / __fxstatat64(folder: c_int, path: *const c_char; flags: c_int) of path;
 }
 
 replace! {
     fn statx(folder: c_int, path: *const c_char, flags: c_int, wanted: c_uint, status: Status) -> c_int as real {
+        parent::before_using(path);
         correct_statx(real(), status)
     }
 
     fn openat(folder: c_int, path: *const c_char, flags: c_int, mode: c_uint) -> c_int as real {
+        parent::before_using(path);
         note_opening(flags);
         real()
     }
 
     fn openat64(folder: c_int, path: *const c_char, flags: c_int, mode: c_uint) -> c_int as real {
+        parent::before_using(path);
         note_opening(flags);
         real()
     }

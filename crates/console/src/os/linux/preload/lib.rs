@@ -19,7 +19,10 @@ mod file_times;
 mod locks;
 #[path = "../../../clock/page.rs"]
 mod page;
+mod parent;
 mod polling;
+#[path = "../protocol.rs"]
+mod protocol;
 mod python_locks;
 mod readings;
 mod runtime;
@@ -32,7 +35,7 @@ mod wait;
 mod wake_signal;
 
 use core::ptr::null_mut;
-use core::sync::atomic::{AtomicPtr, Ordering::SeqCst};
+use core::sync::atomic::{AtomicI64, AtomicPtr, Ordering::SeqCst};
 
 use page::Page;
 
@@ -46,6 +49,24 @@ fn shared() -> Option<&'static Page> {
 impl Page {
     fn now(&self) -> i64 {
         self.waited.load(SeqCst) + self.ticked.load(SeqCst) + self.computed.load(SeqCst)
+    }
+
+    /// All that this library writes in a process that has not yet waited for anything.
+    fn moved_by_starting(&self) -> [&AtomicI64; 12] {
+        [
+            &self.ticked,
+            &self.streak,
+            &self.stood_still,
+            &self.has_timed_work,
+            &self.joined,
+            &self.detached,
+            &self.has_real_timer,
+            &self.readings,
+            &self.writes_files,
+            &self.streams,
+            &self.serial,
+            &self.attached,
+        ]
     }
 }
 
@@ -62,6 +83,7 @@ extern "C" fn attach() {
         entropy::attach();
         PAGE.store(core::ptr::from_ref(page).cast_mut(), SeqCst);
     }
+    parent::attach();
     sys::set_errno(errno);
 }
 

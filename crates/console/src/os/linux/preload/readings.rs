@@ -49,12 +49,26 @@ pub fn real_time(clock: c_int) -> i64 {
 
 /// A clock's virtual time; `None` for the clocks that count CPU time.
 pub fn peek(page: &Page, clock: c_int) -> Option<i64> {
-    let epoch = page.epoch.load(SeqCst);
     let family = family(clock)?;
-    let start = [epoch, UPTIME + epoch % (1000 * SECOND)][family] + LEAD[family].load(SeqCst);
+    let start = starts(page)[family] + LEAD[family].load(SeqCst);
     let flowed =
         if runtime::is_jvm() { real_time(MONOTONIC) - FLOWING_SINCE.load(SeqCst) } else { 0 };
     Some(start + page.now() + flowed)
+}
+
+/// What the calendar and the monotonic clocks read at the start.
+fn starts(page: &Page) -> [i64; 2] {
+    let epoch = page.epoch.load(SeqCst);
+    [epoch, UPTIME + epoch % (1000 * SECOND)]
+}
+
+/// Makes the readings so far, which were taken on the clock `from`, into readings of `to`.
+pub fn change_epoch(from: &Page, to: &Page) {
+    for (reading, family) in [(&LAST[0], 0), (&LAST[1], 1), (&UNDO[0], 1)] {
+        if reading.load(SeqCst) != 0 {
+            reading.fetch_add(starts(to)[family] - starts(from)[family], SeqCst);
+        }
+    }
 }
 
 fn family(clock: c_int) -> Option<usize> {

@@ -5,6 +5,7 @@ use core::ptr::null_mut;
 
 use crate::page::SECOND;
 
+pub const EPERM: c_int = 1;
 pub const EINTR: c_int = 4;
 pub const EINVAL: c_int = 22;
 pub const ENAMETOOLONG: c_int = 36;
@@ -185,9 +186,19 @@ pub unsafe fn open_file(path: *const c_char, flags: c_int, mode: c_uint) -> c_in
 
 /// Maps a file for reading and writing; null on failure.
 pub unsafe fn map_shared(file: c_int, size: usize) -> *mut c_void {
-    const READ_WRITE: c_int = 3;
     const MAP_SHARED: c_int = 1;
-    let mapped = unsafe { mmap(null_mut(), size, READ_WRITE, MAP_SHARED, file, 0) };
+    map(size, MAP_SHARED, file)
+}
+
+/// Zeroes that are no part of the heap; null on failure.
+pub fn map_private(size: usize) -> *mut c_void {
+    const PRIVATE_WITHOUT_FILE: c_int = 0x22;
+    map(size, PRIVATE_WITHOUT_FILE, -1)
+}
+
+fn map(size: usize, flags: c_int, file: c_int) -> *mut c_void {
+    const READ_WRITE: c_int = 3;
+    let mapped = unsafe { mmap(null_mut(), size, READ_WRITE, flags, file, 0) };
     if mapped as isize == -1 { null_mut() } else { mapped }
 }
 

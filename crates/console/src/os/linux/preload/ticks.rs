@@ -60,6 +60,11 @@ impl Moment {
     }
 }
 
+/// A fork starts with no CPU time.
+pub fn forget_cpu_time() {
+    LAST_CPU.store(0, SeqCst);
+}
+
 pub fn count_reading(page: &Page, moment: Moment) -> Step {
     page.readings.fetch_add(1, SeqCst);
     let number = page.streak.fetch_add(1, SeqCst);

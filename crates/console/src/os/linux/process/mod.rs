@@ -3,28 +3,33 @@
 //! Who forks whom: the grader forks a supervisor, which enters the sandbox's namespaces, if any,
 //! and starts the program. The two talk over one socket. The supervisor reports the start, or the
 //! step that failed, and later the exit. When the program ends or the socket closes, for whatever
-//! reason, it kills everything below it.
+//! reason, it kills everything below it. At the level `full`, a [`Parent`] forks the supervisor.
 
 mod blocked;
 mod call_filter;
 mod descendants;
+mod parent;
 mod report;
+mod request;
 mod snapshot;
 mod supervisor;
 mod usage;
 
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+pub(super) use parent::Parent;
 use report::Report;
+pub(super) use request::Role;
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
-use rustix::process::{Pid, WaitOptions};
+use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::confine::Confinement;
 use super::orphans;
 use super::proc_files::ThreadFiles;
+use super::protocol::EXECUTE;
 use crate::os::backend::ProcessTree;
 use crate::os::forking::begin_fork;
 use crate::os::launch::{Blocked, Exit, Launch, LaunchError};
@@ -33,13 +38,15 @@ use crate::os::snapshot::{Snapshot, Thread};
 /// Supervisors that have reported. Waiting for their namespaces to be torn down would be slow.
 static UNREAPED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-pub(super) struct SupervisedTree {
+pub(crate) struct SupervisedTree {
     supervisor: Pid,
     control: OwnedFd,
     /// The uid that the program runs as, if that is not ours.
     user: Option<u32>,
     exit: Option<Exit>,
     files: ThreadFiles,
+    /// It reaps the supervisor, and the tree would die with it. `None` if we forked the supervisor.
+    parent: Option<Arc<Parent>>,
 }
 
 impl SupervisedTree {
@@ -47,18 +54,24 @@ impl SupervisedTree {
         let setup = LaunchError::during;
         reap_supervisors();
         let plan = supervisor::Plan::new(launch, confinement).map_err(LaunchError::Program)?;
-        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
-        let (control, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)
-            .map_err(|error| setup("make a socket")(error.into()))?;
+        let (control, theirs) = socket_pair().map_err(setup("make a socket"))?;
         let _forking = begin_fork();
         let supervisor = plan.fork(theirs.as_raw_fd()).map_err(setup("fork a supervisor"))?;
         drop(theirs);
-        let (user, files) = (confinement.user(), ThreadFiles::default());
-        let tree = Self { supervisor, control, user, exit: None, files };
-        match Report::receive(&tree.control).map_err(setup("hear from the supervisor"))? {
-            Report::Failed(step, error) if step == supervisor::EXECUTE => {
-                Err(LaunchError::Program(error))
-            }
+        Self::await_start(supervisor, control, confinement.user(), None)
+    }
+
+    fn await_start(
+        supervisor: Pid,
+        control: OwnedFd,
+        user: Option<u32>,
+        parent: Option<Arc<Parent>>,
+    ) -> Result<Self, LaunchError> {
+        let files = ThreadFiles::default();
+        let tree = Self { supervisor, control, user, exit: None, files, parent };
+        let report = Report::receive(&tree.control);
+        match report.map_err(LaunchError::during("hear from the supervisor"))? {
+            Report::Failed(step, error) if step == EXECUTE => Err(LaunchError::Program(error)),
             Report::Failed(step, error) => Err(LaunchError::Setup(step, error)),
             Report::Started | Report::Exited(_) => Ok(tree),
         }
@@ -101,7 +114,9 @@ impl ProcessTree for SupervisedTree {
             // Only a supervisor that is gone makes this fail, and `wait` says so.
             let _ = rustix::net::shutdown(&self.control, Shutdown::Write);
             // Where nothing confines it, a program may have stopped its supervisor.
-            let _ = rustix::process::kill_process(self.supervisor, rustix::process::Signal::CONT);
+            if self.parent.is_none() {
+                let _ = rustix::process::kill_process(self.supervisor, Signal::CONT);
+            }
         }
         self.wait()
     }
@@ -144,8 +159,15 @@ impl ProcessTree for SupervisedTree {
 impl Drop for SupervisedTree {
     fn drop(&mut self) {
         let _ = self.kill();
-        UNREAPED.lock().unwrap_or_else(PoisonError::into_inner).push(self.supervisor);
+        if self.parent.is_none() {
+            UNREAPED.lock().unwrap_or_else(PoisonError::into_inner).push(self.supervisor);
+        }
     }
+}
+
+fn socket_pair() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
+    Ok(rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?)
 }
 
 fn reap_supervisors() {

@@ -8,12 +8,9 @@ use rustix::net::RecvFlags;
 
 use crate::os::launch::{Exit, Status};
 use crate::os::linux::fault::Fault;
+use crate::os::linux::protocol::{self, FAILED, REPORT_BYTES, STARTED};
 
-const STARTED: i64 = 0;
-const FAILED: i64 = 1;
-const EXITED: i64 = 2;
 const HEADER_BYTES: usize = 32;
-const MESSAGE_BYTES: usize = 256;
 
 pub(super) enum Report {
     Started,
@@ -23,7 +20,7 @@ pub(super) enum Report {
 
 impl Report {
     pub(super) fn receive(socket: &OwnedFd) -> io::Result<Self> {
-        let mut message = [0; MESSAGE_BYTES];
+        let mut message = [0; REPORT_BYTES];
         let (length, _) = rustix::io::retry_on_intr(|| {
             rustix::net::recv(socket, &mut message[..], RecvFlags::empty())
         })?;
@@ -58,26 +55,17 @@ pub(super) fn send_fault(socket: RawFd, fault: Fault) {
 
 pub(super) fn send_exit(socket: RawFd, wait_status: i32) {
     let usage = |who| {
-        // SAFETY: all zeroes is a valid `rusage`, which the call then fills.
-        unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(who, &mut usage);
-            usage
-        }
+        let mut usage = [0_i64; 18];
+        // SAFETY: on 64-bit Linux that is the layout of `rusage`.
+        unsafe { libc::getrusage(who, usage.as_mut_ptr().cast()) };
+        usage
     };
     let (own, children) = (usage(libc::RUSAGE_SELF), usage(libc::RUSAGE_CHILDREN));
-    let micros = |time: libc::timeval| time.tv_sec * 1_000_000 + time.tv_usec;
-    let cpu = micros(children.ru_utime) + micros(children.ru_stime);
-    // A child's peak starts at ours, so only a clearly higher one is the program's own.
-    let is_own = children.ru_maxrss > own.ru_maxrss + 4096;
-    let peak = if is_own { children.ru_maxrss * 1024 } else { 0 };
-    send(socket, [EXITED, wait_status.into(), cpu, peak], "");
+    send(socket, protocol::exited(wait_status, &own, &children), "");
 }
 
 fn send(socket: RawFd, numbers: [i64; 4], text: &str) {
-    let mut message = [0; MESSAGE_BYTES];
-    let bytes = numbers.into_iter().flat_map(i64::to_ne_bytes).chain(text.bytes());
-    let length = message.iter_mut().zip(bytes).map(|(to, byte)| *to = byte).count();
+    let (message, length) = protocol::report(numbers, text);
     // SAFETY: the buffer holds `length` bytes. If the grader is gone, so is the need to tell it.
     unsafe { libc::send(socket, message.as_ptr().cast(), length, libc::MSG_NOSIGNAL) };
 }

@@ -15,12 +15,12 @@ use super::{call_filter, descendants, report};
 use crate::os::launch::Launch;
 use crate::os::linux::confine::Confinement;
 use crate::os::linux::fault::{Fault, c_string, check};
-
-pub(super) const EXECUTE: &str = "run the program";
+use crate::os::linux::protocol::EXECUTE;
 
 /// Where the supervisor keeps its descriptors. Number 4 is the one that it only holds open.
 const CONTROL: RawFd = 3;
-const RULESET: RawFd = 5;
+/// What the confinement passes on.
+const PASSED: RawFd = 5;
 const KEPT: usize = 6;
 
 pub(super) struct Plan<'a> {
@@ -63,7 +63,7 @@ impl<'a> Plan<'a> {
             stdio: launch.stdio.map(|file| file.as_raw_fd()),
             held_open: launch.held_open,
             on_terminal: launch.on_terminal,
-            last_pid: launch.replayable_as.map(|pid| (pid - 1).to_string()),
+            last_pid: launch.last_pid(),
             confinement,
         })
     }
@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
     pub(super) fn fork(&self, control: RawFd) -> io::Result<Pid> {
         let [input, output, errors] = self.stdio;
         let held_open = self.held_open.unwrap_or(control);
-        let ruleset = self.confinement.ruleset().unwrap_or(control);
+        let passed = self.confinement.passed().unwrap_or(control);
         let flags = libc::c_long::from(self.confinement.namespaces() | libc::SIGCHLD);
         // SAFETY: without a new stack this is a plain fork, and the child keeps to the rule at
         // the top of this file. Signals are blocked so that none of our handlers runs in it.
@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
             libc::pthread_sigmask(libc::SIG_SETMASK, &signals(None), before.as_mut_ptr());
             let pid = libc::syscall(libc::SYS_clone, flags, 0_usize, 0_usize, 0_usize, 0_usize);
             if pid == 0 {
-                match arrange([input, output, errors, control, held_open, ruleset]) {
+                match arrange([input, output, errors, control, held_open, passed]) {
                     Ok(()) => self.supervise().unwrap_or_else(|it| report::send_fault(CONTROL, it)),
                     Err(fault) => report::send_fault(control, fault),
                 }
@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
         // SAFETY: as above. Our memory is a copy of the grader's, so nobody may read it.
         unsafe { libc::prctl(libc::PR_SET_DUMPABLE, 0_usize) };
         let (program, listener) = self.start()?;
-        for file in [0, 1, 2, RULESET] {
+        for file in [0, 1, 2, PASSED] {
             // SAFETY: only the program needs these now.
             unsafe { libc::close(file) };
         }
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
             }
             libc::umask(0o022);
             check(libc::chdir(self.folder.as_ptr()), "enter the program's folder")?;
-            *listener = self.confinement.restrict(RULESET)?.unwrap_or(-1);
+            *listener = self.confinement.restrict(PASSED)?.unwrap_or(-1);
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize);
             libc::sigprocmask(libc::SIG_UNBLOCK, &signals(None), null_mut());
             let (words, variables) = (&self.words.pointers, &self.environment.pointers);
