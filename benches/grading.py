@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADELINE = os.environ.get("GRADELINE", str(ROOT / "target" / "release" / "gradeline"))
@@ -34,6 +35,18 @@ def grade(*words: object) -> tuple[float, Any]:
 def show(line: str, is_met: bool) -> bool:
     print(f"  {line}{'' if is_met else '  MISSED'}", flush=True)
     return is_met
+
+
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    spin = [sys.executable, "-c", "while True: pass"]
+    load = [subprocess.Popen(spin) for _ in os.sched_getaffinity(0)]
+    try:
+        yield
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
 
 
 def assignment(name: str, repeats: int) -> bool:
@@ -77,14 +90,8 @@ def sandbox(folder: Path, count: int, repeats: int) -> bool:
 def reliability(folder: Path, count: int) -> bool:
     for number in range(count):
         shutil.copytree(SAMPLES / "math-game" / "creative", folder / "class" / str(number))
-    spin = [sys.executable, "-c", "while True: pass"]
-    load = [subprocess.Popen(spin) for _ in os.sched_getaffinity(0)]
-    try:
+    with busy_cores():
         _, results = grade(ROOT / "grader" / "math-game", "--class", folder / "class")
-    finally:
-        for process in load:
-            process.kill()
-            process.wait()
     graded = results["submissions"]
     distinct = {json.dumps({**submission, "id": ""}) for submission in graded}
     is_met = (

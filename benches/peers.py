@@ -4,8 +4,8 @@
 All run the same checks (peers/) on the same programs, with the same Python and as many jobs. The
 timed game is measured apart, as only gradeline can skip its 1.1 s of waiting. Each flawed program
 fails by ending early, so no peer is made to wait for a time-out. check50 runs with its defaults,
-and tuned to await each prompt by its text. The floor is the programs started bare with their input
-from a file. check50 and pexpect are installed under target/peers.
+and for one submission also tuned to await each prompt by its text. The floor is the programs
+started bare with their input from a file. check50 and pexpect are installed under target/peers.
 """
 
 import argparse
@@ -148,9 +148,10 @@ def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) 
     agreed, times = True, {}
     peers: Dict[str, Callable[[], Verdicts]] = {
         "check50": lambda: with_check50(students, checks),
-        "check50, tuned": lambda: with_check50(students, checks, tuned=True),
         "pexpect": lambda: with_pexpect(students, checks),
     }
+    if len(students) == 1:
+        peers["check50, tuned"] = lambda: with_check50(students, checks, tuned=True)
     for name, peer in peers.items():
         seconds, theirs = timed(rounds, peer)
         times[name] = seconds
@@ -164,11 +165,14 @@ def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) 
         turns = sum("input" in event for _, test in tests for event in test["transcript"])
         floor, _ = timed(3 * rounds, lambda: start_bare(students, starts, inputs))
         print(f"  floor          {floor:8.3f} s  {sum(starts)} starts, {turns} turns")
-        most, rule = 1.5 * floor + 0.0005 * turns, "1.5 times the floor, and 0.5 ms a turn"
+        factors = {"check50": 25} if len(students) == 1 else {"check50": 40, "pexpect": 2}
     else:
-        most, rule = times["check50"] / 20, "20 times check50's speed"
-    print(f"  target         {most:8.3f} s  {rule}{'' if ours <= most else '; MISSED'}")
-    return Outcome(agreed, ours <= most)
+        factors = {"check50": 20}
+    targets = {peer: times[peer] / factor for peer, factor in factors.items()}
+    for peer, most in targets.items():
+        rule = f"{factors[peer]} times {peer}'s speed{'' if ours <= most else '; MISSED'}"
+        print(f"  target         {most:8.3f} s  {rule}")
+    return Outcome(agreed, ours <= min(targets.values()))
 
 
 def main() -> None:

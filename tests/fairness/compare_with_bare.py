@@ -1,5 +1,5 @@
-"""compare_with_bare.py GRADELINE FILE [NAME...]: holds each program of FILE to its dialogue twice,
-on a bare terminal and through gradeline, and prints every difference.
+"""compare_with_bare.py GRADELINE FILE [NAME...]: holds each program of FILE to its dialogue on a
+bare terminal, and through gradeline with warm and with cold starts, and prints every difference.
 
 A program is a line `=== NAME OPTION...`, its source, a line `---`, and its dialogue. Options:
 
@@ -11,6 +11,7 @@ A program is a line `=== NAME OPTION...`, its source, a line `---`, and its dial
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -98,7 +99,7 @@ def bare_difference(program, submission):
     return None
 
 
-def graded_differences(gradeline, programs, submission):
+def graded_differences(gradeline, programs, submission, options):
     tests = []
     for program in programs:
         test = {"id": program.name, "run": program.command, "dialogue": program.dialogue}
@@ -106,8 +107,9 @@ def graded_differences(gradeline, programs, submission):
         tests.append({**test, **{k: program.options[k] for k in keys if k in program.options}})
     assignment = submission.with_name("assignment.yaml")
     assignment.write_text(json.dumps({"version": 1, "tests": tests}, ensure_ascii=False))
-    command = [gradeline, "grade", assignment, submission, "--format=json"]
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+    command = [gradeline, "grade", assignment, submission, "--format=json", *options]
+    variables = {**os.environ, "GRADELINE_ALWAYS_WARM": "1"}
+    output = subprocess.run(command, stdout=subprocess.PIPE, env=variables, check=False).stdout
     results = json.loads(output)["submissions"][0]["tests"]
     assert len(results) == len(programs)
     for program, result in zip(programs, results):
@@ -116,7 +118,7 @@ def graded_differences(gradeline, programs, submission):
             if option in program.options:
                 wanted = (status, program.options[option])
         if (result["status"], reason.get("kind")) != wanted:
-            yield f"{program.name} is {result['status']}, not {wanted}: {reason}"
+            yield f"{program.name} is {result['status']}, not {wanted}: {reason} {options}"
 
 
 def read(file):
@@ -133,7 +135,8 @@ def main(gradeline, file, *names):
         with ThreadPoolExecutor(4) as pool:
             bare = pool.map(lambda program: bare_difference(program, submission), programs)
             differences = [difference for difference in bare if difference]
-        differences += graded_differences(gradeline, programs, submission)
+        for options in [], ["--cold"]:
+            differences += graded_differences(gradeline, programs, submission, options)
     sys.exit("\n\n".join(differences) or None)
 
 

@@ -39,6 +39,7 @@ fn grade(assignment: &Path, submission: &Path, options: &[String]) -> Value {
         .args(["grade", "--format=json"])
         .args([assignment, submission])
         .args(options)
+        .env("GRADELINE_ALWAYS_WARM", "1")
         .output()
         .unwrap();
     let results: Value =
@@ -74,6 +75,10 @@ fn check(table: &str) {
         keys.as_object_mut().unwrap().extend(case.assignment);
         fs::write(&assignment, keys.to_string()).unwrap();
         let result = grade(&assignment, &submission, &case.options);
+        if ["python", "ruby"].contains(&table) {
+            let cold = [case.options.clone(), vec!["--cold".into()]].concat();
+            assert_eq!(result, grade(&assignment, &submission, &cold), "{name}: warm, then cold");
+        }
         let (tests, wanted) =
             (result["tests"].as_array().unwrap(), case.start.iter().chain([&case.greets]));
         assert_eq!(tests.len(), wanted.clone().count(), "{name}");

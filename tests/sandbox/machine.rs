@@ -136,6 +136,7 @@ impl Site {
             .arg("--default-signal=INT")
             .arg(program)
             .args(args)
+            .env("GRADELINE_ALWAYS_WARM", "1")
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -154,14 +155,26 @@ impl Site {
         self.spawn(args).wait_with_output().unwrap()
     }
 
-    /// Grades `private/class/ada` by `private/assignment`, and gives the results.
+    /// Grades `private/class/ada` by `private/assignment`, and gives the results. Where the starts
+    /// were warm, cold ones must give the same verdicts.
     pub fn grade(&self, options: &[&str]) -> Value {
-        let output = self.run(
-            &[&["grade", "private/assignment", "private/class/ada", "--format=json"], options]
-                .concat(),
-        );
-        serde_json::from_slice(&output.stdout)
-            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+        let grade = |more: &[&str]| -> Value {
+            let command = ["grade", "private/assignment", "private/class/ada", "--format=json"];
+            let output = self.run(&[&command, options, more].concat());
+            serde_json::from_slice(&output.stdout)
+                .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+        };
+        let verdicts = |results: &Value| -> Vec<_> {
+            let verdict = |(id, test): (_, &Value)| {
+                (id, test["status"].clone(), test["reason"]["kind"].clone())
+            };
+            tests_of(results).into_iter().map(verdict).collect()
+        };
+        let results = grade(&[]);
+        if results["start"] == "warm" {
+            assert_eq!(verdicts(&results), verdicts(&grade(&["--cold"])), "warm, then cold");
+        }
+        results
     }
 
     pub fn assign(&self, assignment: &Value) {

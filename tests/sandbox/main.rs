@@ -10,3 +10,4 @@ mod native;
 mod posix;
 mod refusals;
 mod timing;
+mod warm;

@@ -162,22 +162,40 @@ fn differences(submission: &Value, expected: &Member) -> Vec<String> {
     problems
 }
 
-/// Grades a class on these tests, or on all of them, and says what differs from the table.
+/// Grades a class on these tests, or on all of them, and says what differs from the table. The
+/// samples among it are graded with cold starts too, which must change nothing.
 fn grade(name: &str, class: &[Member], only: &Ids) -> Vec<String> {
     let (samples, folder) = (Path::new(SAMPLES).join(name), tempfile::tempdir().unwrap());
     for member in class {
         copy_edited(&samples.join(member.base), &folder.path().join(&member.id), &member.edits);
     }
-    let output = assert_cmd::cargo::cargo_bin_cmd!("gradeline")
-        .args(["grade", &format!("grader/{name}"), "--format", "json", "--class"])
-        .arg(folder.path())
-        .args(only.iter().flat_map(|test| ["--only", test]))
-        .env("PATH", path_with_bare_python())
-        .output()
-        .unwrap();
-    let results: Value =
-        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-    let submissions = results["submissions"].as_array().unwrap();
+    let submissions = |options: &[&str]| {
+        let output = assert_cmd::cargo::cargo_bin_cmd!("gradeline")
+            .args(["grade", &format!("grader/{name}"), "--format", "json", "--class"])
+            .arg(folder.path())
+            .args(only.iter().flat_map(|test| ["--only", test]))
+            .args(options)
+            .env("PATH", path_with_bare_python())
+            .output()
+            .unwrap();
+        let results: Value =
+            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        results["submissions"].as_array().unwrap().clone()
+    };
+    let warm = submissions(&[]);
+    let own_samples = class.iter().filter(|member| member.id == member.base);
+    let mut options: Vec<_> = own_samples.flat_map(|member| ["--student", &member.id]).collect();
+    if !options.is_empty() {
+        options.push("--cold");
+        for cold in submissions(&options) {
+            assert_eq!(
+                warm.iter().find(|it| it["id"] == cold["id"]),
+                Some(&cold),
+                "warm, then cold"
+            );
+        }
+    }
+    let submissions = warm;
     assert!(!class.is_empty() && submissions.len() == class.len());
     let member = |id: &Value| class.iter().find(|member| *id == member.id).unwrap();
     submissions.iter().flat_map(|it| differences(it, member(&it["id"]))).collect()
