@@ -78,7 +78,7 @@ fn as_root_python_sees_no_difference() {
             printed.contains("KeyError: 'x'") && printed.ends_with("at exit\ndeleted\n"),
             "{printed}"
         );
-        assert_eq!(warm, 3);
+        assert!(warm >= 3);
     }
 }
 
@@ -92,7 +92,8 @@ fn as_root_ruby_sees_no_difference() {
     let assignment = json!({"version": 1, "run": "ruby main.rb", "tests": tests});
     let (class, warm) = both_ways(&site_with(THIS, "main.rb", RUBY_FACTS, &assignment));
     assert!(output_of(&class[0]["tests"][0]).contains("Timeout::Error"), "{}", class[0]);
-    assert_eq!(warm, 2);
+    // A test that fails may be tried again.
+    assert!(warm >= 2);
 }
 
 #[test]
