@@ -12,6 +12,7 @@ mod survey;
 mod text;
 mod vary;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -114,17 +115,19 @@ impl Auditor<'_> {
         let source = &self.sources[index];
         self.with_copy(&[mutant.applied_to(source)], |copy| {
             let mut result = MutantResult::caught(source, mutant);
-            match self.suite.grade(copy) {
+            let here = self.survey.marks_in(index, mutant.line);
+            match self.suite.grade(copy, |test| self.survey.passes_by(test, &here)) {
                 Grade::DoesNotBuild => return None,
                 Grade::LosesPoints => {}
                 Grade::Error(message) => result.error = Some(message),
                 Grade::FullMarks => {
                     let Self { model, sources, suite, survey, jobs, .. } = *self;
+                    let mut tried = HashSet::new();
                     result.difference =
                         self.searches.iter().zip(VARIATIONS).find_map(|(search, variations)| {
                             let new =
                                 || Search::new(model, sources, suite, survey, variations, jobs);
-                            search.get_or_init(new).difference(copy, index, mutant.line)
+                            search.get_or_init(new).difference(copy, &here, &mut tried)
                         });
                     result.status = if result.difference.is_some() {
                         MutantStatus::Missed
@@ -133,6 +136,8 @@ impl Auditor<'_> {
                     };
                 }
             }
+            let MutantResult { file, line, change, status, difference, .. } = &result;
+            tracing::debug!(file, line, change, ?status, ?difference, "mutant graded");
             Some(result)
         })
     }

@@ -127,39 +127,34 @@ impl<'a> Search<'a> {
         samples
     }
 
-    /// `source` and `line` say where the mutant is changed.
+    /// `here` are the marks in the mutant's line. `tried` holds the probes that it has met.
     pub(super) fn difference(
         &self,
         mutant: &PreparedSubmission,
-        source: usize,
-        line: usize,
+        here: &Marks,
+        tried: &mut HashSet<String>,
     ) -> Option<Difference> {
-        self.likeliest(source, line).into_iter().take(TRIES_FOR_A_MUTANT / self.divisor).find_map(
-            |sample| {
-                let (probe, test) = (&sample.probe, &self.suite.tests[sample.probe.test]);
-                let behaviour = self.play(mutant, probe, self.cpu(probe))?;
-                let (model, mutant) = sample.behaviour.difference(&behaviour, test)?;
-                // The marks, memory that was never set, or a malformed input may be the cause.
-                let unmarked = self.play(self.model, probe, self.cpu(probe))?;
-                let is_cut_short =
-                    || self.has_whole_input && probe.is_piped() && self.reads_past_end(probe);
-                (sample.behaviour.difference(&unmarked, test).is_none() && !is_cut_short()).then(
-                    || Difference { input: probe.shown(), think: probe.think(), model, mutant },
-                )
-            },
-        )
+        let likeliest = self.likeliest(here).into_iter().take(TRIES_FOR_A_MUTANT / self.divisor);
+        likeliest.filter(|it| tried.insert(it.probe.identity(true))).find_map(|sample| {
+            let (probe, test) = (&sample.probe, &self.suite.tests[sample.probe.test]);
+            let behaviour = self.play(mutant, probe, self.cpu(probe))?;
+            let (model, mutant) = sample.behaviour.difference(&behaviour, test)?;
+            // The marks, memory that was never set, or a malformed input may be the cause.
+            let unmarked = self.play(self.model, probe, self.cpu(probe))?;
+            let is_cut_short =
+                || self.has_whole_input && probe.is_piped() && self.reads_past_end(probe);
+            (sample.behaviour.difference(&unmarked, test).is_none() && !is_cut_short())
+                .then(|| Difference { input: probe.shown(), think: probe.think(), model, mutant })
+        })
     }
 
     /// The samples that reach a line, taking turns among the ways in which they do: edges first.
-    fn likeliest(&self, source: usize, line: usize) -> Vec<&Sample> {
+    fn likeliest(&self, here: &Marks) -> Vec<&Sample> {
         let places = &self.survey.places;
-        let here: Marks = (0..places.len())
-            .filter(|it| (places[*it].source, places[*it].line) == (source, line))
-            .collect();
         let mut counts: BTreeMap<Marks, usize> = BTreeMap::new();
         let mut ranked = Vec::new();
         for sample in &self.samples {
-            let hit: Marks = sample.behaviour.marks.intersection(&here).copied().collect();
+            let hit: Marks = sample.behaviour.marks.intersection(here).copied().collect();
             if hit.is_empty() && !here.is_empty() {
                 continue;
             }

@@ -78,14 +78,21 @@ impl Suite {
             return Err(Failure::Input(format!("the model passes no test. {}", notes.join(" "))));
         }
         order.sort_by_key(|index| times[*index]);
-        let hurried = in_parallel(&tests, jobs, |test| hurried(model, test));
+        let mut hurried = in_parallel(&tests, jobs, |test| hurried(model, test));
+        keep_games_shared(&tests, &mut hurried);
         let samples = hurried.iter().map(|test| sample(model, test)).collect();
         Ok(Self { tests, hurried, samples, order: Mutex::new(order) })
     }
 
-    /// Stops at the first test that the mutant does not pass.
-    pub(super) fn grade(&self, mutant: &PreparedSubmission) -> Grade {
-        let order = self.order().clone();
+    /// Stops at the first test that the mutant does not pass. Those that are `unlikely` to notice
+    /// it come last.
+    pub(super) fn grade(
+        &self,
+        mutant: &PreparedSubmission,
+        unlikely: impl Fn(usize) -> bool,
+    ) -> Grade {
+        let mut order = self.order().clone();
+        order.sort_by_key(|index| unlikely(*index));
         let samples = order.iter().filter_map(|it| Some((*it, self.samples[*it].as_ref()?)));
         for (index, test) in samples.chain(order.iter().map(|it| (*it, &self.hurried[*it]))) {
             let Some(result) = first_failure(mutant, test) else { continue };
@@ -128,6 +135,17 @@ fn hurried(model: &PreparedSubmission, test: &Test) -> Test {
     let mut tries = tries.take_while(|cpu| *cpu * CPU_MARGIN < test.limits.cpu);
     let enough = tries.find(|cpu| first_failure(model, &with(*cpu)).is_none());
     with(enough.map_or(test.limits.cpu, |cpu| cpu * CPU_MARGIN))
+}
+
+/// Players share a game only under equal limits, so those that had the same ones keep the same.
+fn keep_games_shared(tests: &[Test], hurried: &mut [Test]) {
+    let players =
+        || (0..tests.len()).filter(|it| matches!(tests[*it].action, Action::Player { .. }));
+    for index in players() {
+        let alike = players().filter(|it| tests[*it].limits.cpu == tests[index].limits.cpu);
+        hurried[index].limits.cpu =
+            alike.map(|it| hurried[it].limits.cpu).max().unwrap_or_default();
+    }
 }
 
 fn sample(model: &PreparedSubmission, test: &Test) -> Option<Test> {

@@ -1,6 +1,6 @@
 //! Runs the tests on a marked copy of the model, to learn what they type and which lines they reach.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use gradeline_console::sandbox::files;
 use gradeline_console::session::call::Call;
@@ -22,6 +22,8 @@ pub(super) struct Survey {
     /// Every run and call that the tests made.
     pub probes: Vec<Probe>,
     reached: Marks,
+    /// What each test reaches, itself or in the games that it shares with others.
+    reached_by: Vec<Marks>,
 }
 
 impl Survey {
@@ -51,6 +53,8 @@ impl Survey {
         let copy = ModelCopy::new(model, &marked.files)?;
         let (mut probes, mut reached, mut has_passed) = (Vec::new(), Marks::new(), true);
         let prepared = PreparedSubmission::prepare(grader, &copy.submission).logged();
+        let mut reached_by = vec![Marks::new(); suite.tests.len()];
+        let mut first_to_ask = HashMap::new();
         let tests = suite.tests.iter().enumerate();
         for (index, test) in tests.filter(|(_, test)| !matches!(test.action, Action::Source(_))) {
             if let Some(result) = first_failure(&prepared, test) {
@@ -59,12 +63,29 @@ impl Survey {
             }
             for run in prepared.take_log() {
                 reached.extend(&run.marks);
+                reached_by[index].extend(&run.marks);
                 probes.extend(Probe::all_in(run, index, &prepared, test));
+            }
+            for game in prepared.shared.take_asked() {
+                let marks = reached_by[*first_to_ask.entry(game).or_insert(index)].clone();
+                reached_by[index].extend(marks);
             }
             probes.extend(written_calls(&prepared, sources, index, test));
         }
         drop(prepared);
-        Ok((Self { copy, places: marked.places, probes, reached }, has_passed))
+        Ok((Self { copy, places: marked.places, probes, reached, reached_by }, has_passed))
+    }
+
+    pub(super) fn marks_in(&self, source: usize, line: usize) -> Marks {
+        let is_here =
+            |it: &usize| (self.places[*it].source, self.places[*it].line) == (source, line);
+        (0..self.places.len()).filter(is_here).collect()
+    }
+
+    /// Whether the test was seen to run, and never to reach one of these marks.
+    pub(super) fn passes_by(&self, test: usize, marks: &Marks) -> bool {
+        let reached = &self.reached_by[test];
+        !marks.is_empty() && !reached.is_empty() && reached.is_disjoint(marks)
     }
 
     pub(super) fn describe(&self, sources: &[Source], suite: &Suite, audit: &mut Audit) {

@@ -22,6 +22,9 @@ pub(crate) use rewording::rewordings;
 pub(crate) use source::{Grammar, MAX_SOURCE_BYTES, Source};
 use tree_sitter::Node;
 
+/// In a comment, says that the handout leaves the values in this line to the student.
+const OPEN_LINE: &str = "gradeline: any";
+
 /// One small change that is likely to be a bug.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Mutant {
@@ -70,6 +73,10 @@ impl Source {
                 mutants.extend(found);
             }
         }
+        let comments = self.nodes().filter(|it| it.kind().ends_with("comment"));
+        let open = comments.filter(|it| self.code(*it).contains(OPEN_LINE));
+        let open: Vec<_> = open.map(|it| it.start_position().row + 1).collect();
+        mutants.retain(|mutant| !open.contains(&mutant.line));
         mutants.sort_by_key(|mutant| mutant.range.start);
         mutants
     }

@@ -81,6 +81,21 @@ fn looks_and_setting_up_are_left_alone() {
 }
 
 #[test]
+fn a_line_that_the_handout_leaves_open_is_left_alone() {
+    for (file, open, other) in [
+        ("a.py", "top = 9  # gradeline: any\n", "low = 3\n"),
+        ("a.rb", "top = 9 # gradeline: any\n", "low = 3\n"),
+        ("A.java", "class A { int top = 9; // gradeline: any\n", "int low = 3; }\n"),
+    ] {
+        let lines =
+            |text: &str| Vec::from_iter(source(file, text).mutants().iter().map(|it| it.line));
+        let text = format!("{open}{other}");
+        assert_eq!(lines(&text), [2, 2], "{file}");
+        assert_eq!(lines(&text.replace("gradeline", "")), [1, 1, 2, 2], "{file}");
+    }
+}
+
+#[test]
 fn a_mutant_keeps_the_rest_of_the_file_byte_for_byte() {
     let file = Source::parse("a.py", b"\xef\xbb\xbfs = '\xc3\xa9'\r\nok = a <= b\r\n").unwrap();
     let mutant = &file.mutants()[0];

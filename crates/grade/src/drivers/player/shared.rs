@@ -1,6 +1,6 @@
 //! Games that several tests of one submission look at, and that are played only once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use gradeline_results::Event;
@@ -17,6 +17,8 @@ pub(crate) struct SharedGames {
     /// `None` while a test is playing it.
     games: Mutex<HashMap<String, Option<Arc<Played>>>>,
     changed: Condvar,
+    /// The keys that were asked for since `take_asked`.
+    asked: Mutex<HashSet<String>>,
 }
 
 /// The right to play a game. If it is dropped unused, the next test that asks plays instead.
@@ -29,6 +31,7 @@ pub(super) struct Claim<'a> {
 impl SharedGames {
     /// Waits if another test is playing that game now.
     pub(super) fn get(&self, key: String) -> Result<Arc<Played>, Claim<'_>> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
         let is_being_played = |games: &mut HashMap<_, _>| matches!(games.get(&key), Some(None));
         let games = self.changed.wait_while(self.lock(), is_being_played);
         let mut games = games.unwrap_or_else(PoisonError::into_inner);
@@ -37,6 +40,10 @@ impl SharedGames {
             key,
             played: None,
         })
+    }
+
+    pub(crate) fn take_asked(&self) -> HashSet<String> {
+        std::mem::take(&mut self.asked.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Option<Arc<Played>>>> {
