@@ -8,11 +8,7 @@ tests:
     tags: behaviour
     points: 8
     compare:
-      inputs:
-        - ["yes", "10", "-4", "12"]
-        - ["yes", "25"]
-        - ["no"]
-        - ["maybe"]
+      inputs: [["yes", "10", "-4", "12"], ["yes", "25"], ["no"], ["maybe"]]
   - id: wording
     tags: wording
     points: 2

@@ -10,6 +10,8 @@
 //!   submission. The lists add to the base's.
 //! - `together`: groups of faults, which only save time. Each fault alone meets the tests that the
 //!   group names. All other tests are run once, on a program with all of the group's edits.
+//! - `borrowed`: rows of the table `from`, graded by this assignment. Each row that fails there has
+//!   its verdicts under `rows`, or is listed as `unseen`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -35,6 +37,15 @@ struct Table {
     faults: BTreeMap<String, Row>,
     #[serde(default)]
     together: Vec<Vec<String>>,
+    borrowed: Option<Borrowed>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Borrowed {
+    from: String,
+    rows: BTreeMap<String, Row>,
+    unseen: Ids,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -68,6 +79,11 @@ struct Member<'a> {
 }
 
 impl Table {
+    fn read(name: &str) -> Self {
+        let text = fs::read_to_string(format!("fixtures/verdicts/{name}.yaml")).unwrap();
+        serde_saphyr::from_str(&text).unwrap()
+    }
+
     /// A sample as it is, or with these faults.
     fn member(&self, ids: &[String]) -> Member<'_> {
         let row = |id| self.faults.get(id).unwrap_or_else(|| &self.submissions[id]);
@@ -164,8 +180,8 @@ fn differences(submission: &Value, expected: &Member) -> Vec<String> {
 
 /// Grades a class on these tests, or on all of them, and says what differs from the table. The
 /// samples among it are graded with cold starts too, which must change nothing.
-fn grade(name: &str, class: &[Member], only: &Ids) -> Vec<String> {
-    let (samples, folder) = (Path::new(SAMPLES).join(name), tempfile::tempdir().unwrap());
+fn grade(name: &str, samples: &Path, class: &[Member], only: &Ids) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
     for member in class {
         copy_edited(&samples.join(member.base), &folder.path().join(&member.id), &member.edits);
     }
@@ -202,8 +218,7 @@ fn grade(name: &str, class: &[Member], only: &Ids) -> Vec<String> {
 }
 
 fn check(name: &str, part: Part) {
-    let text = fs::read_to_string(format!("fixtures/verdicts/{name}.yaml")).unwrap();
-    let table: Table = serde_saphyr::from_str(&text).unwrap();
+    let table = Table::read(name);
     let samples = Path::new(SAMPLES).join(name);
     let listed =
         fs::read_dir(&samples).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
@@ -227,11 +242,28 @@ fn check(name: &str, part: Part) {
             member.ignored = &member.verdicts.keys().cloned().collect::<Ids>() - &all.ignored;
         }
         if !all.ignored.is_empty() {
-            problems.extend(grade(name, &each, &all.ignored));
+            problems.extend(grade(name, &samples, &each, &all.ignored));
         }
         class.push(all);
     }
-    problems.extend(grade(name, &class, &Ids::new()));
+    problems.extend(grade(name, &samples, &class, &Ids::new()));
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+fn check_borrowed(name: &str) {
+    let table = Table::read(name);
+    let Borrowed { from, rows, unseen } = table.borrowed.as_ref().unwrap();
+    let other = Table::read(from);
+    for (id, row) in other.submissions.iter().chain(&other.faults) {
+        let is_listed = rows.contains_key(id) || unseen.contains(id);
+        assert!(is_listed || row.fails.is_empty(), "{name} does not say whether it sees {id}");
+    }
+    let member = |(id, row)| Member {
+        verdicts: table.verdicts(row).into_iter().collect(),
+        ..other.member(std::slice::from_ref(id))
+    };
+    let class: Vec<_> = rows.iter().map(member).collect();
+    let problems = grade(name, &Path::new(SAMPLES).join(from), &class, &Ids::new());
     assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
 
@@ -300,6 +332,11 @@ fn hangman() {
 #[test]
 fn timed_sums() {
     check("timed-sums", Part::Others);
+}
+
+#[test]
+fn timed_sums_on_the_math_games() {
+    check_borrowed("timed-sums");
 }
 
 #[test]

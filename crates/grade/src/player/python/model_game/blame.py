@@ -59,6 +59,7 @@ def blame(
             "No one secret fits all of that."
         )
     elif tried is None:
+        said = quoted(explainer, turns[last], whole=True)
         failure = Failure(
             f"{after} the program showed {said}, which no random values of this game can give."
         )

@@ -23,7 +23,7 @@ class Unfollowable(BaseException):
 
 def site() -> str:
     """Where in the model the draw is made."""
-    frame = sys._getframe(1)
+    frame = sys._getframe(2)
     while frame.f_back and frame.f_code.co_filename == __file__:
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}:{frame.f_lasti}"
@@ -117,9 +117,10 @@ class Draws:
         return domain[self._choose(site(), domain)]
 
     def randrange(self, *bounds: int) -> Any:
-        if not range(*bounds):
+        domain = range(*bounds)
+        if not domain:
             raise ValueError("empty range for randrange()")
-        return self.choice(range(*bounds))
+        return domain[self._choose(site(), domain)]
 
     def randint(self, a: int, b: int) -> Any:
         return self.randrange(a, operator.index(b) + 1)

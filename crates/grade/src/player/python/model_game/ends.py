@@ -34,6 +34,7 @@ class Ends:
         if (
             not facts
             or facts["filtered"]
+            or facts.get("open")
             or draw.site.endswith(WEIGHTED)
             or isinstance(draw.domain, Interval)
             or not 1 < len(draw.domain) <= SMALL

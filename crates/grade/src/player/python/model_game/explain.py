@@ -10,6 +10,7 @@ from .model import CLOCK, Model, Run, Script
 from .moves import as_number
 from .reading import Reader, is_shown
 from .screen import words_of
+from .sums import drawn_sum, next_picks, sums_in
 from .wording import Match, Matcher, Wording
 
 # The budget: how often the model may be run to explain one turn.
@@ -38,6 +39,7 @@ class Explainer:
     def __init__(self, model: Model, survey: dict[str, Any], matcher: Matcher) -> None:
         self.model, self.matcher = model, matcher
         self.sites: dict[str, dict[str, Any]] = survey["sites"]
+        self.sum_sites = set(survey.get("sum_sites", ()))
         self.reader = Reader(model)
         # Some explanations were not tried, so a failure is not certain.
         self.is_unsure = False
@@ -100,19 +102,32 @@ class Explainer:
         """The runs that go on from `picks` and fit, and whether a draw was sought on the screen."""
         queue, found, looked = deque([(picks, 0)]), [], False
         fewest: Counter[str] = Counter()
+        turn, sums = len(script.lines), sums_in(shown.text) if self.sum_sites else frozenset()
+        sum_sites = self.sum_sites if sums else set()
+
+        def only_pick(run: Run, site: str, domain: Domain) -> int | None:
+            if site not in sum_sites:
+                return None
+            some = next_picks(drawn_sum(run, turn, sum_sites), domain, sums)
+            return some[0] if len(some) == 1 else None
+
         while queue:
             tried, cursor = queue.popleft()
             self.runs += 1
-            run = Run(self.model, script, tried)
+            run = Run(self.model, script, tried, only_pick=only_pick)
+            drawn = drawn_sum(run, turn, sum_sites)
             counts = Counter(it.site for it in run.draws[len(picks) :])
             if run.needs is None:
-                if len(run.turns) > len(script.lines):
+                if len(run.turns) > turn and (not drawn or drawn in sums):
                     self.tried = self.tried or run
                     if fits(run):
                         found.append(run)
                         fewest = fewest or counts
                 continue
             site, domain = run.needs
+            if site in sum_sites:
+                queue += [((*run.picks, it), cursor) for it in next_picks(drawn, domain, sums)]
+                continue
             facts = self.sites.get(site, {})
             # Drawing until a value is acceptable explains no more than one draw does.
             if facts.get("filtered") and counts[site] >= (
@@ -129,7 +144,7 @@ class Explainer:
                 if strictness < 2:
                     break
                 raise too_many(site)
-            queue += [((*tried, pick), after) for pick, after in options]
+            queue += [((*run.picks, pick), after) for pick, after in options]
         return found, looked
 
     def options(

@@ -6,18 +6,20 @@ import builtins
 import datetime
 import io
 import os
+import re
 import sys
 import time
 import traceback
 from random import Random
 from types import FrameType, ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from .draws import Domain, Draws, Interval, Shuffled, Unfollowable, as_deck
 from .rewrite import compiled, constants
 
 MAX_LOOPS = 200_000
 CLOCK = "clock"
+OPEN_LINE = re.compile(r"#.*gradeline: any")
 EPOCH = 1_700_000_000.0
 
 
@@ -54,13 +56,28 @@ class Model:
         shuffles = any("shuffle" in text for text in sources.values())
         self.files, self.entry = files, entry
         self.code = {name: compiled(name, text, shuffles) for name, text in sources.items()}
-        self.constants = [it for text in sources.values() for it in constants(text)]
+        found = [(name, it) for name, text in sources.items() for it in constants(text)]
+        self.constants: list[object] = [it.value for _, it in found]
+        self.open_messages = [
+            it.value.strip()
+            for name, it in found
+            if isinstance(it.value, str) and self.leaves_open(f"{name}:{it.lineno}")
+        ]
         # Draws that only vary a message. They always give their first item.
         self.cosmetic: set[str] = set()
 
+    def leaves_open(self, site: str) -> bool:
+        """Whether the handout leaves this line's draws and words to the student."""
+        file, line = site.split(":")[:2]
+        rows = self.files.get(file, "").split("\n")[int(line) - 1 : int(line)]
+        return any(map(OPEN_LINE.search, rows))
+
 
 class Run:
-    """One run. With `dice` it makes the draws that `picks` lacks; without, it stops there."""
+    """One run. With `dice` it makes the draws that `picks` lacks; without, it stops there.
+
+    It goes on if `only_pick` knows the one pick that is worth trying.
+    """
 
     def __init__(
         self,
@@ -69,9 +86,10 @@ class Run:
         picks: tuple[Any, ...],
         dice: Random | None = None,
         keeps_state: bool = False,
+        only_pick: Callable[[Run, str, Domain], Any] | None = None,
     ) -> None:
         self.model, self.script, self.dice, self.keeps_state = model, script, dice, keeps_state
-        self.given = picks
+        self.given, self.only_pick = picks, only_pick
         self.turns: list[str] = []
         self.draws: list[Draw] = []
         # The draws of other runs that came to the same state, and that this one stands for.
@@ -146,11 +164,14 @@ class Run:
             return 0
         if self.is_waiting or self.needs:
             raise Pause
-        if len(self.draws) < len(self.given):
-            pick = self.given[len(self.draws)]
+        count = len(self.draws)
+        if count < len(self.given):
+            pick = self.given[count]
         elif self.dice is None:
-            self.needs = site, domain
-            raise Pause
+            pick = self.only_pick(self, site, domain) if self.only_pick else None
+            if pick is None:
+                self.needs = site, domain
+                raise Pause
         elif isinstance(domain, Interval):
             pick = self.dice.uniform(*domain)
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from functools import lru_cache
 from random import Random
 from typing import Any, Iterator
 
@@ -45,11 +46,13 @@ class Moves:
         self.probes: dict[str, str] = {}
         self.skill = 0.5
         self.spare_dice = Random(0)
+        # Choosing a line and a time asks several times what the model does with them.
+        self.after = lru_cache(maxsize=16)(self.play_on)
 
     def new_game(self) -> None:
         self.skill = self.dice.choice([0.9, 0.6, 0.6, 0.3, 0.0])
 
-    def after(self, guide: Run, line: str, think: float = 0.0) -> Run:
+    def play_on(self, guide: Run, line: str, think: float = 0.0) -> Run:
         """What the model does with this line."""
         now = guide.script.times[-1][1] + think
         return Run(self.model, guide.script.then(line, now, now), guide.picks, self.spare_dice)

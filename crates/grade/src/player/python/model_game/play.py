@@ -16,6 +16,7 @@ from .explain import Explainer, Explanation, Shown
 from .model import Model, Run, Script
 from .moves import Moves
 from .screen import prompt_of, sense, words_of
+from .sums import PARENTHESES, sums_in
 from .survey import MAX_TURNS, survey
 from .wording import Matcher, Wording
 
@@ -32,6 +33,13 @@ def model_of(files: tuple[tuple[str, str], ...], entry: str) -> Model:
 @lru_cache(maxsize=256)
 def kind_of(prompt: str) -> str:
     return read_prompt(prompt).kind
+
+
+def is_added_menu(turn: Turn, expected: Run) -> bool:
+    """Whether the student lists choices for a question of their own, where the model lists none."""
+    if prompt_of(turn.prompt) or kind_of(turn.text) not in ("menu", "setting"):
+        return False
+    return expected.is_waiting and not read_prompt(expected.turns[-1]).likely
 
 
 def run_task(game: Game, task: dict[str, Any]) -> None:
@@ -72,8 +80,8 @@ class Series:
         self.wordings: tuple[Wording, ...] = (Wording({}, {}),)
         self.turns = 0
         # A question before the game that is not like the model's, or a setting that we chose.
-        self.own_question = self.setting = ""
-        self.has_begun = False
+        self.own_question = self.setting = self.last_prompt = ""
+        self.has_begun = self.has_parentheses = False
         self.own_files: set[str] = set()
 
     def play(self) -> None:
@@ -106,6 +114,11 @@ class Series:
                     f' But "{self.own_question}" may be a question that the student added, so a'
                     " person has to look. `replies` can answer it."
                 )
+            elif self.has_parentheses and not self.survey["has_parentheses"]:
+                failure.kind = "not-observed"
+                failure.message += (
+                    " But its sums have parentheses and the model's don't, so a person has to look."
+                )
             raise
 
     def check(self, complaint: str | None, is_sure: bool) -> None:
@@ -130,7 +143,9 @@ class Series:
             prompt = prompt_of(turn.text)
             turns.append(Shown(turn.text, turn.waiting, bool(prompt) and prompt not in prompts))
             prompts.add(prompt)
+            self.has_parentheses |= bool(self.explainer.sum_sites and PARENTHESES.search(turn.text))
             self.note_question(turn, expected)
+            self.last_prompt = turn.prompt.strip() if turn.waiting else ""
             found = self.explainer.step(before, script, turns[-1])
             if not found:
                 wordings = list(dict.fromkeys(it for _, some in before for it in some))
@@ -171,7 +186,7 @@ class Series:
             self.has_begun
             or not turn.waiting
             or not expected.is_waiting
-            or not theirs
+            or not (theirs or self.turns == 0 and ours and sums_in(turn.prompt))
             or ours & theirs
         ):
             return
@@ -198,26 +213,36 @@ class Series:
     def past_added_prompts(self, turn: Turn, expected: Run, is_known: bool) -> Turn:
         """Answers what the student asks and the model does not, such as for a name."""
         models = expected.turns[-1].strip().rpartition("\n")[2]
+        is_opening = all(
+            it.turn == len(expected.script.lines)
+            or self.survey["sites"].get(it.site, {}).get("open")
+            for it in expected.draws
+        )
         passed, answered = "", set()
         for _ in range(MAX_ADDED_PROMPTS):
             if not turn.waiting or turn.prompt == models.strip():
                 break
             line = self.game.reply() if self.task["has_replies"] else None
-            kind = (
-                kind_of(turn.prompt)
-                if self.skips and line is None and prompt_of(turn.prompt)
-                else "unknown"
-            )
+            kind = "unknown"
+            if self.skips and line is None:
+                kind = kind_of(turn.prompt) if prompt_of(turn.prompt) else kind
+                if is_opening and is_added_menu(turn, expected):
+                    kind = "setting"
             # A question may also mean that the game is over, under another explanation.
             goes_on = is_known and expected.is_waiting
             is_added = kind in ("pause", "setting") or kind in ("name", "yes-or-no") and goes_on
             if is_added and kind != kind_of(models) and turn.prompt not in answered:
                 line, self.has_skipped = next(iter(read_prompt(turn.text).likely), None), True
                 self.setting = turn.prompt.strip() if kind == "setting" else self.setting
+                # The model's own question comes late, so an added one has taken its answer.
+                if is_opening and prompt_of(turn.prompt) in self.survey["examples"]["sure"]:
+                    self.setting = self.setting or self.last_prompt
                 self.own_question = self.own_question or self.setting
             if line is None:
                 break
             answered.add(turn.prompt)
-            passed += turn.text.rstrip().rpartition("\n")[0] + "\n"
+            # Where the model only asks, all that was shown belongs to the added question.
+            if kind != "setting" or expected.turns[-1].strip() != models:
+                passed += turn.text.rstrip().rpartition("\n")[0] + "\n"
             turn = self.game.send(line, think=0)
         return turn._replace(text=passed + turn.text)

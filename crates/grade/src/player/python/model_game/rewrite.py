@@ -74,5 +74,5 @@ def compiled(name: str, source: str, shuffles: bool) -> CodeType:
     return compile(ast.fix_missing_locations(tree), name, "exec", dont_inherit=True)
 
 
-def constants(source: str) -> list[object]:
-    return [it.value for it in ast.walk(ast.parse(source)) if isinstance(it, ast.Constant)]
+def constants(source: str) -> list[ast.Constant]:
+    return [it for it in ast.walk(ast.parse(source)) if isinstance(it, ast.Constant)]

@@ -11,6 +11,7 @@ from .model import CLOCK, Model, Run, Script
 from .moves import Moves
 from .reading import Reader, is_shown
 from .screen import Line, outcome_of, prompt_of, words_of
+from .sums import PARENTHESES, drawn_sum, sums_in
 
 GAMES = 60
 MAX_TURNS = 80
@@ -25,11 +26,15 @@ def survey(model: Model, inputs: list[dict[str, list[str]]], dice: Random) -> di
         games = self_play(model, inputs, Moves(model, examples, dice), dice)
     reader = Reader(model)
     turns = [(game, at, reader.models(game, at)) for game in games for at in range(len(game.turns))]
+    sites = {site: describe(model, games, site) for site in sites_of(games)}
     return {
         "examples": examples,
         "cosmetic": sorted(model.cosmetic),
         "reads_clock": any(game.reads_clock for game in games),
-        "sites": {site: describe(model, games, site) for site in sites_of(games)},
+        "sites": sites,
+        "sum_sites": sum_sites(games, [it for it in sites if sites[it]["shown"]]),
+        "has_parentheses": any(PARENTHESES.search(it) for game in games for it in game.turns),
+        "open_messages": model.open_messages,
         "roles": roles(turns, reader),
         "opening": sorted({line.shape for _, at, lines in turns if at == 0 for line in lines}),
         "outcomes": sorted({outcome_of(lines) for _, at, lines in turns if at > 0}),
@@ -124,7 +129,9 @@ def describe(model: Model, games: list[Run], site: str) -> dict[str, Any]:
         turns[id(game), draw.turn].append(is_shown(draw.value, game.turns[draw.turn]))
         on_screen = iter(words_of(game.turns[draw.turn]))
         numbers = [
-            str(it.value) for it in game.draws if it.turn == draw.turn and isinstance(it.value, int)
+            str(it.value)
+            for it in game.draws
+            if it.turn == draw.turn and isinstance(it.value, int) and not model.leaves_open(it.site)
         ]
         shown = [it for it in numbers if it in words_of(game.turns[draw.turn])]
         in_order &= all(it in on_screen for it in shown)
@@ -137,9 +144,18 @@ def describe(model: Model, games: list[Run], site: str) -> dict[str, Any]:
         "shown": is_seen,
         "in_order": in_order,
         "filtered": is_filtered,
+        "open": model.leaves_open(site),
         "most": max(counts),
         "cuts": cuts(model, found) if isinstance(first.domain, Interval) else None,
     }
+
+
+def sum_sites(games: list[Run], shown: list[str]) -> list[str]:
+    """The shown draws, if in every turn they make up a sum from left to right."""
+    drawn = (
+        (drawn_sum(game, at, shown), text) for game in games for at, text in enumerate(game.turns)
+    )
+    return shown if all(it in sums_in(text) for it, text in drawn if it) else []
 
 
 def cuts(model: Model, found: list[tuple[Run, int]]) -> list[float] | None:

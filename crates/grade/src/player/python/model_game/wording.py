@@ -27,6 +27,8 @@ class Matcher:
         self.outcomes = set(survey["outcomes"])
         self.opening = set(survey["opening"])
         self.mode, self.tolerance = mode, tolerance
+        self.open_messages = set(survey.get("open_messages", ()))
+        self.draws_sums = bool(survey.get("sum_sites"))
 
     def is_same(self, ours: Value, theirs: Value, role: str) -> bool:
         if ours.number is None or theirs.number is None:
@@ -43,7 +45,8 @@ class Matcher:
     def match(
         self, ours: tuple[Line, ...], theirs: tuple[Line, ...], is_first: bool
     ) -> Match | None:
-        if self.mode and self.text(ours) != self.text(theirs):
+        mode = self.mode if self.open_messages.isdisjoint(it.text for it in ours) else None
+        if mode and self.text(ours) != self.text(theirs):
             return None
         outcome, said = outcome_of(ours), outcome_of(theirs)
         if not is_first and news(ours):
@@ -59,16 +62,14 @@ class Matcher:
         places, follows = [], []
         for line in ours:
             twins = [
-                at
-                for at, it in enumerate(theirs)
-                if it.shape == line.shape and (it.words or self.mode)
+                at for at, it in enumerate(theirs) if it.shape == line.shape and (it.words or mode)
             ]
             starts = [sum(len(it.values) for it in theirs[:at]) for at in twins]
             is_chained = False
             for at, (value, role) in enumerate(zip(line.values, self.roles_of(line))):
                 # In the model's very words, each value has its place, and none may be wrong.
                 is_pinned = bool(twins) and (
-                    bool(self.mode)
+                    bool(mode)
                     or role not in ("counter", "echo")
                     and not (role == "constant" and not line.words)
                 )
@@ -95,6 +96,8 @@ class Matcher:
     def text(self, lines: tuple[Line, ...]) -> str:
         """The wording, as `match` compares it."""
         text = re.sub(r"\d+(\.\d+)?", "0", "\n".join(it.text for it in lines))
+        # A drawn sum is a value, however it is spaced.
+        text = re.sub(r"(?<=[0)]) ([-+*/]) (?=[0(])", r"\1", text) if self.draws_sums else text
         return text if self.mode == "exact" else "".join(re.findall(r"\w", text.lower()))
 
 
