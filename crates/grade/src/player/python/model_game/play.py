@@ -48,7 +48,7 @@ def run_task(game: Game, task: dict[str, Any]) -> None:
     try:
         model.cosmetic = set(task["survey"]["cosmetic"] if task["survey"] else ())
         if task["survey"] is None:
-            game.note(json.dumps(survey(model, task["inputs"], game.random)))
+            game.note(json.dumps(survey(model, task["inputs"], game.random, game.files)))
             return
         series = Series(game, model, task, skips=True)
         try:
