@@ -21,8 +21,9 @@ BUDGET = 9
 MAX_READ = 12
 #: Six guesses take 282 s. The first is quick, as a program may start its clock only then.
 FIRST_THINK, THINK = 2, 56
-#: Minutes of two digits trip some programs up.
-LONG_THINK = 660
+#: Minutes of two digits trip some programs up. Other guesses of a long game take a minute, so one
+#: game ends just after a whole minute and one just before, where a minute of 61 or 59 s shows.
+LONG_THINKS = (664, 713)
 CHOICES = 24
 #: An end that comes earlier than this is no limit on guesses.
 FEWEST_ALLOWED = 5
@@ -68,7 +69,7 @@ class Solver:
         self.allowance = SEARCH_ALLOWANCE
         self.round = Round(False, Turn())
         self.think = THINK
-        self.is_long_game = False
+        self.long_think = 0
         self.cheat_ends_game = False
         self.first_guess_at = 0.0
 
@@ -103,7 +104,8 @@ class Solver:
     def guess(self, guess: str) -> None:
         played, taken = self.round, len(self.round.guesses)
         think = FIRST_THINK if not taken else self.think if taken < MAX_READ else 0
-        think += LONG_THINK if self.is_long_game and taken == 1 else 0
+        if self.long_think and 0 < taken < MAX_READ:
+            think = self.long_think if taken == 1 else 60
         self.first_guess_at = self.first_guess_at if taken else self.game.elapsed + think
         played.shortest = self.game.elapsed + think - self.first_guess_at
         played.guesses.append(guess)

@@ -12,7 +12,7 @@ from gauges import PositionsGauge
 from gradeline import Blocked, Crash, Failure, Game, Turn, shared
 from phrases import COLOR_CODES, WIN, has
 from questions import Asks, asks, last_words, offered
-from rounds import MAX_READ, THINK, Round, Solver
+from rounds import LONG_THINKS, MAX_READ, THINK, Round, Solver
 from scoring import Scoring
 from scout import Scout, is_steady
 from seat import Seat
@@ -89,7 +89,8 @@ class Campaign:
         for index in range(games):
             is_careful = self.gauge.is_proven and (self.sessions + index) % 2 == 0
             is_careful = is_careful or (self.sessions > 2 and not self.gauge.is_proven)
-            self.solver.is_long_game = not index and self.sessions % 4 == 2
+            is_long = not index and self.sessions % 4 == 2
+            self.solver.long_think = LONG_THINKS[self.sessions // 4 % 2] if is_long else 0
             played = self.solver.play(index > 0, asked_at, is_careful, wins=not self.hangs)
             if index and not (played.answers or played.crash or is_plain_win(played)):
                 self.replay_fault = no_second_game(self.rounds[-1].end, played.end)
