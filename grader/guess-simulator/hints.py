@@ -23,10 +23,21 @@ def swept(game: Game) -> Round:
         if not played.end and played.width > 0 and (is_near_an_end or attempt >= 8):
             break
     tried = {*played.numbers, *range(played.low, played.high + 1)}
-    for number in range(low, high + 1, 2):
-        if not played.end and number not in tried:
-            played.guess(game, number)
+    aimed = [it for it in beside_boundaries(played) if low <= it <= high and it not in tried]
+    others = [it for it in range(low, high + 1, 4) if it not in tried and it not in aimed]
+    while others and not played.end:
+        is_hint_due = (len(played.guesses) + 1) % PROFILES["expert"].hint_every == 0
+        played.guess(game, (aimed if aimed and is_hint_due else others).pop(0))
     return played
+
+
+def beside_boundaries(played: Round) -> list[int]:
+    """Guesses just inside and outside each band, wherever the secret is among the numbers left."""
+    low, high = played.span
+    limits = [int(share * (high - low + 1)) for share, _ in BANDS]
+    if played.low - low < high - played.high:
+        return [it for limit in limits for it in (played.low + limit - 1, played.high + limit + 2)]
+    return [it for limit in limits for it in (played.high - limit + 1, played.low - limit - 2)]
 
 
 def hints_of(played: Round) -> list[Guess]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Crash, Game
+from gradeline import Crash, Failure, Game, shared
 from rounds import (
+    Refused,
     open_game,
     opening,
     phrases,
@@ -55,10 +56,29 @@ def require_refused(game: Game, commands: list[str], limit: str) -> None:
         game.require(turn.lines, f"`play {options}` ends without a message.")
 
 
+@shared
+def is_refused(game: Game, options: str) -> bool:
+    try:
+        open_game(game, *options.split())
+    except Failure as failure:
+        return isinstance(failure, Refused)
+    return False
+
+
+def require_allowed(game: Game, options: str, ordinary: str) -> None:
+    """If the option is refused with an ordinary value too, its own test has that bug."""
+    if is_refused(game, options) and not is_refused(game, ordinary):
+        game.start("play", *options.split())
+        game.fail(f"`play {options}` is refused, but is within the limits.")
+
+
 def attempts_checked(game: Game) -> None:
     require_refused(game, ["-a 1001", "-a 0"], "attempts go from 1 to 1000")
+    for options in ("-a 1", "-a 1000"):
+        require_allowed(game, options, "-a 4")
 
 
 def range_checked(game: Game) -> None:
     commands = ["--min 2147483600 --max 2147483648", "--min 0", "--min 60 --max 40"]
     require_refused(game, commands, "a range goes upwards, within 1 to 2,147,483,647")
+    require_allowed(game, "--min 2147483600 --max 2147483647", "--min 300 --max 900")
