@@ -6,6 +6,7 @@ mod downloads;
 mod encodings;
 mod handing_back;
 mod interrupted;
+mod java;
 mod late;
 mod marking;
 mod overrides;

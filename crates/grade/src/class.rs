@@ -54,6 +54,7 @@ impl<'a> ClassRun<'a> {
         let keys = store.as_ref().map(|_| Keys::new(grader));
         let starter =
             (store.is_some() || submissions.len() > 1).then(|| Starter::of(&grader.assignment));
+        grader.java.expect(submissions.len());
         let (results, only) = (vec![None; submissions.len()], &grader.options.only);
         let mut finished = Finished { results, store, transcripts, failure: None };
         let mut due = Vec::new();

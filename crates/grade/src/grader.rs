@@ -1,6 +1,7 @@
 //! An assignment with everything that its tests need on this machine.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gradeline_console::clock::Seed;
 use gradeline_console::console::{Host, HostOptions};
@@ -10,6 +11,7 @@ use gradeline_text::failure::Failure;
 
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Moment, Run, Test};
+use crate::java::Java;
 use crate::separation::Separation;
 use crate::{compare, player, suite};
 
@@ -42,6 +44,7 @@ pub struct Grader {
     /// The cases of the `compare` tests.
     pub chosen: compare::Chosen,
     pub(crate) suites: suite::Suites,
+    pub(crate) java: Arc<Java>,
 }
 
 impl Grader {
@@ -70,7 +73,9 @@ impl Grader {
         let separation = (host.sandbox().level() == Level::User).then(Separation::default);
         let chosen = compare::Chosen::new();
         let suites = suite::Suites::default();
-        let mut grader = Self { assignment, host, options, players, separation, chosen, suites };
+        let java = Arc::default();
+        let mut grader =
+            Self { assignment, host, options, players, separation, chosen, suites, java };
         suite::prepare(&mut grader)?;
         grader.chosen = compare::choose(&grader)?;
         Ok(grader)
@@ -88,6 +93,7 @@ impl Grader {
             separation: None,
             chosen: compare::Chosen::new(),
             suites: suite::Suites::default(),
+            java: Arc::clone(&self.java),
         }
     }
 

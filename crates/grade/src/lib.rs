@@ -16,6 +16,7 @@ pub mod drivers;
 pub mod fuzzing;
 pub mod graded;
 mod grader;
+mod java;
 mod mutants;
 mod outcome;
 mod parallel;

@@ -56,6 +56,8 @@ junit-5:
   json:
     /submissions/0/score: 6
     /submissions/0/tests/1/reason/message: "expected: <2> but was: <1>"
+    /submissions/0/tests/1/reason/file: src/hw/Calc.java
+    /submissions/0/tests/1/reason/line: 4
     /submissions/0/tests/4/reason/file: src/hw/Calc.java
     /submissions/0/tests/4/reason/line: 5
 

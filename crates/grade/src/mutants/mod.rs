@@ -19,7 +19,7 @@ pub(crate) use copy::{ChangedFile, ModelCopy};
 pub(crate) use functions::Function;
 pub(crate) use marks::{MarkKind, Marked, Marks, Place, read_marks};
 pub(crate) use rewording::rewordings;
-pub(crate) use source::{Grammar, MAX_SOURCE_BYTES, Source};
+pub(crate) use source::{Grammar, MAX_SOURCE_BYTES, Source, descendants};
 use tree_sitter::Node;
 
 /// In a comment, says that the handout leaves the values in this line to the student.

@@ -13,6 +13,7 @@ use regex::Regex;
 
 use super::layout::file_name;
 use super::{PreparedSubmission, command};
+use crate::Grader;
 use crate::assignment::Build;
 use crate::reason::{Verdict, because, failure, our_fault};
 use crate::submission::is_program;
@@ -38,6 +39,10 @@ static NEWER_JAVA: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn run(prepared: &PreparedSubmission, build: &Build) -> Verdict<TestDir> {
     let test_dir = prepared.test_dir_in(&prepared.folder, &prepared.grader.assignment.files)?;
     outdate_products(&test_dir, &prepared.files).map_err(our_fault)?;
+    let Grader { java, host, .. } = prepared.grader;
+    if java.build(host, build, (&test_dir, prepared.folder.as_ref())).is_some() {
+        return Ok(test_dir);
+    }
     let words = command::words(&build.run, &[]);
     let shown = command::shown(&words);
     let start =

@@ -1,8 +1,10 @@
 //! Turns a `run` into the words of a program. A shell is started only where one is needed.
 
+use globset::GlobBuilder;
+
 use crate::assignment::Run;
 
-const SHELL_CHARACTERS: &[char] =
+pub(crate) const SHELL_CHARACTERS: &[char] =
     &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '[', '~', '#', '\n', '{', '!'];
 const SHELL_WORDS: [&str; 8] = ["exec", "cd", ".", "command", "eval", "exit", "read", ":"];
 
@@ -52,6 +54,13 @@ pub(crate) fn shown(words: &[String]) -> String {
         }
         _ => shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
     }
+}
+
+/// Whether a shell would take `path`, a name or a glob, to mean the file `name`.
+pub(crate) fn means(path: &str, name: &str) -> bool {
+    let glob = || GlobBuilder::new(path).literal_separator(true).build();
+    path == name
+        || (path.contains('*') && glob().is_ok_and(|it| it.compile_matcher().is_match(name)))
 }
 
 #[cfg(test)]

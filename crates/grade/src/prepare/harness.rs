@@ -12,6 +12,7 @@ use gradeline_console::session::{Phase, Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 
 use super::PreparedSubmission;
+use crate::Grader;
 use crate::assignment::{Run, Test};
 use crate::reason::{Verdict, because, file_missing, our_fault};
 
@@ -52,6 +53,12 @@ impl PreparedSubmission<'_> {
         words.extend(language.harness(&self.grader.host.sandbox().support_inside(), &entry));
         if language != Language::Java {
             return Ok(self.settings(test, [words, test.args.clone()].concat(), seed));
+        }
+        let Grader { java, host, assignment, .. } = self.grader;
+        let calls = assignment.tests.iter().filter(|it| it.call.is_some()).count();
+        if let Some(compiled) = java.harness(host, &words[0], calls.max(1)) {
+            // In place of the harness's source.
+            words.splice(1..2, compiled);
         }
         let is_option =
             |word: &&String| ["-cp", "-classpath", "--class-path"].contains(&word.as_str());

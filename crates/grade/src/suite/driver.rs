@@ -59,7 +59,9 @@ fn run_cases(
     let test_dir = prepared.test_dir(test)?;
     let own = own_files(run, suite, &test_dir)?;
     let has_no_script = own.iter().all(|(name, _)| Language::of_file(name).is_none());
-    let blame = Blame { own, asked_for: listing.asked_for.clone(), has_no_script };
+    let tests = Some((test_dir.folder().join(prepared.place("")), suite.test_files.clone()));
+    let asked_for = listing.asked_for.clone();
+    let blame = Blame { own, asked_for, has_no_script, tests, ..Blame::default() };
     let place = (&test_dir, prepared.place(""));
     let runner = Runner::new(prepared.grader, (test, run.seed()), suite.framework, place)?;
     for event in runner.build(Mode::Run, &suite.test_files)? {

@@ -1,16 +1,21 @@
 //! Words why a case of a suite did not pass, and finds the student's line.
 
-use std::sync::LazyLock;
+use std::path::PathBuf;
+use std::sync::{LazyLock, OnceLock};
 
 use gradeline_console::language::{Cause, Language};
 use gradeline_console::process::Status;
+use gradeline_console::sandbox::files;
 use gradeline_console::session::{Session, Turn};
 use gradeline_results::{Reason, ReasonKind};
 use regex::Regex;
 
 use super::runner::{Problem, ProblemKind};
-use crate::prepare::layout::file_name;
+use super::tested::{Functions, Tested};
+use crate::prepare::layout::{file_name, is_work};
 use crate::reason::{because, file_missing, of_crash, program_failure};
+
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 static COMPILER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s)\A(.+?\.java):(\d+): (.*)").expect("it is valid"));
@@ -29,6 +34,9 @@ pub(super) struct Blame {
     pub asked_for: Vec<String>,
     /// No Python or Ruby was handed in, so a missing library is not what went wrong.
     pub has_no_script: bool,
+    /// The working folder, and the test files in it.
+    pub tests: Option<(PathBuf, Vec<String>)>,
+    pub functions: OnceLock<Functions>,
 }
 
 impl Blame {
@@ -63,7 +71,38 @@ impl Blame {
             ),
         };
         (reason.file, reason.line) = place.unzip();
+        if problem.kind == ProblemKind::Assertion
+            && reason.file.is_none()
+            && let Some(Tested { file, line, sentence }) = self.tested(problem)
+        {
+            (reason.file, reason.line) = (Some(file), Some(line));
+            let detail = reason.detail.take().into_iter().chain([sentence]);
+            reason.detail = Some(detail.collect::<Vec<_>>().join("\n"));
+        }
         reason
+    }
+
+    /// The assertion may be in a helper of the tests, and then its caller tells.
+    fn tested(&self, problem: &Problem) -> Option<Tested> {
+        let (folder, test_files) = self.tests.as_ref()?;
+        let read = |name: &str| {
+            Language::of_source(name)?;
+            Some(
+                gradeline_text::decode(&files::read(folder, name.as_ref(), MAX_SOURCE_BYTES).ok()?)
+                    .0,
+            )
+        };
+        let functions = self.functions.get_or_init(|| {
+            let mut functions = Functions::default();
+            for (seen, handed_in) in self.own.iter().filter(|(_, handed_in)| is_work(handed_in)) {
+                read(seen).inspect(|text| functions.add(handed_in, text));
+            }
+            functions
+        });
+        problem.places.iter().find_map(|(file, line)| {
+            let name = test_files.iter().find(|seen| is_same_file(seen, file))?;
+            functions.tested_at(Language::of_source(name)?, &read(name)?, *line)
+        })
     }
 
     /// Why the runner ended in the middle of a case.
@@ -77,11 +116,7 @@ impl Blame {
     }
 
     fn own(&self, file: &str) -> Option<String> {
-        let file = file.trim_start_matches("./");
-        // A Java stack trace has no folders.
-        let is_it =
-            |seen: &str| seen == file || (file.ends_with(".java") && file_name(seen) == file);
-        self.own.iter().find(|(seen, _)| is_it(seen)).map(|(_, handed_in)| handed_in.clone())
+        self.own.iter().find(|(seen, _)| is_same_file(seen, file)).map(|it| it.1.clone())
     }
 
     fn crash(&self, problem: &Problem, session: Option<&Session>) -> Box<Reason> {
@@ -121,6 +156,12 @@ impl Blame {
         let (file, line) = place.unzip();
         Box::new(Reason { file, line, ..*because(ReasonKind::BuildFailed, message) })
     }
+}
+
+/// `traced` is as a stack trace names a file, which in Java is without its folders.
+fn is_same_file(seen: &str, traced: &str) -> bool {
+    let traced = traced.trim_start_matches("./");
+    seen == traced || (traced.ends_with(".java") && file_name(seen) == traced)
 }
 
 /// The first line is the message. An assertion with no words is shown by its source.

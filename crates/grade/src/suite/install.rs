@@ -1,28 +1,25 @@
 //! Puts our runners, and JUnit's jars, where programs can read them.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
 
 use gradeline_console::console::{Host, Start, Stdin};
 use gradeline_console::language::Language;
 use gradeline_console::limits::Limits;
-use gradeline_console::process::{LaunchError, scratch};
-use gradeline_console::sandbox::files;
+use gradeline_console::process::LaunchError;
 use gradeline_console::session::{Input, Session};
 use include_dir::{Dir, include_dir};
 
 use super::Framework;
 use super::jars::{self, Store};
+use crate::java::{QUICK_TO_START, put, put_classes};
 use crate::prepare::layout::file_name;
 use crate::reason::{Verdict, our_fault};
 
 static RUNNERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/suite/runners");
 
-const MAX_CLASS_BYTES: u64 = 1 << 20;
 /// Makes JUnit 5 ask our runner which cases to run.
 const EXTENSIONS: &str = "META-INF/services/org.junit.jupiter.api.extension.Extension";
 
@@ -37,7 +34,8 @@ pub(super) struct Installer(Mutex<BTreeMap<Wanted, Verdict<Installed>>>);
 #[derive(Clone)]
 pub(super) struct Installed {
     pub folder: PathBuf,
-    /// Java's only.
+    /// Java's only: the jars, and the same with `folder` after them.
+    pub jars: String,
     pub class_path: String,
 }
 
@@ -67,19 +65,20 @@ fn install(
         put(&here, file.path(), file.contents()).map_err(our_fault)?;
     }
     if framework.language() != Language::Java {
-        return Ok(Installed { folder, class_path: String::new() });
+        return Ok(Installed { folder, jars: String::new(), class_path: String::new() });
     }
     if !jars.iter().any(|jar| jars::provides(file_name(&jar.to_string_lossy()), framework)) {
         let found = Store::all().iter().find_map(|store| store.find(framework));
         jars.extend(found.ok_or_else(|| missing(framework, ""))?);
     }
-    let mut class_path = folder.display().to_string();
+    let mut paths = Vec::new();
     for (number, jar) in jars.iter().enumerate() {
         let name = PathBuf::from(format!("{number}.jar"));
         fs::read(jar).and_then(|bytes| put(&here, &name, &bytes)).map_err(our_fault)?;
-        class_path += &format!(":{}", folder.join(name).display());
+        paths.push(folder.join(name).display().to_string());
     }
-    let installed = Installed { folder, class_path };
+    let jars = paths.join(":");
+    let installed = Installed { class_path: format!("{jars}:{}", folder.display()), folder, jars };
     compile_runner(host, framework, &installed, &here)?;
     put(&here, Path::new(EXTENSIONS), b"gradeline.JUnit5\n").map_err(our_fault)?;
     Ok(installed)
@@ -94,7 +93,8 @@ fn compile_runner(
     let runner = if framework == Framework::Junit5 { "JUnit5" } else { "JUnit4" };
     let sources =
         ["Events", "Build", runner].map(|it| format!("{}/{it}.java", installed.folder.display()));
-    let options = ["javac", "-proc:none", "-nowarn", "-d", ".", "-cp", &installed.class_path];
+    let options =
+        ["javac", "-proc:none", "-nowarn", QUICK_TO_START, "-d", ".", "-cp", &installed.class_path];
     let words = options.map(str::to_owned).into_iter().chain(sources).collect();
     let start =
         Start { limits: Limits::BUILD, stdin: Stdin::Piped(Vec::new()), ..Start::new(words) };
@@ -108,18 +108,7 @@ fn compile_runner(
             "{framework} needs a JDK, 11 or later, and all its jars: {said}"
         )));
     }
-    files::list(test_dir.folder()).iter().map(Path::new).try_for_each(|name| {
-        let bytes = files::read(test_dir.folder(), name, MAX_CLASS_BYTES);
-        bytes.and_then(|bytes| put(here, name, &bytes)).map_err(our_fault)
-    })
-}
-
-fn put(root: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = root.join(name);
-    let absent: Vec<_> = path.ancestors().skip(1).take_while(|it| !it.exists()).collect();
-    absent.into_iter().rev().try_for_each(|folder| scratch::create(folder, 0o755))?;
-    fs::write(&path, bytes)?;
-    fs::set_permissions(path, Permissions::from_mode(0o644))
+    put_classes(&test_dir, here).map_err(our_fault)
 }
 
 /// `interpreter` is the Python that lacks pytest.

@@ -13,6 +13,7 @@ mod install;
 mod jars;
 mod runner;
 mod student_tests;
+mod tested;
 mod version;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,7 @@ use gradeline_console::console::Host;
 use gradeline_console::language::Language;
 use gradeline_results::ReasonKind;
 use gradeline_text::failure::Failure;
+pub(crate) use runner::read_events;
 pub(crate) use student_tests::run as run_student_tests;
 use version::Version;
 

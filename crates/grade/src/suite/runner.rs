@@ -21,6 +21,7 @@ use super::Framework;
 use super::install::{self, Installed};
 use crate::Grader;
 use crate::assignment::{Content, Run, Test};
+use crate::java::{Java, Jvm, Sample};
 use crate::prepare::layout::{file_name, is_work};
 use crate::reason::{Verdict, our_fault};
 
@@ -38,6 +39,17 @@ pub(super) enum Mode {
     Run,
     /// Runs all, until one fails.
     All,
+}
+
+impl Mode {
+    fn word(self) -> &'static str {
+        match self {
+            Self::List => "list",
+            Self::ListAlone => "list-alone",
+            Self::Run => "run",
+            Self::All => "all",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -108,6 +120,8 @@ pub(super) enum ProblemKind {
 /// A framework, ready to run in one folder.
 pub(super) struct Runner<'a> {
     host: &'a Host,
+    /// With how many tests of a submission use this framework. `doctor` has none.
+    java: Option<(&'a Java, usize)>,
     framework: Framework,
     installed: Installed,
     test_dir: &'a TestDir,
@@ -167,7 +181,9 @@ impl<'a> Runner<'a> {
             variables: variables.unwrap_or_default(),
             ..Start::new(vec![named.unwrap_or_else(|| language.interpreter().to_owned())])
         };
-        Ok(Self { host, framework, installed, test_dir, folder, start })
+        let uses = grader.assignment.tests.iter().filter(|it| it.action.uses_framework()).count();
+        let java = Some((&*grader.java, uses));
+        Ok(Self { host, java, framework, installed, test_dir, folder, start })
     }
 
     /// For `doctor`, which has no assignment.
@@ -178,7 +194,7 @@ impl<'a> Runner<'a> {
         test_dir: &'a TestDir,
     ) -> Self {
         let start = Start::new(vec![framework.language().interpreter().to_owned()]);
-        Self { host, framework, installed, test_dir, folder: PathBuf::new(), start }
+        Self { host, java: None, framework, installed, test_dir, folder: PathBuf::new(), start }
     }
 
     /// Compiles Java tests with the sources around them. Other languages need nothing.
@@ -202,6 +218,14 @@ impl<'a> Runner<'a> {
         others.sort_by_key(|name| (!is_work(name), name.matches('/').count(), name.len()));
         let tests = test_files.iter().map(|name| format!("+{name}"));
         let lines: Vec<_> = tests.chain(others.iter().map(|name| format!("-{name}"))).collect();
+        if let Some((java, _)) = self.java {
+            let (jvm, place) =
+                (self.jvm(&self.installed.class_path), (self.test_dir, &*self.folder));
+            let plan = [&[mode.word().to_owned()], lines.as_slice()].concat();
+            if let Some(told) = java.compilers.run(self.host, &jvm, place, "suite", &plan) {
+                return Ok(parse(&told));
+            }
+        }
         let words = ["-cp", &self.installed.class_path, "gradeline.Build"].map(str::to_owned);
         let start = Start { limits: Limits::BUILD, seed: None, ..self.start.clone() };
         let told = self.launch(start, &words, mode, &lines)?;
@@ -233,7 +257,13 @@ impl<'a> Runner<'a> {
             Framework::Junit4 => &["-ea", "-cp", &class_path, "gradeline.JUnit4"],
             Framework::Junit5 => &["-ea", "-cp", &class_path, "gradeline.JUnit5"],
         };
-        let words: Vec<_> = words.iter().map(|it| it.to_string()).collect();
+        let mut words: Vec<_> = words.iter().map(|it| it.to_string()).collect();
+        if let Some((java, uses)) = self.java.filter(|_| !self.installed.jars.is_empty()) {
+            let stdin = Stdin::Piped(b"sample".to_vec());
+            let sample = Sample { words: words.clone(), source: None, stdin, then: None };
+            let jvm = self.jvm(&self.installed.jars);
+            words.splice(..0, java.sharing(self.host, &jvm, uses, sample));
+        }
         let lines: Vec<_> = [&part].into_iter().chain(keys).map(|it| it.to_string()).collect();
         self.launch(self.start.clone(), &words, mode, &lines)
     }
@@ -244,6 +274,10 @@ impl<'a> Runner<'a> {
         start.limits.cpu *= 2;
         start.limits.wall *= 4;
         self.launch(start, &["-s".to_owned(), self.script("gradeline_probe.py")], mode, lines)
+    }
+
+    fn jvm(&self, class_path: &str) -> Jvm {
+        Jvm { java: self.start.words[0].clone(), class_path: Some(class_path.to_owned()) }
     }
 
     fn script(&self, name: &str) -> String {
@@ -257,12 +291,7 @@ impl<'a> Runner<'a> {
         mode: Mode,
         lines: &[String],
     ) -> Verdict<Told> {
-        let mode = match mode {
-            Mode::List => "list",
-            Mode::ListAlone => "list-alone",
-            Mode::Run => "run",
-            Mode::All => "all",
-        };
+        let mode = mode.word();
         start.words.extend_from_slice(words);
         start.stdin = Stdin::Piped(format!("{mode}\n{}", lines.join("\n")).into_bytes());
         start.folder =
@@ -270,10 +299,7 @@ impl<'a> Runner<'a> {
         let mut session = Session::start(self.host, self.test_dir, &start)
             .map_err(|error| install::cannot_start(&start.words[0], &error))?;
         let turn = session.step(Input::Run).map_err(our_fault)?;
-        let bytes = files::read(session.temporary(), Path::new(EVENTS), MAX_EVENT_BYTES);
-        let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-        let events = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let told = Told { events, turn, session };
+        let told = Told { events: parse(&read_events(&session)), turn, session };
         match told.events.first() {
             Some(first) if first.event == Kind::Ready => Ok(told),
             Some(first) => Err(install::missing(self.framework, &first.message)),
@@ -284,4 +310,13 @@ impl<'a> Runner<'a> {
             }
         }
     }
+}
+
+/// All that a runner has told so far.
+pub(crate) fn read_events(session: &Session) -> Vec<u8> {
+    files::read(session.temporary(), Path::new(EVENTS), MAX_EVENT_BYTES).unwrap_or_default()
+}
+
+fn parse(told: &[u8]) -> Vec<Event> {
+    String::from_utf8_lossy(told).lines().filter_map(|it| serde_json::from_str(it).ok()).collect()
 }

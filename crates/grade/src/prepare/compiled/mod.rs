@@ -8,12 +8,12 @@ mod java_source;
 use std::fs;
 use std::path::Path;
 
-use globset::GlobBuilder;
 use gradeline_console::sandbox::files;
 use gradeline_text::decode;
 use regex::Regex;
 
 use super::PreparedSubmission;
+use super::command::means;
 use super::layout::file_name;
 use crate::assignment::{Assignment, Content, LaidFile, Run, Test};
 use crate::submission::is_program;
@@ -185,11 +185,4 @@ fn extension(name: &str) -> String {
 /// It ends in `/` or is empty.
 fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
-}
-
-/// Whether a shell would take `path`, a name or a glob, to mean the file `name`.
-fn means(path: &str, name: &str) -> bool {
-    let glob = || GlobBuilder::new(path).literal_separator(true).build();
-    path == name
-        || (path.contains('*') && glob().is_ok_and(|it| it.compile_matcher().is_match(name)))
 }

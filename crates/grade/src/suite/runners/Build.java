@@ -96,9 +96,17 @@ public final class Build {
         }
     }
 
-    /** The plan's lines are files: `+` before those of the tests, `-` before the program's. */
     public static void main(String[] arguments) throws IOException {
-        Events.start();
+        compile(Events.readPlan());
+        Events.finish();
+    }
+
+    /**
+     * The plan's lines are files: `+` before those of the tests, `-` before the program's. A warm
+     * compiler calls this for one program after another.
+     */
+    public static void compile(List<String> plan) throws IOException {
+        Events.start(plan);
         var build = new Build();
         for (String line : Events.lines) build.sources.add(new Source(line.substring(1), line.startsWith("+")));
         build.sources.removeIf(it -> !it.isTest && it.packageName().matches("(org\\.junit|junit|gradeline)\\b.*"));
@@ -106,7 +114,6 @@ public final class Build {
         Files.createDirectories(Events.CLASSES);
         String why = build.run();
         if (why != null) Events.tell("outside", "key", "\"\"", "problem", Events.misfit(why));
-        Events.finish();
     }
 
     /** Moves a program that an editor put in a package of its own to where the tests look. */

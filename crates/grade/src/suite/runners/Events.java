@@ -39,11 +39,18 @@ public final class Events {
         return new Error(why);
     }
 
-    static void start() throws IOException {
-        var plan = List.of(new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\n"));
+    static List<String> readPlan() throws IOException {
+        return List.of(new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\n"));
+    }
+
+    /** Forgets what was told for an earlier plan. */
+    static void start(List<String> plan) throws IOException {
         mode = plan.get(0);
         lines = plan.subList(1, plan.size());
-        file = new FileOutputStream(System.getenv("TMPDIR") + "/.gradeline-events", true);
+        if (file != null) file.close();
+        Path path = Path.of(System.getenv("TMPDIR"), ".gradeline-events");
+        Files.deleteIfExists(path);
+        file = new FileOutputStream(path.toFile(), true);
         System.setOut(SCREEN);
         tell("ready");
     }
@@ -54,7 +61,9 @@ public final class Events {
         Runtime.getRuntime().halt(0);
     }
 
-    static List<Class<?>> testClasses() throws IOException, ClassNotFoundException {
+    /** In the mode `sample`, a run only shows which classes are worth sharing. */
+    static List<Class<?>> testClasses(Class<?> sample) throws IOException, ClassNotFoundException {
+        if (mode.equals("sample")) return List.of(sample);
         var classes = new ArrayList<Class<?>>();
         for (String name : Files.readAllLines(TEST_CLASSES)) {
             classes.add(Class.forName(name, false, Events.class.getClassLoader()));

@@ -18,10 +18,17 @@ public final class JUnit4 extends RunListener {
     private Throwable error;
     private boolean isSkip;
 
+    public static final class Sample {
+        @org.junit.Test(timeout = 60_000)
+        public void fails() {
+            org.junit.Assert.assertEquals(1, 2);
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
-        Events.start();
+        Events.start(Events.readPlan());
         Events.tell("loaded");
-        for (Class<?> owner : Events.testClasses()) new JUnit4().run(owner);
+        for (Class<?> owner : Events.testClasses(Sample.class)) new JUnit4().run(owner);
         Events.finish();
     }
 

@@ -18,14 +18,21 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * runs a copy of the suite whose tests are empty.
  */
 public final class JUnit5 implements TestExecutionListener, ExecutionCondition {
+    static final class Sample {
+        @org.junit.jupiter.api.Test
+        void fails() {
+            org.junit.jupiter.api.Assertions.assertEquals(1, 2);
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
-        Events.start();
+        Events.start(Events.readPlan());
         var request = LauncherDiscoveryRequestBuilder.request()
                 .filters(EngineFilter.includeEngines("junit-jupiter"))
                 .configurationParameters(Map.of(
                         "junit.jupiter.extensions.autodetection.enabled", "true",
                         "junit.jupiter.execution.parallel.enabled", "false"));
-        Events.testClasses().forEach(it -> request.selectors(DiscoverySelectors.selectClass(it)));
+        Events.testClasses(Sample.class).forEach(it -> request.selectors(DiscoverySelectors.selectClass(it)));
         Events.tell("loaded");
         LauncherFactory.create().execute(request.build(), new JUnit5());
         Events.finish();

@@ -1,0 +1,4 @@
+version: 1
+entry: Fees.java
+tests:
+  - {id: unit, suite: FeesTest.java}
