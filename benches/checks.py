@@ -3,7 +3,7 @@
 
 It prints each verdict that differs, and the time that each took with as many jobs. check50 runs
 the programs with no sandbox, so give it only programs that you trust. With no folders, it takes
-the example in grader/garage.
+the example in grader/garage. Each class is filled up with copies of its submissions.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Dict, List, Optional, Tuple
+from typing import Dict, Optional, Tuple
 
 from peers import GRADELINE, JOBS, PEERS, ROOT, VENV, install_peers
 
@@ -49,17 +49,19 @@ def with_check50(checks: Path, students: Path) -> Verdicts:
         return {key: verdict for verdicts in found for key, verdict in verdicts.items()}
 
 
-def example(folder: Path, size: int) -> List[Path]:
-    samples = sorted((ROOT / "fixtures/submissions/garage").iterdir())
-    for number in range(size):
-        shutil.copytree(samples[number % len(samples)], folder / f"student-{number:03}")
-    return [ROOT / "grader/garage", folder]
+def filled_class(samples: Path, folder: Path, size: int) -> Path:
+    students = sorted(samples.iterdir())
+    for number in range(max(size, len(students))):
+        sample = students[number % len(students)]
+        shutil.copytree(sample, folder / f"{number:03}-{sample.name}")
+    return folder
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, metavar="CHECKS CLASS")
-    parser.add_argument("--quick", action="store_true", help="a class of 10, not of 60")
+    parser.add_argument("--size", type=int, default=60, help="students in each class")
+    parser.add_argument("--quick", action="store_const", dest="size", const=10, help="10 of them")
     arguments = parser.parse_args()
     if len(arguments.folders) % 2:
         parser.error("give a class after each folder of checks")
@@ -68,13 +70,16 @@ def main() -> int:
     seconds, count, differing = [0.0, 0.0], 0, 0
     with tempfile.TemporaryDirectory() as scratch:
         folders = [it.resolve() for it in arguments.folders]
-        folders = folders or example(Path(scratch), 10 if arguments.quick else 60)
-        for checks, students in zip(folders[::2], folders[1::2]):
-            found = []
-            for index, grade in enumerate([with_gradeline, with_check50]):
+        folders = folders or [ROOT / "grader/garage", ROOT / "fixtures/submissions/garage"]
+        for number, (checks, samples) in enumerate(zip(folders[::2], folders[1::2])):
+            students = filled_class(samples, Path(scratch, str(number)), arguments.size)
+            found, took = [], []
+            for grade in (with_gradeline, with_check50):
                 began = time.perf_counter()
                 found.append(grade(checks, students))
-                seconds[index] += time.perf_counter() - began
+                took.append(time.perf_counter() - began)
+            seconds = [total + it for total, it in zip(seconds, took)]
+            print(f"{checks.name}: gradeline {took[0]:.2f} s, check50 {took[1]:.2f} s", flush=True)
             ours, theirs = found
             count += len(theirs)
             for key in sorted(ours.keys() | theirs.keys()):

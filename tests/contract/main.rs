@@ -109,6 +109,37 @@ fn check50() {
 }
 
 #[test]
+fn a_check50_worker_goes_to_the_next_student_only_if_nothing_is_left() {
+    let checks = r#"
+import check50, os
+@check50.check()
+def alone():
+    if len(os.listdir()) != 1 or os.path.exists(os.environ["TMPDIR"] + "/kept") or os.stat(".").st_mode & 1:
+        raise check50.Failure("something was left")
+    said = check50.run("sh do.sh").stdout().strip()
+    if said == "keep":
+        open(os.environ["TMPDIR"] + "/kept", "w").close()
+    if said == "evaluate":
+        eval("1")
+"#;
+    let students = ["touch left", "echo keep", "chmod o+x .", "echo evaluate", "true", ":"];
+    let students = students.iter().enumerate().map(|(at, it)| (format!("class/s{at}/do.sh"), *it));
+    let files = [("checks/.cs50.yml", "check50: true"), ("checks/__init__.py", checks)];
+    let files = files.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(students);
+    let files = files.map(|(name, text)| (name, text.to_owned())).collect();
+    let folder = Case { files, ..Case::default() }.lay_out();
+    for option in ["", " --cold"] {
+        let args = format!("checks --class class --jobs=1 --verbose --format=json{option}");
+        let output = grade(folder.path(), &args);
+        let results = case::results(&output);
+        let mut students = results["submissions"].as_array().unwrap().iter();
+        assert!(students.all(|it| it["score"] == 1), "{results}");
+        let workers = String::from_utf8_lossy(&output.stderr).matches("starting a worker").count();
+        assert_eq!(workers, if results["host"]["start"] == "warm" { 4 } else { 6 });
+    }
+}
+
+#[test]
 fn check50_names_what_it_does_not_offer() {
     let files = [(".cs50.yml", "check50: true"), ("__init__.py", "import check50.flask")];
     let files = files.map(|(name, text)| (format!("checks/{name}"), text.to_owned())).into();

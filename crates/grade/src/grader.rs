@@ -11,6 +11,7 @@ use gradeline_text::failure::Failure;
 
 use crate::assignment::overrides::{Override, Overrides};
 use crate::assignment::{Action, Assignment, Moment, Run, Test};
+use crate::check50::SpareWorkers;
 use crate::java::Java;
 use crate::separation::Separation;
 use crate::{compare, player, suite};
@@ -45,6 +46,7 @@ pub struct Grader {
     pub chosen: compare::Chosen,
     pub(crate) suites: suite::Suites,
     pub(crate) java: Arc<Java>,
+    pub(crate) spare_workers: SpareWorkers,
 }
 
 impl Grader {
@@ -73,9 +75,18 @@ impl Grader {
         let separation = (host.sandbox().level() == Level::User).then(Separation::default);
         let chosen = compare::Chosen::new();
         let suites = suite::Suites::default();
-        let java = Arc::default();
-        let mut grader =
-            Self { assignment, host, options, players, separation, chosen, suites, java };
+        let (java, spare_workers) = Default::default();
+        let mut grader = Self {
+            assignment,
+            host,
+            options,
+            players,
+            separation,
+            chosen,
+            suites,
+            java,
+            spare_workers,
+        };
         suite::prepare(&mut grader)?;
         grader.chosen = compare::choose(&grader)?;
         Ok(grader)
@@ -94,6 +105,7 @@ impl Grader {
             chosen: compare::Chosen::new(),
             suites: suite::Suites::default(),
             java: Arc::clone(&self.java),
+            spare_workers: SpareWorkers::default(),
         }
     }
 

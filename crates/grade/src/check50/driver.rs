@@ -13,16 +13,22 @@ use super::Check;
 use super::programs::Programs;
 use super::protocol::{Done, Loaded, Request, Task};
 use super::worker::{Source, Worker};
+use crate::Grader;
 use crate::assignment::{Action, Test};
 use crate::drivers::TestRun;
 use crate::outcome::Outcome;
 use crate::prepare::PreparedSubmission;
 use crate::reason::{Verdict, because, our_fault};
 
-/// What the checks of one submission keep between them. No worker serves two students.
-#[derive(Default)]
+/// Workers that students are done with, and that are as good as new.
+#[derive(Clone, Default)]
+pub(crate) struct SpareWorkers(Arc<Mutex<Vec<Worker>>>);
+
+/// What the checks of one submission keep between them.
 pub(crate) struct CheckState {
     idle: Mutex<Vec<Worker>>,
+    /// `None` if every start is to be cold.
+    spare: Option<SpareWorkers>,
     /// By the check's name.
     left: Mutex<HashMap<String, Slot>>,
 }
@@ -36,7 +42,20 @@ struct Left {
     failure: Option<Box<Reason>>,
 }
 
+impl Drop for CheckState {
+    fn drop(&mut self) {
+        let Some(SpareWorkers(spare)) = &self.spare else { return };
+        let workers: Vec<_> = lock(&self.idle).drain(..).filter(Worker::is_as_new).collect();
+        lock(spare).extend(workers);
+    }
+}
+
 impl CheckState {
+    pub(crate) fn new(grader: &Grader) -> Self {
+        let spare = grader.host.starts_warm().then(|| grader.spare_workers.clone());
+        Self { idle: Mutex::default(), spare, left: Mutex::default() }
+    }
+
     fn left_by(&self, check: &str) -> Slot {
         Arc::clone(lock(&self.left).entry(check.to_owned()).or_default())
     }
@@ -114,10 +133,12 @@ fn play(run: TestRun, check: &Check) -> Verdict<(Outcome, Option<Left>)> {
 }
 
 fn worker_for(prepared: &PreparedSubmission, check: &Check) -> Verdict<Worker> {
-    if let Some(worker) = lock(&prepared.checks.idle).pop() {
+    let grader = prepared.grader;
+    let own = lock(&prepared.checks.idle).pop();
+    if let Some(worker) = own.or_else(|| lock(&grader.spare_workers.0).pop()) {
         return Ok(worker);
     }
-    let grader = prepared.grader;
+    tracing::debug!("starting a worker for the checks");
     let (folder, private) = (&grader.assignment.folder, &grader.options.private);
     let source = Source { checks: &check.all, folder, private };
     match Worker::start(&grader.host, source, false).map_err(our_fault)? {
@@ -132,7 +153,7 @@ fn serve(worker: &mut Worker, task: &Task, programs: &mut Programs) -> Verdict<(
     let broken =
         |error| because(ReasonKind::AssignmentError, format!("The check broke off: {error}"));
     let (mut done, mut is_spoilt) = (None, false);
-    worker.send(task).map_err(broken)?;
+    worker.begin(task).map_err(broken)?;
     loop {
         let turn = match worker.receive().map_err(broken)? {
             Request::Start(launch) => programs.start(launch)?,

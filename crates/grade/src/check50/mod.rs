@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use config::Config;
-pub(crate) use driver::{CheckState, fill, run};
+pub(crate) use driver::{CheckState, SpareWorkers, fill, run};
 pub(crate) use listing::assignment;
 
 /// In a folder of checks, one of these stands in place of `assignment.yaml`.

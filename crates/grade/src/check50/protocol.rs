@@ -1,7 +1,7 @@
 //! What the grader and a worker say to each other, as lines of JSON.
 //!
-//! The grader sends a [`Setup`], and gets a [`Loaded`]. Then, for each check, it sends a [`Task`]
-//! and answers [`Request`]s until one says that the check's process has ended.
+//! The grader sends a [`Setup`], and gets a [`Loaded`]. Then, for each check, it sends an empty
+//! line and a [`Task`], and answers [`Request`]s until one says that the check's process has ended.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -2,11 +2,14 @@
 //!
 //! It shares a test's folder with the programs that it asks for. Its library and its copy of the
 //! checks are in its own temporary folder.
+//!
+//! Starting one costs more than a student's checks do. Only its forks hear of a student, so it may
+//! go on to the next, if those have run no code of the student's and have left nothing behind.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufRead, BufReader, ErrorKind, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -21,7 +24,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Checks;
-use super::protocol::{Loaded, Setup};
+use super::protocol::{Loaded, Setup, Task};
 use crate::submission;
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/check50/python");
@@ -47,7 +50,19 @@ pub(super) struct Worker {
     meter: Meter,
     /// How long it may be silent.
     pub patience: Duration,
+    /// As they were before its first check.
+    traces: Option<Traces>,
     run_dir: RunDir,
+}
+
+/// Where one student could leave something for the next.
+#[derive(PartialEq)]
+struct Traces {
+    processes: usize,
+    /// The mode and size of the test's folder, and the size of its extended attributes.
+    folder: (u32, u64, Option<usize>),
+    /// When each thing in its temporary folder last changed, which no program can set.
+    temporary: Vec<(i64, i64)>,
 }
 
 /// Where the checks are.
@@ -102,7 +117,7 @@ impl Worker {
         })?;
         drop((input, output));
         let (from, patience) = (BufReader::new(from), Duration::from_secs(120));
-        let mut worker = Self { tree, to, from, meter, patience, run_dir };
+        let mut worker = Self { tree, to, from, meter, patience, traces: None, run_dir };
         let folders = source.checks.folders.iter().zip(&real);
         let folders = folders.map(|((path, config), real)| (&**path, &**real, config)).collect();
         worker.send(&Setup { folders, is_listing })?;
@@ -114,7 +129,34 @@ impl Worker {
             };
             BYTECODE.get_or_init(|| files::list(&made).into_iter().filter_map(read).collect());
         }
+        worker.traces = worker.traces().ok();
         Ok((worker, loaded))
+    }
+
+    /// Whether another student may have it. Its test's folder must be empty.
+    pub(super) fn is_as_new(&self) -> bool {
+        self.traces.is_some() && self.traces().ok() == self.traces
+    }
+
+    fn traces(&self) -> io::Result<Traces> {
+        let (mut temporary, mut pending) = (Vec::new(), vec![self.run_dir.temporary().to_owned()]);
+        while let Some(path) = pending.pop() {
+            let found = path.symlink_metadata()?;
+            temporary.push((found.ctime(), found.ctime_nsec()));
+            if found.is_dir() {
+                pending.extend(fs::read_dir(path)?.flatten().map(|entry| entry.path()));
+            }
+        }
+        let folder = self.test_dir().folder();
+        let attributes = rustix::fs::listxattr(folder, &mut [0_u8; 0]).ok();
+        let found = folder.metadata()?;
+        let processes = self.tree.snapshot().processes().count();
+        Ok(Traces { processes, folder: (found.mode(), found.len(), attributes), temporary })
+    }
+
+    pub(super) fn begin(&mut self, task: &Task) -> io::Result<()> {
+        self.to.write_all(b"\n")?;
+        self.send(task)
     }
 
     pub(super) fn test_dir(&self) -> &TestDir {

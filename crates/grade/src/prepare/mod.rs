@@ -83,7 +83,7 @@ impl<'a> PreparedSubmission<'a> {
             starts: AtomicU32::new(0),
             log: None,
             shared: SharedGames::default(),
-            checks: CheckState::default(),
+            checks: CheckState::new(grader),
         };
         prepared.obstacle = steps::get_ready(&mut prepared).err();
         prepared

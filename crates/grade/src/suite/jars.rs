@@ -64,31 +64,34 @@ impl Store {
         Some(vec![junit, hamcrest("hamcrest").or_else(|| hamcrest("hamcrest-core"))?])
     }
 
-    /// Jupiter 5.x.y goes with the platform 1.x.y, and with no other.
+    fn exactly(&self, group: &str, artifact: &str, version: &str) -> Option<PathBuf> {
+        self.versions(group, artifact).into_iter().find(|it| it.0 == version).map(|(_, jar)| jar)
+    }
+
+    /// Jupiter 5.x goes with the platform 1.x, and with no other. Later ones share their numbers.
+    fn platform(&self, jupiter: &str) -> Option<Vec<PathBuf>> {
+        let series = |version: &str| version.split('.').take(2).collect::<Vec<_>>().join(".");
+        let wanted =
+            series(&jupiter.strip_prefix("5.").map_or(jupiter.into(), |it| format!("1.{it}")));
+        let whole = |(version, launcher): (String, PathBuf)| {
+            let jar = |artifact| self.exactly(PLATFORM, artifact, &version);
+            Some(vec![jar("junit-platform-commons")?, jar("junit-platform-engine")?, launcher])
+        };
+        let launchers = self.versions(PLATFORM, "junit-platform-launcher").into_iter();
+        launchers.filter(|(version, _)| series(version) == wanted).find_map(whole)
+    }
+
     fn junit5(&self) -> Option<Vec<PathBuf>> {
         let of_version = |(version, engine): (String, PathBuf)| {
-            let jar = |group, artifact| {
-                let wanted = match version.strip_prefix("5.") {
-                    Some(rest) if group == PLATFORM => format!("1.{rest}"),
-                    _ => version.clone(),
-                };
-                let mut all = self.versions(group, artifact).into_iter();
-                all.find(|(version, _)| *version == wanted).map(|(_, jar)| jar)
-            };
-            let needed = [
-                Some(engine),
-                jar(JUPITER, "junit-jupiter-api"),
-                jar(PLATFORM, "junit-platform-commons"),
-                jar(PLATFORM, "junit-platform-engine"),
-                jar(PLATFORM, "junit-platform-launcher"),
-                self.newest("org.opentest4j", "opentest4j"),
-            ];
+            let jar = |artifact| self.exactly(JUPITER, artifact, &version);
+            let mut jars = vec![engine, jar("junit-jupiter-api")?];
+            jars.extend(self.platform(&version)?);
+            jars.push(self.newest("org.opentest4j", "opentest4j")?);
             let useful = [
-                jar(JUPITER, "junit-jupiter-params"),
+                jar("junit-jupiter-params"),
                 self.newest("org.apiguardian", "apiguardian-api"),
                 self.newest("com.univocity", "univocity-parsers"),
             ];
-            let mut jars = needed.into_iter().collect::<Option<Vec<_>>>()?;
             jars.extend(useful.into_iter().flatten().chain(self.junit4().unwrap_or_default()));
             Some(jars)
         };

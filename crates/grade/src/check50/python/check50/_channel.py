@@ -42,6 +42,12 @@ def receive() -> dict[str, Any]:
     return message
 
 
+def await_task() -> None:
+    """Takes the one byte that announces a task, and nothing of the task itself."""
+    if not os.read(_incoming.fileno(), 1):
+        os._exit(0)
+
+
 def ask(request: dict[str, Any]) -> dict[str, Any]:
     send(request)
     return receive()

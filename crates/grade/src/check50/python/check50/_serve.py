@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 # Through these, a check may run code of the student's without asking the grader.
-_STARTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.fork", "ctypes.dlopen"}
+_STARTS = {
+    "subprocess.Popen",
+    "os.system",
+    "os.exec",
+    "os.posix_spawn",
+    "os.fork",
+    "os.forkpty",
+    "ctypes.dlopen",
+}
+_LOADS = _STARTS | {"exec", "import"}
 # With these, it is not known whether the program is wrong.
 _UNDECIDED = {"missing-module", "interpreter-too-old", "not-observed", "debugger"}
 
@@ -65,8 +74,14 @@ def play(task: dict[str, Any]) -> NoReturn:
     check = _checks.checks[task["check"]]
     said = f"the check was still computing after {check.timeout} s; look for an endless loop"
     overdue = Failure(said)._because("time-limit")._reason()
+
+    def stop(*_: object) -> None:
+        # An answer of the grader's may be left unread.
+        _channel.send({"do": "spoil"})
+        _finish(check, overdue)
+
     # Not by an exception, which the student's code might catch.
-    signal.signal(signal.SIGPROF, lambda *_: _finish(check, overdue))
+    signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, check.timeout)
     _watch_for_students_code()
     try:
@@ -115,12 +130,21 @@ def _watch_for_students_code() -> None:
 
     def hear(event: str, details: tuple[Any, ...]) -> None:
         nonlocal has_told
-        runs = event == "exec" and _crash.is_students(getattr(details[0], "co_filename", "<"))
-        if (runs or event in _STARTS) and not has_told:
+        if event in _LOADS and not has_told and (event in _STARTS or _loads_theirs(event, details)):
             has_told = True
             _channel.send({"do": "spoil"})
 
     sys.addaudithook(hear)
+
+
+def _loads_theirs(event: str, details: tuple[Any, ...]) -> bool:
+    if event == "import":
+        # Only an extension module comes with its file.
+        return _crash.is_students(details[1] or "<")
+    # What a check gives to `exec` or `eval` may be text that the student wrote.
+    caller = sys._getframe(2).f_code.co_filename
+    file = getattr(details[0], "co_filename", "<")
+    return caller.startswith(_crash.COPIES) or _crash.is_students(file)
 
 
 def _reason(error: BaseException) -> dict[str, Any]:
@@ -159,11 +183,12 @@ def serve() -> None:
     gc.freeze()
     _channel.send(loaded)
     while True:
-        task = _channel.receive()
+        # Only the child reads the task, so this process never holds anything of a student's.
+        _channel.await_task()
         child = os.fork()
         if child == 0:
             try:
-                play(task)
+                play(_channel.receive())
             finally:
                 os._exit(1)
         os.waitpid(child, 0)
