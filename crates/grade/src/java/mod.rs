@@ -148,7 +148,7 @@ impl Java {
 
 /// Only exact turns tell when a compiler has finished.
 fn starts_warm(host: &Host) -> bool {
-    host.has_exact_turns() // SHIM
+    host.starts_warm() && host.has_exact_turns()
 }
 
 /// Copies the classes of ours that were compiled in `test_dir` to where programs can read them.
