@@ -13,7 +13,7 @@ use gradeline_console::limits::Limits;
 use gradeline_console::sandbox::{TestDir, files};
 use gradeline_console::session::{Input, Session};
 
-use super::{put, starts_warm};
+use super::put;
 
 const JOB: &str = ".gradeline-job";
 const FOLDER: &str = "java-compiler";
@@ -76,7 +76,7 @@ impl Compilers {
             let folder = host.sandbox().support().join(FOLDER);
             put(&folder, SOURCE.as_ref(), include_bytes!("Compiler.java")).is_ok()
         };
-        if !starts_warm(host) || !self.is_installed.get_or_init(install) {
+        if !host.starts_warm() || !self.is_installed.get_or_init(install) {
             return None;
         }
         let idle = self.idle().entry(jvm.clone()).or_insert(Some(Vec::new())).as_mut()?.pop();

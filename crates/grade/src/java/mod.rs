@@ -129,7 +129,7 @@ impl Java {
         key: String,
         make: impl FnOnce(&str) -> Option<()>,
     ) -> Option<String> {
-        if !starts_warm(host) {
+        if !host.starts_warm() {
             return None;
         }
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
@@ -144,11 +144,6 @@ impl Java {
         };
         slot.get_or_init(path).clone()
     }
-}
-
-/// Only exact turns tell when a compiler has finished.
-fn starts_warm(host: &Host) -> bool {
-    host.starts_warm() && host.has_exact_turns()
 }
 
 /// Copies the classes of ours that were compiled in `test_dir` to where programs can read them.
