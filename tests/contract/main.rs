@@ -135,7 +135,7 @@ def alone():
         let mut students = results["submissions"].as_array().unwrap().iter();
         assert!(students.all(|it| it["score"] == 1), "{results}");
         let workers = String::from_utf8_lossy(&output.stderr).matches("starting a worker").count();
-        assert_eq!(workers, if results["host"]["start"] == "warm" { 4 } else { 6 });
+        assert_eq!(workers, if results["start"] == "warm" { 4 } else { 6 });
     }
 }
 
