@@ -5,7 +5,7 @@ inputs:
     description: "`verify` or `grade`"
     default: verify
   arguments:
-    description: Paths and options, one on each line
+    description: Paths and options, one on each line; an option may have its value beside it
     default: .
 runs:
   using: composite
@@ -17,6 +17,13 @@ runs:
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
         arguments=()
-        while IFS= read -r line; do [[ -z $line ]] || arguments+=("$line"); done <<<"$ARGUMENTS"
+        while read -r line; do
+          # A path may hold spaces, so only an option is parted from its value.
+          if [[ $line =~ ^(--?[a-z-]+)\ +(.*) ]]; then
+            arguments+=("${BASH_REMATCH[@]:1}")
+          elif [[ -n $line ]]; then
+            arguments+=("$line")
+          fi
+        done <<<"$ARGUMENTS"
         [[ $COMMAND != verify || $ARGUMENTS == *--format* ]] || arguments+=(--format github)
         "$GITHUB_ACTION_PATH/packaging/gradeline" "$COMMAND" "${arguments[@]}"

@@ -86,10 +86,12 @@ fn every_example_does_what_its_page_says() {
     let (mut problems, mut count) = (Vec::new(), 0);
     for page in pages() {
         let folder = tempfile::tempdir().unwrap();
-        let mut copy = Command::new("cp");
-        copy.args(["-r", "--parents", "grader", "snippets", "fixtures/submissions"])
-            .arg(folder.path());
-        assert!(copy.status().unwrap().success());
+        // The README is read in a checkout, and the manual by those who have only the command.
+        if page == Path::new("README.md") {
+            let mut copy = Command::new("cp");
+            copy.args(["-r", "--parents", "grader", "snippets", "fixtures/submissions"]);
+            assert!(copy.arg(folder.path()).status().unwrap().success());
+        }
         for (info, body) in fences(&fs::read_to_string(&page).unwrap()) {
             if let Some((_, name)) = info.split_once(" file=") {
                 let path = folder.path().join(name);
@@ -107,19 +109,29 @@ fn every_example_does_what_its_page_says() {
     assert!(count > 0 && problems.is_empty(), "{}", problems.join("\n\n"));
 }
 
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let is_dropped = |it: char| !it.is_alphanumeric() && !" -_".contains(it);
+    let as_anchor =
+        |line: &str| line.replace(is_dropped, "").trim().replace(' ', "-").to_lowercase();
+    let text = fs::read_to_string(page).unwrap();
+    text.lines().any(|line| line.starts_with('#') && as_anchor(line) == anchor)
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
     for page in pages() {
         for event in Parser::new_ext(
             &fs::read_to_string(&page).unwrap(),
             pulldown_cmark::Options::ENABLE_TABLES,
         ) {
             if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
-                let file = page.with_file_name(dest_url.split('#').next().unwrap());
-                assert!(
-                    dest_url.contains("://") || dest_url.starts_with('#') || file.exists(),
-                    "{page:?}: {dest_url}"
-                );
+                if dest_url.contains("://") {
+                    continue;
+                }
+                let (name, heading) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+                let file = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+                assert!(file.exists(), "{page:?}: {dest_url}");
+                assert!(heading.is_empty() || has_heading(&file, heading), "{page:?}: {dest_url}");
             }
         }
     }
