@@ -62,6 +62,7 @@ fn an_output_that_is_not_meant_as_the_real_one_is_not_failed() {
         ("If it were to round, it would show:\n\n>>> 1.5\n2\n>>> 1.5\n2\n", "skipped wrong"),
         (">>> while True: pass  # stop it with Ctrl+C\n", "skipped"),
         (">>> a = 1\n>>> dir()\n['a']\n", "ok skipped"),
+        (">>> import sys\n>>> sys.ps1 = '? '\n? 1\n1\n", "ok skipped"),
         (">>> import locale\n>>> locale.setlocale(0, 'xx')\n'xx'\n", "ok skipped"),
         (">>> a = []\n>>> a.append(input())\n>>> a\n['x']\n", "ok skipped skipped"),
         (">>> class A: pass\n>>> A\n<class 'A'>\n>>> A\n<class 'B'>\n", "ok ok wrong"),

@@ -27,9 +27,10 @@ static ENDLESS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-/// Its output is all that the session has defined, in the author's own run.
-static LISTS_VARIABLES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(print\()?(dir|globals|locals|vars)\(\)\)?\s*$").expect("the pattern is valid")
+/// It lists all that the author's session had defined, or changes the prompts that follow.
+static OF_THE_SESSION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(print\()?(dir|globals|locals|vars)\(\)\)?\s*$|^sys\.ps[12] *=[^=]")
+        .expect("the pattern is valid")
 });
 
 /// What the system says in the sandbox, whichever library passes it on.
@@ -71,11 +72,8 @@ fn doubt(step: &Step, verdict: &Verdict) -> Option<&'static str> {
         _ if step.leeway.varying && varies && !verdict.is_unfinished && !verdict.has_crashed => {
             Some("its output differs between runs or machines, and is taken as a sample")
         }
-        _ if step.kind != Kind::Script
-            && real.is_some()
-            && LISTS_VARIABLES.is_match(&step.code) =>
-        {
-            Some("it lists the variables of a whole session, and is taken as a sample")
+        _ if step.kind != Kind::Script && real.is_some() && OF_THE_SESSION.is_match(&step.code) => {
+            Some("it shows the state of its author's session, and is taken as a sample")
         }
         Pairing::Certain => None,
         Pairing::Likely => real
