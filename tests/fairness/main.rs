@@ -197,3 +197,26 @@ fn players_can_do_what_the_manual_says() {
     );
     assert!(one["score"].is_null());
 }
+
+#[test]
+fn cases_that_are_played_ahead_change_no_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs: Vec<_> = (1..=12).map(|it| [it.to_string()]).collect();
+    let test = json!({"id": "t", "compare": {"inputs": inputs, "cases": 0}});
+    let assignment =
+        json!({"version": 1, "run": "python3 main.py", "model": "model", "tests": [test]});
+    fs::write(folder.path().join("a.yaml"), assignment.to_string()).unwrap();
+    for (name, more) in [("model", ""), ("ada", "while number == 5: print('x' * 1000)")] {
+        fs::create_dir(folder.path().join(name)).unwrap();
+        let source = format!("number = int(input('> '))\n{more}\nprint(number * 2)");
+        fs::write(folder.path().join(name).join("main.py"), source).unwrap();
+    }
+    let [one, four] = ["--jobs=1", "--jobs=4"].map(|jobs| {
+        let result =
+            grade(&folder.path().join("a.yaml"), &folder.path().join("ada"), &[jobs.into()]);
+        let test = &result["tests"][0];
+        json!([result["starts"], test["reason"]["kind"], test["cases"]])
+    });
+    assert_eq!(one, four);
+    assert_eq!((&one[0], &one[1]), (&json!(5), &json!("output-limit")));
+}

@@ -92,7 +92,8 @@ impl<'a> ClassRun<'a> {
         let tests = &assignment.tests;
         let numbers: HashMap<_, _> = tests.iter().map(|test| &test.id).zip(0..).collect();
         let needs = tests.iter().map(|test| test.needs.iter().map(|id| numbers[id]).collect());
-        let plan = ClassPlan { class: &self, wanted: assignment.with_needs(only), progress };
+        let (wanted, jobs_each) = (assignment.with_needs(only), jobs / self.due.len().max(1));
+        let plan = ClassPlan { class: &self, wanted, jobs_each: jobs_each.max(1), progress };
         schedule::run(&plan, self.due.len(), &needs.collect::<Vec<_>>(), jobs);
         let finished = self.finished.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut results: Vec<_> = finished.results.into_iter().flatten().collect();
@@ -117,6 +118,8 @@ struct ClassPlan<'a, 'b> {
     class: &'a ClassRun<'b>,
     /// The tests that are reported, and those that they need.
     wanted: HashSet<&'a str>,
+    /// More than 1 if there are more jobs than submissions.
+    jobs_each: usize,
     progress: &'a (dyn Fn() + Sync),
 }
 
@@ -136,7 +139,11 @@ impl<'a> schedule::Plan for ClassPlan<'a, '_> {
         let (grader, due) = (self.class.grader, &self.class.due[submission]);
         let _span = tracing::debug_span!("prepare", student = due.submission.id).entered();
         // A bug of ours costs one student's result, not the class.
-        let prepare = AssertUnwindSafe(|| PreparedSubmission::prepare(grader, due.submission));
+        let prepare = AssertUnwindSafe(|| {
+            let mut prepared = PreparedSubmission::prepare(grader, due.submission);
+            prepared.jobs = self.jobs_each;
+            prepared
+        });
         let earlier = due.earlier.as_ref().map(|it| it.tests.clone()).unwrap_or_default();
         let mut earlier = score::by_test(&grader.assignment, earlier);
         earlier.retain(|_, results| !score::was_blocked(results));

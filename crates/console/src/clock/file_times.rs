@@ -4,7 +4,7 @@
 //! such a date the virtual time instead; until then, the preloaded library reports that time for it.
 
 use std::ffi::CStr;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -84,10 +84,11 @@ fn change_entry(
     }
     if FileType::from_raw_mode(found.st_mode).is_dir() && depth < MAX_DEPTH {
         let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let folder = rustix::fs::openat(parent, name, flags, Mode::empty()).ok()?;
-        for entry in Dir::read_from(&folder).ok()?.map_while(Result::ok) {
+        let mut folder =
+            Dir::new(rustix::fs::openat(parent, name, flags, Mode::empty()).ok()?).ok()?;
+        while let Some(Ok(entry)) = folder.read() {
             if ![c".", c".."].contains(&entry.file_name()) {
-                change_entry(folder.as_fd(), entry.file_name(), depth + 1, new_time);
+                change_entry(folder.fd().ok()?, entry.file_name(), depth + 1, new_time);
             }
         }
     }

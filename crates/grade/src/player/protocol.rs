@@ -75,8 +75,10 @@ pub enum Request {
     },
     List,
     /// Asks for a shared game's outcome. If there is none yet, the helper plays it and says `Shared`.
+    /// `known` is the number of the last game that the helper had for this key.
     Share {
         key: String,
+        known: Option<u64>,
     },
     Shared {
         outcome: String,

@@ -60,6 +60,8 @@ pub struct PreparedSubmission<'a> {
     obstacle: Option<Box<Reason>>,
     /// Sentences on how it starts otherwise than the assignment says.
     pub(crate) deviations: Vec<String>,
+    /// How many programs one of its tests may run at a time.
+    pub(crate) jobs: usize,
     starts: AtomicU32,
     log: Option<RunLog>,
     pub(crate) shared: SharedGames,
@@ -80,6 +82,7 @@ impl<'a> PreparedSubmission<'a> {
             built: None,
             obstacle: None,
             deviations: Vec::new(),
+            jobs: 1,
             starts: AtomicU32::new(0),
             log: None,
             shared: SharedGames::default(),
@@ -206,6 +209,12 @@ impl<'a> PreparedSubmission<'a> {
     /// For a driver that starts a program by itself.
     pub(crate) fn count_start(&self) {
         self.starts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// For starts that were made ahead of time, and then not needed.
+    pub(crate) fn uncount_starts(&self, count: u32) {
+        let fewer = |starts: u32| Some(starts.saturating_sub(count));
+        let _ = self.starts.try_update(Ordering::Relaxed, Ordering::Relaxed, fewer);
     }
 
     /// Each place in a test's folder that holds a file of the student's, with its name as handed in.

@@ -3,6 +3,7 @@
 use gradeline_results::{ComparedCases, Reason, ReasonKind};
 
 use super::Cases;
+use super::ahead::PlayedAhead;
 use super::answers::{self, Comparison};
 use super::literals::Literals;
 use super::play::{self, AddedPrompts, END_OF_INPUT, Recording};
@@ -33,28 +34,29 @@ fn attempt(run: TestRun, compare: &Compare, cases: &Cases, added: &AddedPrompts)
     let runs = &cases.runs;
     let must_stop = ends_with_a_signal_to_stop(runs);
     let (mut outcomes, mut played, mut runaways) = (Vec::new(), vec![None; runs.len()], 0);
-    for case in runs {
-        let mut outcome = match compare.wording {
-            _ if outcomes.len() % compare.step != 0 => Outcome::default(),
-            Some(_) => word_for_word(run, case),
-            None => Outcome::of(|outcome| {
-                let theirs =
-                    play::student(run.prepared, run.test, case, (must_stop, added), outcome)?;
-                played[outcomes.len()] = Some(theirs);
-                Ok(())
-            }),
-        };
+    let are_answered = added.are_answered;
+    let play = |case: &&Recording| {
+        let own = AddedPrompts { are_answered, ..AddedPrompts::default() };
+        let (outcome, theirs) = play_case(run, compare, case, (must_stop, &own));
+        (outcome, theirs, own.were_seen.get())
+    };
+    let may_be_last = |(outcome, ..): &(Outcome, _, _)| {
+        outcome.reason.as_ref().is_some_and(|it| stops_every_case(it.kind) || ran_away(it.kind))
+    };
+    let due: Vec<_> = runs.iter().step_by(compare.step).collect();
+    let mut in_order = PlayedAhead::new(run.prepared, &due, play, may_be_last);
+    for (at, played) in played.iter_mut().enumerate() {
+        let found = at.is_multiple_of(compare.step).then(|| in_order.next()).flatten();
+        let (outcome, theirs, saw_prompts) = found.unwrap_or_default();
+        added.were_seen.set(added.were_seen.get() || saw_prompts);
+        *played = theirs;
         let kind = outcome.reason.as_ref().map(|reason| reason.kind);
         if kind.is_some_and(stops_every_case) {
             return outcome;
         }
-        if kind.is_some_and(|it| {
-            matches!(it, ReasonKind::TimeLimit | ReasonKind::MemoryLimit | ReasonKind::OutputLimit)
-        }) {
+        if kind.is_some_and(ran_away) {
             runaways += if compare.partial { 1 } else { MAX_RUNAWAYS };
         }
-        // A hundred transcripts of an endless loop would be a lot to hold.
-        outcome.transcript = crate::transcript::clip(outcome.transcript, 16 << 10);
         outcomes.push(outcome);
         if runaways >= MAX_RUNAWAYS {
             break;
@@ -75,6 +77,25 @@ fn attempt(run: TestRun, compare: &Compare, cases: &Cases, added: &AddedPrompts)
         outcomes[case].reason.get_or_insert(reason);
     }
     conclude(run, compare, runs, outcomes)
+}
+
+fn play_case(
+    run: TestRun,
+    compare: &Compare,
+    case: &Recording,
+    rules: (bool, &AddedPrompts),
+) -> (Outcome, Option<Recording>) {
+    let mut theirs = None;
+    let mut outcome = match compare.wording {
+        Some(_) => word_for_word(run, case),
+        None => Outcome::of(|outcome| {
+            theirs = Some(play::student(run.prepared, run.test, case, rules, outcome)?);
+            Ok(())
+        }),
+    };
+    // A hundred transcripts of an endless loop would be a lot to hold.
+    outcome.transcript = crate::transcript::clip(outcome.transcript, 16 << 10);
+    (outcome, theirs)
 }
 
 fn conclude(
@@ -149,6 +170,10 @@ fn stops_every_case(kind: ReasonKind) -> bool {
     kind.is_error()
         || kind.is_unobserved()
         || matches!(kind, BuildFailed | SyntaxError | MissingFile)
+}
+
+fn ran_away(kind: ReasonKind) -> bool {
+    matches!(kind, ReasonKind::TimeLimit | ReasonKind::MemoryLimit | ReasonKind::OutputLimit)
 }
 
 /// Whether runs of many lengths mostly end in one line, such as `0` or `quit`.

@@ -1,5 +1,6 @@
 //! Compares console programs with the model: what they print, and the files that they write.
 
+mod ahead;
 pub(super) mod answers;
 mod choose;
 mod explore;

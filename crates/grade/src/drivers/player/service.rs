@@ -109,9 +109,9 @@ impl<'a> Service<'a> {
                         .collect::<Vec<_>>()
                 ));
             }
-            Request::Share { key } => return self.share(&key),
+            Request::Share { key, known } => return self.share(&key, known),
             Request::Shared { outcome } => {
-                return self.finish_shared(outcome).map(|()| Value::Null);
+                return self.finish_shared(outcome).map(Value::from);
             }
             Request::Done { .. } => return Ok(Value::Null),
         };
@@ -203,7 +203,7 @@ impl<'a> Service<'a> {
         serde_json::to_value(report).map_err(our_fault)
     }
 
-    fn share(&mut self, key: &str) -> Verdict<Value> {
+    fn share(&mut self, key: &str, known: Option<u64>) -> Verdict<Value> {
         let Test { run, args, entry, limits, think, settle, pace, date, files, replies, .. } =
             self.test;
         // Tests share a game only if it would go the same way whichever of them played it.
@@ -215,7 +215,8 @@ impl<'a> Service<'a> {
         match self.prepared.shared.get(format!("{key} {settings}")) {
             Ok(played) => {
                 self.game.add(&played);
-                Ok(json!({"outcome": played.outcome}))
+                let outcome = Some(&played.outcome).filter(|_| known != Some(played.number));
+                Ok(json!({"number": played.number, "outcome": outcome}))
             }
             Err(claim) => {
                 let seed = self.prepared.grader.seed_of(key, self.round);
@@ -231,16 +232,17 @@ impl<'a> Service<'a> {
         }
     }
 
-    fn finish_shared(&mut self, outcome: String) -> Verdict {
+    /// Gives the game's number.
+    fn finish_shared(&mut self, outcome: String) -> Verdict<u64> {
         let outer =
             self.outer.pop().ok_or_else(|| players_fault("no shared game is being played"))?;
         let mut game = std::mem::replace(&mut self.game, outer);
         game.stop();
         let Outcome { transcript, timing, .. } = game.outcome;
-        let played = Arc::new(Played { outcome, transcript, timing });
+        let played = Arc::new(Played::new(outcome, transcript, timing));
         self.game.add(&played);
         game.claim.into_iter().for_each(|claim| claim.fulfil(Arc::clone(&played)));
-        Ok(())
+        Ok(played.number)
     }
 }
 

@@ -1,15 +1,27 @@
 //! Games that several tests of one submission look at, and that are played only once.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use gradeline_results::Event;
 
+use crate::timing::Timing;
+
 pub(super) struct Played {
+    /// No other game has it. A helper that knows it need not be sent the outcome, which is long.
+    pub number: u64,
     /// What the player's function gave, in the helper's own encoding.
     pub outcome: String,
     pub transcript: Vec<Event>,
-    pub timing: crate::timing::Timing,
+    pub timing: Timing,
+}
+
+impl Played {
+    pub(super) fn new(outcome: String, transcript: Vec<Event>, timing: Timing) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self { number: COUNT.fetch_add(1, Ordering::Relaxed), outcome, transcript, timing }
+    }
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The system calls that a confined program may not make. What the level's other means cover is
 //! left to them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{c_int, c_long, c_uint, c_ulong};
 use std::io;
 use std::os::fd::RawFd;
@@ -133,6 +133,8 @@ impl Filter {
             (judged, if can_judge { SECCOMP_RET_USER_NOTIF } else { errno(EPERM) }),
         ];
         let mut program = refuse_x32();
+        let ruled: BTreeSet<_> = parts.iter().flat_map(|(rules, _)| rules.0.keys()).collect();
+        program.extend(allow_all_but(&ruled.into_iter().map(|&it| it as u32).collect::<Vec<_>>()));
         for (rules, verdict) in parts {
             program.extend(rules.compile(verdict).map_err(io::Error::other)?);
         }
@@ -270,6 +272,78 @@ fn refuse_x32() -> BpfProgram {
     ]
 }
 
+/// Allows every call of this kind of machine that is not among `calls`, which are sorted, and goes
+/// on with the rest. As it installs a filter, the kernel tries it on every call, so the steps that
+/// an ordinary one takes are paid hundreds of times in each start.
+fn allow_all_but(calls: &[u32]) -> BpfProgram {
+    const MACHINE: u32 = 0xc000_0000
+        | if cfg!(target_arch = "x86_64") {
+            EM_X86_64 as u32
+        } else if cfg!(target_arch = "aarch64") {
+            EM_AARCH64 as u32
+        } else {
+            0
+        };
+    /// `later` is the number of instructions between these and the rest.
+    fn search(calls: &[u32], later: usize) -> BpfProgram {
+        let (lower, higher) = calls.split_at(calls.len() / 2);
+        let test = |kind, call, jf| sock_filter { jf, ..instruction(BPF_JMP | kind | BPF_K, call) };
+        if lower.is_empty() {
+            let goes_on = instruction(BPF_JMP | BPF_JA, later as u32 + 1);
+            let allows = instruction(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+            return vec![test(BPF_JEQ, higher[0], 1), goes_on, allows];
+        }
+        let higher_part = search(higher, later);
+        let lower_part = search(lower, later + higher_part.len());
+        let to_higher = instruction(BPF_JMP | BPF_JA, lower_part.len() as u32);
+        [vec![test(BPF_JGE, higher[0], 1), to_higher], lower_part, higher_part].concat()
+    }
+    let search = search(calls, 0);
+    let start = vec![
+        instruction(BPF_LD | BPF_W | BPF_ABS, 4),
+        sock_filter { jt: 1, ..instruction(BPF_JMP | BPF_JEQ | BPF_K, MACHINE) },
+        instruction(BPF_JMP | BPF_JA, search.len() as u32 + 1),
+        instruction(BPF_LD | BPF_W | BPF_ABS, 0),
+    ];
+    [start, search].concat()
+}
+
 fn instruction(code: u32, k: u32) -> sock_filter {
     sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether `program` allows the call, or else runs to its end.
+    fn allows(program: &[sock_filter], machine: u32, call: u32) -> bool {
+        let (mut at, mut loaded) = (0, 0);
+        while at != program.len() {
+            let sock_filter { code, jt, jf, k } = program[at];
+            let branch = |is_true| usize::from(if is_true { jt } else { jf });
+            at += 1 + match u32::from(code) {
+                code if code == BPF_RET | BPF_K => return k == SECCOMP_RET_ALLOW,
+                code if code == BPF_JMP | BPF_JA => k as usize,
+                code if code == BPF_JMP | BPF_JEQ => branch(loaded == k),
+                code if code == BPF_JMP | BPF_JGE => branch(loaded >= k),
+                _ => {
+                    loaded = if k == 0 { call } else { machine };
+                    0
+                }
+            };
+        }
+        false
+    }
+
+    #[test]
+    fn only_calls_without_a_rule_are_allowed_early() {
+        let ruled: Vec<u32> = (0..500).filter(|call| call % 7 == 0 || call % 11 == 3).collect();
+        let program = allow_all_but(&ruled);
+        let ours = program[1].k;
+        for call in 0..600 {
+            assert_eq!(allows(&program, ours, call), !ruled.contains(&call), "{call}");
+            assert!(!allows(&program, ours + 1, call));
+        }
+    }
 }

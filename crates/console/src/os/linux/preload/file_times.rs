@@ -11,9 +11,22 @@ use crate::{parent, shared};
 /// A `struct stat` or `struct statx`, as 64-bit words. A time takes two of them.
 type Status = *mut i64;
 
-/// Where the time of the last change of content stands, and then the other times.
-const IN_STAT: (usize, &[usize]) = (11, &[9, 13]);
-const IN_STATX: (usize, &[usize]) = (14, &[8, 10, 12]);
+struct Layout {
+    /// Where the time of the last change of content stands, and then the other times.
+    modified: usize,
+    others: &'static [usize],
+    /// Where the file's kind stands, counted in quarters of a word.
+    mode: usize,
+}
+
+const IN_STAT: Layout = Layout {
+    modified: 11,
+    others: &[9, 13],
+    mode: if cfg!(target_arch = "x86_64") { 12 } else { 8 },
+};
+const IN_STATX: Layout = Layout { modified: 14, others: &[8, 10, 12], mode: 14 };
+/// A terminal and a pipe, which are new for each start but lie in no folder.
+const STREAMS: [u16; 2] = [0o2, 0o1];
 
 /// Spares the watcher from searching the folders of a program that writes nothing.
 pub fn note_writing() {
@@ -33,7 +46,11 @@ pub unsafe fn correct_statx(result: c_int, status: Status) -> c_int {
     unsafe { correct(result, status, IN_STATX) }
 }
 
-unsafe fn correct(result: c_int, status: Status, (modified, others): (usize, &[usize])) -> c_int {
+unsafe fn correct(
+    result: c_int,
+    status: Status,
+    Layout { modified, others, mode }: Layout,
+) -> c_int {
     let Some(page) = shared().filter(|_| result == 0) else { return result };
     let since = page.files_since.load(SeqCst);
     let is_real = |time| since > 0 && time >= since && time <= real_time(REALTIME) + SECOND;
@@ -45,7 +62,9 @@ unsafe fn correct(result: c_int, status: Status, (modified, others): (usize, &[u
         if is_real(time) {
             let present = page.epoch.load(SeqCst) + page.now();
             time = file_time(time, present, page.flows_since.load(SeqCst));
-            note_writing();
+            if !STREAMS.contains(&(status.cast::<u16>().add(mode).read() >> 12)) {
+                note_writing();
+            }
         }
         // Nobody can set the times of creation and of the last change of any kind.
         for &at in others.iter().chain([&modified]).filter(|&&at| is_real(get(at))) {

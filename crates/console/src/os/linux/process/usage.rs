@@ -1,11 +1,11 @@
 //! What a tree uses, summed over its processes.
 
 use std::collections::HashMap;
-use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use crate::os::linux::proc_files::{numbers_in, read_proc};
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+
+use crate::os::linux::proc_files::read_proc;
 use crate::os::snapshot::{Snapshot, Thread};
 
 impl Snapshot {
@@ -36,10 +36,20 @@ impl Snapshot {
     pub(super) fn unlisted_bytes(&self) -> u64 {
         let mut sizes = HashMap::new();
         for process in self.processes() {
-            for file in numbers_in(&format!("/proc/{}/fd", process.pid)) {
-                let found = fs::metadata(format!("/proc/{}/fd/{file}", process.pid));
-                let unlisted = found.ok().filter(|found| found.is_file() && found.nlink() == 0);
-                sizes.extend(unlisted.map(|it| ((it.dev(), it.ino()), it.blocks() * 512)));
+            let (path, flags) = (format!("/proc/{}/fd", process.pid), OFlags::CLOEXEC);
+            let Ok(mut files) = rustix::fs::open(path, flags, Mode::empty()).and_then(Dir::new)
+            else {
+                continue;
+            };
+            while let (Some(Ok(file)), Ok(folder)) = (files.read(), files.fd()) {
+                let look = || rustix::fs::statat(folder, file.file_name(), AtFlags::empty()).ok();
+                let found = (!file.file_type().is_dir()).then(look);
+                let unlisted = found
+                    .flatten()
+                    .filter(|it| FileType::from_raw_mode(it.st_mode).is_file() && it.st_nlink == 0);
+                sizes.extend(
+                    unlisted.map(|it| ((it.st_dev, it.st_ino), it.st_blocks.cast_unsigned() * 512)),
+                );
             }
         }
         sizes.values().sum()

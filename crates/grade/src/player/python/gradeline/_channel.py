@@ -28,7 +28,7 @@ class Channel:
         line = self._answers.readline()
         if not line:
             os._exit(0)
-        return json.loads(line)
+        return json.loads(line.decode())
 
     def ask(self, action: str, **details: Any) -> Any:
         self.send({"do": action, **details})

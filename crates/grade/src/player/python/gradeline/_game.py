@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import sys
 from random import Random
 from typing import Any, Callable, NoReturn, TypeVar
 
@@ -15,6 +16,10 @@ from ._verdicts import Blocked, Crash, Failure, LeftOut, from_reason
 
 Result = TypeVar("Result")
 MAX_ADDED_PROMPTS = 12
+
+#: For each key, the number and the outcome of the last shared game.
+_last_shared: dict[str, tuple[int, bytes]] = {}
+_MOST_KEPT = 200
 
 
 class Game:
@@ -210,7 +215,9 @@ class Game:
         result = decode(outcomes[-1]["value"], self, self._loading) if outcomes else None
         returned = report["outcomes"] is not None
         self._events += [{"output": text} for text in [report["text"]] if text]
-        history, rows = History(self._events, len(self._events)), tuple(report["screen"])
+        history = History(self._events, len(self._events))
+        # Most rows stand on many turns' screens, and a shared game then stores each once.
+        rows = tuple(map(sys.intern, report["screen"]))
         self.turn = Turn(
             report["text"], report["waiting"], report["exit_code"], returned, result, history, rows
         )
@@ -234,16 +241,22 @@ def shared(function: Callable[..., Result]) -> Callable[..., Result]:
         import pickle
 
         key = f"{function.__module__}.{function.__qualname__}{args!r}"
-        answer = game._channel.ask("share", key=key)
-        if "outcome" not in answer:
+        known, pickled = _last_shared.get(key, (None, b""))
+        answer = game._channel.ask("share", key=key, known=known)
+        if "number" not in answer:
             own = Game(game._channel, answer["seed"], answer["think"], game.can_call)
             try:
                 played: tuple[object, object] = (function(own, *args), None)
             except (Failure, AssertionError, LeftOut) as error:
                 played = (None, error)
-            answer["outcome"] = pickle.dumps((*played, own._notes)).hex()
-            game._channel.ask("shared", outcome=answer["outcome"])
-        value, raised, notes = pickle.loads(bytes.fromhex(answer["outcome"]))
+            pickled = pickle.dumps((*played, own._notes))
+            answer["number"] = game._channel.ask("shared", outcome=pickled.hex())
+        elif answer["outcome"]:
+            pickled = bytes.fromhex(answer["outcome"])
+        _last_shared[key] = answer["number"], pickled
+        if len(_last_shared) > _MOST_KEPT:
+            del _last_shared[next(iter(_last_shared))]
+        value, raised, notes = pickle.loads(pickled)
         game._notes += [note for note in notes if note not in game._notes]
         if raised:
             raise raised
