@@ -27,6 +27,8 @@ pub struct Machine {
     pub lacks_seccomp_flags: bool,
     /// As an old gVisor.
     pub lacks_subreapers: bool,
+    /// As some containers that do allow user namespaces.
+    pub lacks_clone3: bool,
     pub has_one_core: bool,
     /// It has the back end that macOS has.
     pub is_posix: bool,
@@ -38,6 +40,7 @@ pub const THIS: Machine = Machine {
     lacks_landlock: false,
     lacks_seccomp_flags: false,
     lacks_subreapers: false,
+    lacks_clone3: false,
     has_one_core: false,
     is_posix: false,
 };
@@ -230,6 +233,12 @@ impl Machine {
             let rules = [libc::PR_SET_CHILD_SUBREAPER, libc::PR_GET_CHILD_SUBREAPER].map(rule);
             let (rules, errno) =
                 ([(libc::SYS_prctl, rules.into())], SeccompAction::Errno(libc::EINVAL as u32));
+            let filter = SeccompFilter::new(rules.into(), SeccompAction::Allow, errno, machine);
+            seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        }
+        if self.lacks_clone3 {
+            let (rules, errno) =
+                ([(libc::SYS_clone3, vec![])], SeccompAction::Errno(libc::ENOSYS as u32));
             let filter = SeccompFilter::new(rules.into(), SeccompAction::Allow, errno, machine);
             seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
         }

@@ -140,6 +140,17 @@ fn as_root_an_interpreter_that_a_fork_would_change_starts_cold() {
 }
 
 #[test]
+#[ignore = "needs root"]
+fn as_root_a_machine_that_refuses_forks_starts_cold_and_says_so() {
+    let tests = json!([{"id": "t", "dialogue": "1"}]);
+    let assignment = json!({"version": 1, "run": "python3 main.py", "tests": tests});
+    let machine = Machine { lacks_clone3: true, ..THIS };
+    let results = site_with(machine, "main.py", "print(1)", &assignment).grade(&[]);
+    assert_eq!([&results["sandbox"], &results["start"]], ["full", "cold"]);
+    assert_eq!(statuses(&results), ["passed"]);
+}
+
+#[test]
 fn a_program_finds_nothing_of_the_one_before() {
     let leaves = r#"
 import os, socket, sys

@@ -36,7 +36,7 @@ impl Backend for Linux {
     ) -> io::Result<Box<dyn Confiner>> {
         let confiner = confine::Confiner::new(level, policy, paths)?;
         let first_parent = if level == Level::Full { OnceLock::new() } else { None.into() };
-        Ok(Box::new(Launcher { confiner, first_parent }))
+        Ok(Box::new(Launcher { confiner, first_parent, can_fork: OnceLock::new() }))
     }
 
     fn remedy(&self, level: Level) -> &'static str {
@@ -82,6 +82,8 @@ struct Launcher {
     confiner: confine::Confiner,
     /// `None` if there can be none, as where the shell does not load our library.
     first_parent: OnceLock<Option<Arc<Parent>>>,
+    /// Whether the first fork worked. A container may refuse a call that only forks need.
+    can_fork: OnceLock<bool>,
 }
 
 impl Launcher {
@@ -90,7 +92,8 @@ impl Launcher {
             let parent = Parent::first(&self.confiner, launch.held_open);
             parent.inspect_err(|why| tracing::debug!(%why, "all starts are cold")).ok()
         };
-        if launch.is_cold { None } else { self.first_parent.get_or_init(start).as_ref() }
+        let is_cold = launch.is_cold || self.can_fork.get() == Some(&false);
+        if is_cold { None } else { self.first_parent.get_or_init(start).as_ref() }
     }
 }
 
@@ -103,7 +106,9 @@ impl Confiner for Launcher {
         limits: &Limits,
     ) -> Result<Tree, LaunchError> {
         if let Some(parent) = self.first_parent(launch) {
-            match parent.fork(launch, paths, Role::Program(limits)) {
+            let forked = parent.fork(launch, paths, Role::Program(limits));
+            self.can_fork.get_or_init(|| !matches!(forked, Err(LaunchError::Setup(..))));
+            match forked {
                 Err(error @ LaunchError::Setup(..)) => tracing::debug!(%error, "a fork failed"),
                 forked => return Ok(Box::new(forked?)),
             }
@@ -114,7 +119,7 @@ impl Confiner for Launcher {
     }
 
     fn has_parents(&self) -> bool {
-        matches!(self.first_parent.get(), Some(Some(_)))
+        self.can_fork.get() == Some(&true)
     }
 
     fn start_parent(
