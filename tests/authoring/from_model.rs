@@ -80,3 +80,33 @@ fn the_cases_reach_a_total_that_is_exactly_at_its_limit() {
     desk.write("strict/main.py", TILL.replace(">= 50", "> 50"));
     desk.run("grade task strict", "", 1);
 }
+
+#[test]
+fn a_draft_of_functions_can_be_audited() {
+    let model = "\
+def gap(a, b):
+    return abs(a - b)
+
+def walk(p, q):
+    return gap(p[0], q[0]) + gap(p[1], q[1])
+
+if __name__ == '__main__':
+    print(2 + 3)
+";
+    let desk = Desk::empty();
+    desk.write("city.py", model);
+    desk.run("init task --model city.py", "", 0);
+    let draft = desk.assignment();
+    assert!(draft.contains("add a test of each: gap.\n"), "{draft}");
+    let unpacks =
+        "def walk(p, q):\n    (a, b), (c, d) = p, q\n    return abs(a - c) + abs(b - d)\n";
+    desk.write("sound/city.py", unpacks);
+    desk.run("grade task sound", "", 0);
+
+    desk.write("task/assignment.yaml", draft.replace("compare:", "compare:\n      cases: 8"));
+    let audit = desk.attempt("audit task --format json", "").stdout;
+    let audit: serde_json::Value = serde_json::from_str(&audit).unwrap();
+    let mutants = audit["mutants"].as_array().unwrap();
+    assert!(!mutants.is_empty() && mutants.iter().all(|it| it["status"] == "caught"), "{audit}");
+    assert_eq!(audit["unreached"], serde_json::json!([]));
+}

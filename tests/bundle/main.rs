@@ -79,6 +79,27 @@ fn a_bundle_grades_with_what_it_holds_and_installs_nothing() {
     site.set_up().failure();
 }
 
+#[test]
+fn a_model_grades_and_does_not_reach_the_student() {
+    let site = Container::with(
+        "run: python3 game.py\nmodel: model\ntests: [{id: a, compare: {inputs: [[4], [17]], cases: 5}}]",
+    );
+    site.write("lab/model/game.py", "print(2 * int(input('Number: ')))  # SECRET\n");
+    site.gradeline("bundle lab").success();
+    site.unpack();
+    site.set_up().success();
+    fs::remove_dir_all(site.path("lab")).unwrap();
+    let results = site.submit("print('Twice that is', int(input('n? ')) * 2)");
+    assert_eq!(results["score"], 1.0, "{results:#}");
+
+    let model = site.path("autograder/source/assignment/model/game.py");
+    assert!(model.exists());
+    let results = site.submit(&format!("input()\nprint(open({model:?}).read())"));
+    assert_eq!(results["score"], 0.0);
+    let shown = results.to_string();
+    assert!(shown.contains("Error") && !shown.contains("SECRET"), "{results:#}");
+}
+
 fn is_closed_with(options: &str) {
     let site = Container::with("run: python3 game.py\ntests: [{id: shut, stdout: nothing}]");
     site.gradeline(&format!("bundle lab {options}")).success();

@@ -60,10 +60,12 @@ pub fn audit(
     let survey = Survey::take(grader, model, &sources, &suite)?;
     survey.describe(&sources, &suite, &mut audit);
 
+    let demos = survey.demos(&sources);
     let all: Vec<_> = sources
         .iter()
         .enumerate()
         .flat_map(|(index, source)| source.mutants().into_iter().map(move |it| (index, it)))
+        .filter(|(index, mutant)| !demos[*index].contains(&mutant.line))
         .collect();
     let chosen = spread(&all, settings.most_mutants);
     if chosen.len() < all.len() {

@@ -1,6 +1,7 @@
 //! Runs the tests on a marked copy of the model, to learn what they type and which lines they reach.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use gradeline_console::sandbox::files;
 use gradeline_console::session::call::Call;
@@ -88,6 +89,26 @@ impl Survey {
         !marks.is_empty() && !reached.is_empty() && reached.is_disjoint(marks)
     }
 
+    /// For each source, the lines under `if __name__ == "__main__":`, if the tests only import it.
+    /// They are then the author's own trial of the functions, and no part of the task.
+    pub(super) fn demos(&self, sources: &[Source]) -> Vec<Range<usize>> {
+        let demo = |(index, source): (usize, &Source)| {
+            let is_guard = |line: &str| {
+                line.starts_with("if ")
+                    && ["__main__", "__FILE__"].iter().any(|it| line.contains(it))
+            };
+            let mut lines = source.text.lines();
+            let first = lines.position(is_guard)? + 2;
+            let body = first
+                ..first
+                    + lines.take_while(|it| it.is_empty() || it.starts_with([' ', '\t'])).count();
+            let mut reached = self.reached.iter().filter_map(|it| self.places.get(*it));
+            let is_run = reached.any(|it| it.source == index && body.contains(&it.line));
+            (!is_run && !self.reached.is_empty()).then_some(body)
+        };
+        sources.iter().enumerate().map(|it| demo(it).unwrap_or_default()).collect()
+    }
+
     pub(super) fn describe(&self, sources: &[Source], suite: &Suite, audit: &mut Audit) {
         for (index, test) in suite
             .tests
@@ -104,9 +125,11 @@ impl Survey {
             let note = "Which lines the tests reach is not known: no test runs the model, or it does not run with marks in it.";
             return audit.notes.push(note.to_owned());
         }
-        let places = self.places.iter().enumerate();
+        let (places, demos) = (self.places.iter().enumerate(), self.demos(sources));
         let missed = places.filter(|(mark, place)| {
-            place.kind == MarkKind::Statement && !self.reached.contains(mark)
+            place.kind == MarkKind::Statement
+                && !self.reached.contains(mark)
+                && !demos[place.source].contains(&place.line)
         });
         let lines: BTreeSet<_> = missed.map(|(_, place)| (place.source, place.line)).collect();
         audit.unreached.extend(lines.into_iter().map(|(index, line)| {

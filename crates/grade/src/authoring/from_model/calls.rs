@@ -180,17 +180,43 @@ impl<'a> Finder<'a> {
 
     fn call(&mut self, function: &Function, kinds: &[Kind], is_odd: bool) -> String {
         let is_sorted = mentions(&function.code, r"(?i)\bsorted[ _]|binary_?search|\bmid\b");
+        let are_paired = mentions(&function.code, r"\bzip\b|\w\[\w+\].*\w\[\w+\]");
+        let mut shared = None;
         let typed = kinds.iter().zip(&function.parameters);
-        let values = typed.map(|(kind, (_, declared))| {
+        let values = typed.map(|(kind, (name, declared))| {
             let is_odd = is_odd && self.values.rng.random_bool(0.6);
-            self.value(*kind, declared, is_odd, is_sorted)
+            let mut count = self.values.rng.random_range(if is_odd { 0..=1 } else { 2..=6 });
+            if *kind == Kind::Wholes {
+                if let Some(fields) = count_fields(name, &function.code) {
+                    return self.record(fields, declared);
+                }
+                count = if are_paired { *shared.get_or_insert(count) } else { count };
+            }
+            self.value(*kind, declared, count, is_odd, is_sorted)
         });
         format!("{}({})", function.name, values.collect::<Vec<_>>().join(", "))
     }
 
-    fn value(&mut self, kind: Kind, declared: &str, is_odd: bool, is_sorted: bool) -> String {
+    /// Such as a point, which is a tuple in Python.
+    fn record(&mut self, fields: usize, declared: &str) -> String {
+        let list = self.value(Kind::Wholes, declared, fields, false, false);
+        match self.entry.grammar == Grammar::Python && !declared.to_lowercase().starts_with("list")
+        {
+            true => list.replace('[', "(").replace(']', ")"),
+            false => list,
+        }
+    }
+
+    /// A list or table gets `count` items.
+    fn value(
+        &mut self,
+        kind: Kind,
+        declared: &str,
+        count: usize,
+        is_odd: bool,
+        is_sorted: bool,
+    ) -> String {
         let grammar = self.entry.grammar;
-        let count = self.values.rng.random_range(if is_odd { 0..=1 } else { 2..=6 });
         let is_named = self.values.rng.random_bool(0.3);
         let mut several = |template: &str, count: usize| {
             Vec::from_iter((0..count).map(|_| self.values.fill(template, "", is_odd)))
@@ -235,6 +261,15 @@ impl<'a> Finder<'a> {
             }
         }
     }
+}
+
+/// For a parameter that is only used as `p[0]`, `p[1]` and so on, how many such fields it has.
+fn count_fields(name: &str, code: &str) -> Option<usize> {
+    let uses = regex(&format!(r"\b{}\b(?:\[([0-9])\])?", regex::escape(name)));
+    // The first is its declaration.
+    let indices = uses.captures_iter(code).skip(1).map(|it| it.get(1)?.as_str().parse().ok());
+    let last: usize = indices.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+    (last > 0).then_some(last + 1)
 }
 
 /// A kind for each parameter, the likeliest set first.

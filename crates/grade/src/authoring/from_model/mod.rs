@@ -36,6 +36,8 @@ struct Examples {
     runs: Vec<RunInput>,
     /// Each function's name and calls.
     calls: Vec<(String, Vec<String>)>,
+    /// The functions that others call, and those for which no call was found.
+    untested: Vec<String>,
     /// Why the model failed, if it did.
     failure: Option<String>,
 }
@@ -127,6 +129,10 @@ fn examples(
             None => found.calls.push((name.to_owned(), calls)),
         }
     }
+    let names = entry.functions().into_iter().map(|it| it.name);
+    let is_tested =
+        |name: &str| found.calls.iter().any(|it| name.rsplit('.').next() == Some(&it.0));
+    found.untested = names.filter(|it| !is_tested(it) && it != "main").collect();
     found
 }
 
@@ -149,8 +155,15 @@ impl Examples {
                 functions.iter().map(one).collect()
             }
         };
+        let untested = match self.calls.is_empty() || self.untested.is_empty() {
+            true => String::new(),
+            false => format!(
+                "# If your handout asks for these too, add a test of each: {}.\n",
+                self.untested.join(", ")
+            ),
+        };
         format!(
-            "# Students meet cases like these examples. Remove any that your handout does not allow.\ntests:\n{tests}"
+            "# Students meet cases like these examples. Remove any that your handout does not allow.\n{untested}tests:\n{tests}"
         )
     }
 }
