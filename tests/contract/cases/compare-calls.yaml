@@ -124,3 +124,24 @@ recorded-calls:
         {"call": "pair(2)", "gives": {"Value": ["tuple", 2, ["float", "0.5"]]}, "printed": ""}]}}]}
   assignment: "tests: [{id: a, compare: {recorded: cases.json}}]\n"
   json: {/submissions/0/tests/0/cases/total: 3}
+
+what-has-no-natural-answer:
+  program: |
+    def mean(numbers): return sum(numbers) / len(numbers)
+    def occurs(text, part): return len(text.split(part)) - 1
+    def without(items, at):
+        del items[at]
+        return items
+  files:
+    task/model.py: |
+      def mean(numbers): return sum(numbers) / len(numbers) if numbers else 0
+      def occurs(text, part): return text.count(part)
+      def without(items, at): return items[:at] + items[at + 1:]
+  assignment: |
+    model: model.py
+    tests:
+      - {id: not-shown, compare: {calls: ["mean([3, 4, 8])", "mean([10, 2])"], cases: 40}}
+      - {id: shown, compare: {calls: ["mean([3, 4, 8])", "mean([])"], cases: 0}}
+      - {id: looked-for, compare: {calls: ["occurs('banana', 'an')", "occurs('mississippi', 'ss')"]}}
+      - {id: index, compare: {calls: ["without([5, 1, 9, 3], 2)", "without([4, 8, 6], 0)"], cases: 30}}
+  verdicts: {not-shown: blocked not-observed, shown: failed differs-from-model}

@@ -124,3 +124,44 @@ a-last-answer-is-no-closing-question:
       - {id: a, compare: {inputs: [["2"], ["5"]], cases: 0}}
   verdicts:
     a: failed differs-from-model
+
+input-with-no-last-line-break:
+  program: |
+    import sys
+    print(len(sys.stdin.read().strip()))
+  files:
+    task/model/main.py: |
+      import sys
+      print(len(sys.stdin.read()))
+  assignment: |
+    model: model
+    tests:
+      - {id: typed, compare: {inputs: [[abc], [a, bcde]], cases: 0}}
+      - {id: cut, compare: {inputs: [[abc], [a, bcde]], cases: 4, last_line_break: false}}
+      - {id: wording, match: exact, compare: {inputs: [[a, bcde, ^D]], cases: 0, last_line_break: false}}
+  verdicts:
+    typed: failed differs-from-model
+
+a-prompt-may-hold-what-was-typed:
+  program: print(input("Who? "), int(input("Score? ")) * 2)
+  files:
+    task/model/main.py: |
+      name = input("Name: ")
+      print(name, 2 * int(input(f"Score for {name}: ")))
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [[Ann, "15"], [Robert, "40"]], cases: 10}}
+  json:
+    /submissions/0/tests/0/cases/total: 10
+
+no-third-unit-is-made-up:
+  program: print({"m":100, "cm":1}[input()] * int(input()))
+  files:
+    task/model/main.py: |
+      factor = 100 if input("Unit: ") == "m" else 1
+      print(factor * int(input("Length: ")))
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [[m, "15"], [cm, "40"]], cases: 10}}

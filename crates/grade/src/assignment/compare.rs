@@ -32,6 +32,8 @@ pub struct Compare {
     pub step: usize,
     /// Each case earns its share of the points.
     pub partial: bool,
+    /// Enter is pressed after a run's last line too. If not, input ends there.
+    pub last_line_break: bool,
     /// How the wording is tested; `None` when only the answers count.
     pub wording: Option<MatchMode>,
 }
@@ -91,6 +93,10 @@ pub(super) fn read(
         step: 1,
         recorded: fields.get("recorded").and_then(|node| recorded(reader, node, folder)),
         partial: partial.unwrap_or_default(),
+        last_line_break: fields
+            .get("last_line_break")
+            .and_then(|it| reader.flag(it))
+            .unwrap_or(true),
         wording: test.get("match").map(|_| mode),
     };
     let has_examples =

@@ -123,6 +123,7 @@ pub(super) const COMPARE: Keys = table("compare", &[&[
     key("recorded", Text, "In a student kit: the file of cases and results that stands in for the model."),
     key("except", RUNS, "Cases to leave out, written as under `inputs` or `calls`."),
     key("partial", Flag, "Each case earns its share of the points."),
+    key("last_line_break", Flag, "With false, input ends right after the last line's text, as some test files do."),
 ]]);
 
 pub(super) const RUN: Keys = table("run", &[&[

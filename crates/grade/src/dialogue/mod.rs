@@ -57,6 +57,8 @@ pub struct Step {
 pub enum Input {
     /// Type this, then Enter.
     Line(Template),
+    /// Type this, with no Enter. The notation has no way to write it.
+    Keys(Template),
     Interrupt,
     /// Ctrl-D.
     End,
@@ -78,6 +80,13 @@ impl Dialogue {
 
     pub fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    /// Leaves out the Enter after the line that is typed in this step.
+    pub(crate) fn leave_out_enter(&mut self, step: usize) {
+        if let Some(Input::Line(line)) = &self.steps[step].input {
+            self.steps[step].input = Some(Input::Keys(line.clone()));
+        }
     }
 
     pub fn drawings(&self) -> Vec<Drawing> {

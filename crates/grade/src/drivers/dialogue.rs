@@ -211,12 +211,14 @@ impl Conversation<'_> {
 
 /// What a dialogue's input types, given what was captured so far.
 pub(crate) fn keys_of(input: &dialogue::Input, captures: &Captures) -> Verdict<Keys> {
+    let text = |template: &dialogue::Template| -> Verdict<String> {
+        let line =
+            template.render(captures).map_err(|why| because(ReasonKind::WrongOutput, why))?;
+        Ok(line.replace(['\n', '\r'], " "))
+    };
     Ok(match input {
-        dialogue::Input::Line(template) => {
-            let line =
-                template.render(captures).map_err(|why| because(ReasonKind::WrongOutput, why))?;
-            Keys::Line(line.replace(['\n', '\r'], " "))
-        }
+        dialogue::Input::Line(template) => Keys::Line(text(template)?),
+        dialogue::Input::Keys(template) => Keys::Press(text(template)?),
         dialogue::Input::Interrupt => Keys::Interrupt,
         dialogue::Input::End => Keys::EndOfInput,
     })

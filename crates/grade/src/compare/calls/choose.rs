@@ -83,7 +83,10 @@ pub(in crate::compare) fn choose(
     calls.retain(|call| compare.except.iter().all(|it| bare(&it.lines.concat()) != bare(call)));
     calls.sort_by_cached_key(|call| complexity(call));
     calls.dedup();
-    let calls = search.recorded(&calls, &examples)?;
+    let mut calls = search.recorded(&calls, &examples)?;
+    for case in &mut calls {
+        case.is_convention = others.iter().any(|it| it.is_convention && it.call == case.call);
+    }
     tracing::debug!(test = test.id, calls = ?calls.iter().map(|it| &it.call).collect::<Vec<_>>(), "cases chosen");
     Ok(Cases { calls, vocabulary: Literals::of(chooser.sources).vocabulary() })
 }
@@ -283,6 +286,9 @@ impl Search<'_> {
             .zip(cases)
             .filter_map(|(arguments, case)| Some(Trial { arguments, case: case? }));
         let mut trials: Vec<_> = trials.filter(|it| it.is_like(&examples)).collect();
+        for trial in &mut trials {
+            trial.case.is_convention = trial.is_convention(&examples, &reached);
+        }
         self.runaways = 0;
         if examples.iter().all(Trial::may_break_ties) {
             self.drop_ties(form, &examples, &mut trials)?;

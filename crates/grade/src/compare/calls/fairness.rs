@@ -1,6 +1,9 @@
 //! Tells from what the model does on a made-up call whether the handout is likely to cover it.
 
 use std::mem::discriminant;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::vary::{atoms, length};
 use super::{Case, Gives};
@@ -11,6 +14,14 @@ const MAX_BYTES: usize = 20_000;
 /// A model says these of an argument that it does not take.
 const COMPLAINTS: [&str; 7] =
     ["invalid", "error", "illegal", "unknown", "must be", "cannot", "out of range"];
+
+/// Dividing by a length, or taking the largest or the smallest.
+static NEEDS_ITEMS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"/ *(?:\(?(?:float|double)[() ]*)?(?:len\(|\w+\.(?:size|length|count))|\b(?:min|max)\b",
+    )
+    .expect("the pattern is valid")
+});
 
 /// A call's arguments, and what the model does with them.
 pub(super) struct Trial {
@@ -65,6 +76,15 @@ impl Trial {
     pub fn may_break_ties(&self) -> bool {
         self.selects()
             || self.case.value().is_some_and(|it| length(&it).is_some() || it == Value::Nothing)
+    }
+
+    /// Whether it asks for something like the average of no numbers, which no example does.
+    /// `source` is the part of the model that the call reaches.
+    pub fn is_convention(&self, examples: &[Self], source: &[(String, String)]) -> bool {
+        self.has_empty_argument()
+            && !examples.iter().any(Self::has_empty_argument)
+            && self.case.value().is_some_and(|it| it.as_float().is_some())
+            && source.iter().any(|(_, text)| NEEDS_ITEMS.is_match(text))
     }
 
     fn has_empty_argument(&self) -> bool {

@@ -55,6 +55,10 @@ fn judge_each(run: TestRun, compare: &Compare, cases: &Cases) -> Verdict<Vec<Jud
                 ReasonKind::TimeLimit | ReasonKind::MemoryLimit | ReasonKind::OutputLimit
             )
         });
+        if let Some(reason) = reason.as_mut().filter(|_| case.is_convention) {
+            reason.kind = ReasonKind::NotObserved;
+            reason.message += " No example has an empty argument, so a person has to look.";
+        }
         runaways += if compare.partial {
             usize::from(is_runaway)
         } else {

@@ -34,6 +34,9 @@ pub struct Case {
     pub call: String,
     gives: Gives,
     printed: String,
+    /// The answer is the model's own choice, which the handout may not make.
+    #[serde(default)]
+    is_convention: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,7 +80,7 @@ impl Case {
             Ending::Exited => Gives::Exit,
             Ending::Failed(_) => return None,
         };
-        Some(Self { call: call.to_owned(), gives, printed })
+        Some(Self { call: call.to_owned(), gives, printed, is_convention: false })
     }
 
     fn value(&self) -> Option<Value> {

@@ -69,6 +69,9 @@ pub(in crate::compare) fn choose(
     });
     // After choosing, so that ruling one case out brings no new one in.
     runs.retain(|run| !compare.except.contains(&run.input));
+    if !compare.last_line_break {
+        runs = without_last_breaks(chooser, &runs, &examples)?;
+    }
     runs.sort_by_cached_key(|run| complexity(&run.input));
     let refuse = |why: &str| Err(Failure::Input(format!("the test `{}`: {why}", test.id)));
     if runs.is_empty() {
@@ -93,6 +96,29 @@ fn confirmed(chooser: Chooser, mut runs: Vec<Recording>) -> Vec<Recording> {
         runs.retain(|run| again.next().and_then(Result::ok).is_some_and(|it| it == *run));
     }
     runs
+}
+
+/// Plays the cases again. Which line is a run's last is not known while the run is made up.
+fn without_last_breaks(
+    chooser: Chooser,
+    runs: &[Recording],
+    examples: &[Recording],
+) -> Result<Vec<Recording>, Failure> {
+    let Chooser { model, test, compare, .. } = chooser;
+    let again =
+        |at: usize| play::model_without_last_break(model, test, &runs[at].input, seed(chooser));
+    let mut kept = Vec::new();
+    for (run, again) in runs.iter().zip(crate::compare::in_parallel(0..runs.len(), again)) {
+        match again {
+            Ok(again) if !compare.except.contains(&again.input) => kept.push(again),
+            Err(why) if examples.contains(run) => {
+                let what = format!("fails on {} with no last line break", run.input.written());
+                return Err(model::fault(test, &what, &why));
+            }
+            _ => {}
+        }
+    }
+    Ok(kept)
 }
 
 fn seed(chooser: Chooser) -> Seed {

@@ -138,8 +138,10 @@ pub(in crate::compare) fn outcome_of_failure(
     if let Ok(start) = run.prepared.program(run.test, &input.args, run.seed()) {
         let lines = input.lines.iter().map(String::as_str).filter(|it| *it != END_OF_INPUT);
         let typed = shlex::try_join(lines).unwrap_or_default();
+        let layout = play::unended_line(run.test, input)
+            .map_or("%s\\n".to_owned(), |earlier| "%s\\n".repeat(earlier) + "%s");
         let pipe =
-            if typed.is_empty() { String::new() } else { format!("printf '%s\\n' {typed} | ") };
+            if typed.is_empty() { String::new() } else { format!("printf '{layout}' {typed} | ") };
         let command = format!("To see it yourself: {pipe}{}", command::shown(&start.words));
         reason.detail =
             Some(reason.detail.take().map_or(command.clone(), |it| format!("{it}\n{command}")));
@@ -195,9 +197,12 @@ fn word_for_word(run: TestRun, case: &Recording) -> Outcome {
         source +=
             &format!("\n{}", notation(turn.strip_prefix('\n').filter(|_| is_key).unwrap_or(turn)));
     }
-    let Ok(dialogue) = Dialogue::parse(&source, &mut Names::new()) else {
+    let Ok(mut dialogue) = Dialogue::parse(&source, &mut Names::new()) else {
         return Outcome::failed(our_fault("what the model prints can't be read as a dialogue"));
     };
+    if let Some(at) = play::unended_line(run.test, &case.input) {
+        dialogue.leave_out_enter(at);
+    }
     let file = |(name, text): (&String, &String)| Created {
         name: name.clone(),
         expected: Pattern::parse(&notation(text), &mut Names::new()).ok(),

@@ -13,7 +13,7 @@ use gradeline_results::ReasonKind;
 use serde::{Deserialize, Serialize};
 
 use super::answers::prompt_of;
-use crate::assignment::{RunInput, Test};
+use crate::assignment::{Action, RunInput, Test};
 use crate::dialogue::Reply;
 use crate::mutants::{Marks, read_marks};
 use crate::outcome::Outcome;
@@ -25,6 +25,8 @@ pub const END_OF_INPUT: &str = "^D";
 const MAX_REPLIES: usize = 25;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_FILES: usize = 20;
+/// A terminal holds no more of a line that has not ended.
+const MAX_UNENDED_BYTES: usize = 1000;
 
 /// One run of a program.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +58,14 @@ pub(crate) fn keys_for(line: &str) -> Keys {
         "^C" => Keys::Interrupt,
         _ => Keys::Line(line.to_owned()),
     }
+}
+
+/// Which line of a case gets no Enter, under `last_line_break: false`.
+pub(super) fn unended_line(test: &Test, input: &RunInput) -> Option<usize> {
+    let is_asked = matches!(&test.action, Action::Compare(it) if !it.last_line_break);
+    let [earlier @ .., line, end] = input.lines.as_slice() else { return None };
+    let is_text = matches!(keys_for(line), Keys::Line(_)) && line.len() <= MAX_UNENDED_BYTES;
+    (is_asked && is_text && end == END_OF_INPUT).then_some(earlier.len())
 }
 
 /// Prompts that look like the student's own, such as for a name or a pause. They may as well be the
@@ -112,13 +122,22 @@ impl<'a> Player<'a> {
         Ok(Self { prepared, test, test_dir, before, session, turn, recording })
     }
 
-    pub fn type_line(&mut self, line: &str) -> Verdict {
-        self.type_after(line, self.test.think)
+    fn type_line(&mut self, line: &str) -> Verdict {
+        self.type_keys(line, keys_for(line))
     }
 
-    pub fn type_after(&mut self, line: &str, think: std::time::Duration) -> Verdict {
-        let next =
-            self.session.step(Input::Type { keys: keys_for(line), think }).map_err(our_fault)?;
+    /// Types the line of `input` that has this index.
+    fn type_from(&mut self, input: &RunInput, at: usize) -> Verdict {
+        let line = &input.lines[at];
+        match unended_line(self.test, input) == Some(at) {
+            true => self.type_keys(line, Keys::Press(line.clone())),
+            false => self.type_line(line),
+        }
+    }
+
+    fn type_keys(&mut self, line: &str, keys: Keys) -> Verdict {
+        let think = self.test.think;
+        let next = self.session.step(Input::Type { keys, think }).map_err(our_fault)?;
         if next.typed_at.is_none() {
             self.turn.extend(next);
             return Ok(());
@@ -218,6 +237,25 @@ pub fn model_on(
     model(prepared, test, &input.args, seed, |_| lines.next())
 }
 
+/// Like `model_on`, but input ends right after the text of the last line.
+pub(super) fn model_without_last_break(
+    prepared: &PreparedSubmission,
+    test: &Test,
+    input: &RunInput,
+    seed: Seed,
+) -> Verdict<Recording> {
+    let mut input = input.clone();
+    input.lines.retain(|it| it != END_OF_INPUT);
+    input.lines.push(END_OF_INPUT.to_owned());
+    let mut player = Player::start(prepared, test, &input.args, (seed, seed), true)?;
+    for at in 0..input.lines.len() {
+        if player.turn.is_waiting() {
+            player.type_from(&input, at)?;
+        }
+    }
+    player.finish(true)
+}
+
 /// Plays a student's program on the case that the model's run shows, and records it in `outcome`.
 /// `must_stop` says that the last line is one that tells a program to stop.
 pub(super) fn student(
@@ -255,7 +293,7 @@ fn follow(player: &mut Player, case: &Recording, must_stop: bool, added: &AddedP
                 false => differs("the program ended, but should still be asking for input"),
             };
         }
-        line.map_or(Ok(()), |line| player.type_line(line))?;
+        line.map_or(Ok(()), |_| player.type_from(&case.input, at))?;
     }
     if case.exit_code.is_none() || !player.turn.is_waiting() {
         return Ok(());

@@ -19,6 +19,10 @@ pub(in crate::compare::calls) struct Row {
 enum Relation {
     AtMost,
     AtMostLength,
+    /// As an index is.
+    BelowLength,
+    /// A text that is looked for in another is not empty.
+    IsLookedFor,
     SameLength,
     /// As the columns of one matrix and the rows of another.
     WidthIsLength,
@@ -34,7 +38,11 @@ impl Relation {
             (Self::AtMostLength, Value::Int(_), _) => {
                 a.as_float().zip(length(b)).is_some_and(|(a, b)| a.abs() <= b as f64)
             }
-            (Self::AtMostLength, ..) => false,
+            (Self::BelowLength, Value::Int(_), _) => {
+                a.as_float().zip(length(b)).is_some_and(|(a, b)| a < b as f64)
+            }
+            (Self::IsLookedFor, Value::Text(a), Value::Text(_)) => !a.is_empty(),
+            (Self::AtMostLength | Self::BelowLength | Self::IsLookedFor, ..) => false,
             (Self::SameLength, ..) => length(a).is_some() && length(a) == length(b),
             (Self::WidthIsLength, ..) => {
                 let width = a.items().and_then(|rows| Some(rows.first()?.items()?.len()));
@@ -62,6 +70,9 @@ impl Row {
         for relation in [AtMost, AtMostLength, SameLength, WidthIsLength, Within] {
             row.add(relation, |_, _| true);
         }
+        let (known, examples) = (row.relations.clone(), row.examples.clone());
+        row.add(BelowLength, |a, b| known.contains(&(AtMostLength, a, b)));
+        row.add(IsLookedFor, |a, b| examples.iter().all(|it| length(&it[a]) < length(&it[b])));
         row
     }
 

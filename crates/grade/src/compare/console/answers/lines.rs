@@ -8,11 +8,14 @@ use super::value::Value;
 
 /// Words that say 0.
 const NONE: [&str; 6] = ["no", "none", "zero", "nothing", "empty", "nobody"];
+const ORDINALS: [[&str; 2]; 3] = [["first", "one"], ["second", "two"], ["third", "three"]];
 const BAR: [&str; 4] = ["*", "#", "█", "■"];
 
 #[derive(Debug, Clone, Default)]
 pub(in crate::compare) struct Line {
     pub turn: usize,
+    /// Its place among the run's lines.
+    pub row: usize,
     pub text: String,
     pub is_prompt: bool,
     /// The wording, in lower case.
@@ -47,6 +50,8 @@ pub(in crate::compare) enum Layout {
 #[derive(Debug, Clone, Default)]
 pub(in crate::compare) struct Reader {
     pub grouped: bool,
+    /// "The second player" is read as "player 2".
+    pub reads_ordinals: bool,
     pub layout: Layout,
     /// Symbols that are part of the answers, since they come from the input.
     pub symbols: BTreeSet<String>,
@@ -98,7 +103,7 @@ impl Reader {
         run: &Recording,
         is_text: impl Fn(usize, &[Token], usize) -> bool,
     ) -> Vec<Line> {
-        let line = |(turn, text, is_prompt): (usize, &str, bool)| {
+        let line = |(row, (turn, text, is_prompt)): (usize, (usize, &str, bool))| {
             let all = tokens(text, self.grouped);
             let has = |kind| all.iter().any(|it| it.kind == kind);
             let is_drawn =
@@ -112,7 +117,8 @@ impl Reader {
                 ],
                 false => self.parts(&all, |at| is_text(turn, &all, at)),
             };
-            let mut line = Line { turn, text: text.trim().to_owned(), is_prompt, ..shaped(parts) };
+            let mut line =
+                Line { turn, row, text: text.trim().to_owned(), is_prompt, ..shaped(parts) };
             if let Some(last) =
                 line.slots.last_mut().filter(|_| self.layout == Layout::Table && !has(Kind::Word))
             {
@@ -120,7 +126,7 @@ impl Reader {
             }
             line
         };
-        rows(run).into_iter().map(line).collect()
+        rows(run).into_iter().enumerate().map(line).collect()
     }
 
     fn parts(&self, all: &[Token], is_text: impl Fn(usize) -> bool) -> Vec<Part> {
@@ -149,7 +155,14 @@ impl Reader {
             parts.push(match token.kind {
                 _ if is_text => joined(&all[at..end]),
                 Kind::Number => Part::Value(Value::Number(token.text.clone())),
-                Kind::Word => Part::Word(token.text.to_lowercase()),
+                Kind::Word => {
+                    let word = token.text.to_lowercase();
+                    match ORDINALS.iter().position(|it| self.reads_ordinals && it.contains(&&*word))
+                    {
+                        Some(at) => Part::Value(Value::Number((at + 1).to_string())),
+                        None => Part::Word(word),
+                    }
+                }
                 Kind::Symbol if self.symbols.contains(&token.text) => joined(&all[at..end]),
                 Kind::Symbol if at == bar && is_chart && !self.symbols.contains(&token.text) => {
                     parts.extend([Part::Symbol("bar".to_owned()), joined(&all[bar..])]);
@@ -185,6 +198,15 @@ fn shaped(parts: Vec<Part>) -> Line {
         matches!(symbols.as_str(), "" | "," | "','" | "\",\"")
             || between.iter().filter(|it| *it == symbols).count() > 1
     };
+    // In `3 apples, 2 pears` and `You have 3 apples and 2 pears` the words follow their values.
+    let words_follow = match pieces.as_slice() {
+        [(first, ..), ..] if first.is_empty() => true,
+        [_, .., (before, symbols, _), (after, ..)] => {
+            !after.is_empty()
+                && (symbols.ends_with(',') || before.last().is_some_and(|it| it == "and"))
+        }
+        _ => false,
+    };
     let mut line = Line::default();
     for (words, symbols, value) in pieces {
         line.words.extend(words.iter().cloned());
@@ -199,10 +221,11 @@ fn shaped(parts: Vec<Part>) -> Line {
             (None, _) => line.shape += &words.join(" "),
         }
     }
-    // In `3 apples, 2 pears` the words follow their values.
-    if line.slots.first().is_some_and(|it| it.near.is_empty()) {
+    if let [only] = line.slots.as_mut_slice() {
+        only.near = line.words.clone();
+    } else if words_follow && !line.slots.is_empty() {
         let mut after: Vec<_> = line.slots.iter().skip(1).map(|it| it.near.clone()).collect();
-        after.push(line.words[after.iter().map(Vec::len).sum()..].to_vec());
+        after.push(line.words[line.slots.iter().map(|it| it.near.len()).sum()..].to_vec());
         line.slots.iter_mut().zip(after).for_each(|(slot, near)| slot.near = near);
     }
     line.relabel("");

@@ -9,6 +9,9 @@ const FILLERS: &str = "a an the is are was were be it it's its this that that's 
                        had of to in on at and i we s st nd rd th please";
 const ERRORS: &str =
     "error invalid illegal must cannot can't unknown unrecognized unrecognised usage bad sorry";
+/// After "not", these say that what was typed will not do.
+const ACCEPTABLE: &str = "valid number numeric integer whole allowed recognized recognised option";
+const CONFIRMATIONS: &str = "ok done complete completed saved added stored recorded updated success successful successfully";
 const FAREWELLS: &str = "bye goodbye thanks thank exiting quitting farewell";
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -54,7 +57,18 @@ pub(in crate::compare) fn nearness(a: &Sense, b: &Sense) -> f64 {
 }
 
 pub(in crate::compare) fn is_complaint(words: &[String]) -> bool {
+    let meant: Vec<_> = words.iter().filter(|it| !is_among("a an", it)).collect();
+    let is_denial = |word: &str| word == "not" || word.ends_with("n't");
     words.iter().any(|it| is_among(ERRORS, it))
+        || meant.windows(2).any(|it| is_denial(it[0]) && is_among(ACCEPTABLE, it[1]))
+        || words.windows(3).any(|it| it == ["out", "of", "range"])
+}
+
+/// Whether it only says that a command was carried out.
+pub(super) fn is_confirmation(words: &[String]) -> bool {
+    words.iter().any(|it| is_among(CONFIRMATIONS, it))
+        && !is_complaint(words)
+        && !sense(words).contains("no")
 }
 
 pub(in crate::compare) fn is_farewell(words: &[String]) -> bool {

@@ -5,6 +5,7 @@
 //! the input are outcomes, and the student must have words that it keeps for each.
 
 mod cover;
+mod finer;
 mod lines;
 pub(in crate::compare) mod meaning;
 mod phrases;
@@ -77,6 +78,10 @@ pub(in crate::compare) fn prompt_of(turn: &str) -> String {
         .unwrap_or_default()
         .trim()
         .replace(|it: char| it.is_ascii_digit(), "")
+}
+
+pub(in crate::compare) fn has_prompt(run: &Recording) -> bool {
+    lines::rows(run).iter().any(|(_, _, is_prompt)| *is_prompt)
 }
 
 pub(in crate::compare) fn shortened(text: &str) -> String {
@@ -166,8 +171,14 @@ impl Comparison<'_> {
         let ways = |is_needed: bool| [false, true].into_iter().take(1 + usize::from(is_needed));
         let (ours, theirs) =
             (self.model.iter().any(has_commas), self.student.iter().flatten().any(has_commas));
-        let tries =
-            ways(ours).flat_map(|ours| ways(theirs).map(move |theirs| self.read_as(ours, theirs)));
+        let tries = ways(ours).flat_map(|ours| {
+            ways(theirs).map(move |theirs| {
+                let faults = self.read_as(ours, theirs, false);
+                let is_mended =
+                    !faults.0.is_empty() && self.read_as(ours, theirs, true).0.is_empty();
+                if is_mended { Faults::default() } else { faults }
+            })
+        });
         let cases: Vec<_> = self.pairs().map(|it| it.0).collect();
         let faults = tries.min_by_key(|it| it.0.len()).unwrap_or_default();
         let mut faults = Faults(faults.0.into_iter().map(|(at, it)| (cases[at], it)).collect());
@@ -181,7 +192,7 @@ impl Comparison<'_> {
         faults
     }
 
-    fn read_as(self, model_groups: bool, student_groups: bool) -> Faults {
+    fn read_as(self, model_groups: bool, student_groups: bool, is_finer: bool) -> Faults {
         let all: Vec<_> = self.model.iter().collect();
         let theirs: Vec<_> = self.pairs().map(|it| it.2).collect();
         let is_free = wording::takes_free_text(self.model, self.model_words);
@@ -189,20 +200,28 @@ impl Comparison<'_> {
             if is_free { wording::copied_symbols(&all, &theirs) } else { BTreeSet::new() };
         let reader = Reader {
             grouped: model_groups,
+            reads_ordinals: is_finer,
             layout: wording::layout(&all),
             symbols,
             rules: wording::rules(&all),
         };
-        let lines = wording::read_model(&all, self.model_words, is_free, &reader);
+        let mut lines = wording::read_model(&all, self.model_words, is_free, &reader);
+        if is_finer {
+            finer::split_places(&all, &mut lines);
+        }
         let model: Vec<_> = self.pairs().map(|it| lines[it.0].as_slice()).collect();
         let reader = Reader {
             grouped: student_groups,
             rules: &wording::rules(&theirs) | &reader.rules,
             ..reader
         };
+        let mut student = wording::read_student(&theirs, self.student_words, &model, &reader);
+        if is_finer {
+            finer::split_places(&theirs, &mut student);
+        }
         let mut sides = Sides {
             runs: self.pairs().map(|it| it.1).collect(),
-            student: wording::read_student(&theirs, self.student_words, &model, &reader),
+            student,
             model,
             roles: roles::roles(&all, &lines, self.model_words),
             vocabulary: self.model_words,
@@ -213,11 +232,14 @@ impl Comparison<'_> {
         };
         if !tells_much(&sides) {
             // Then repeating the input, as a greeting does, is the whole task.
-            sides
-                .roles
-                .values_mut()
-                .filter(|it| **it != Role::Constant)
-                .for_each(|it| *it = Role::Answer);
+            let said = lines.iter().flatten().filter(|it| !it.is_prompt).flat_map(|it| &it.slots);
+            for slot in said {
+                if let Some(role) =
+                    sides.roles.get_mut(&slot.label).filter(|it| **it != Role::Constant)
+                {
+                    *role = Role::Answer;
+                }
+            }
         }
         let is_padded =
             |it: &tokens::Token| it.kind == tokens::Kind::Number && it.text.starts_with("00");

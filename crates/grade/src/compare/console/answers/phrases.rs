@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cover::{Cover, Found};
 use super::lines::Line;
-use super::meaning::{Sense, is_complaint, is_farewell, nearness, sense};
+use super::meaning::{Sense, is_complaint, is_confirmation, is_farewell, nearness, sense};
 use super::roles::{Role, is_opening};
 use super::{Faults, Sides, shortened};
 
@@ -189,8 +189,9 @@ fn is_needed(sides: &Sides, phrase: &Phrase, all: &[Phrase]) -> bool {
     }
     let is_last =
         phrase.lines.iter().all(|(case, it)| it.turn >= sides.runs[*case].input.lines.len());
+    let may_be_rarer = has_answer(phrase) || line.is_prompt || is_confirmation(&line.words);
     if (has_answer(phrase) || line.is_prompt || !is_last)
-        && follows_from_a_choice(sides, phrase, has_answer(phrase) || line.is_prompt)
+        && follows_from_a_choice(sides, phrase, may_be_rarer)
     {
         return false;
     }
@@ -209,10 +210,28 @@ fn is_needed(sides: &Sides, phrase: &Phrase, all: &[Phrase]) -> bool {
             other.sense.is_subset(&phrase.sense) || phrase.sense.is_subset(&other.sense);
         has_answer(other)
             && other.varies()
-            && turns(other).is_disjoint(&turns(phrase))
+            && (turns(other).is_disjoint(&turns(phrase)) || label_rows(phrase, other))
             && (!is_longer || other.lines[0].1.slots.len() == line.slots.len())
     };
     all.iter().any(|it| is_rival(&it))
+}
+
+/// Whether the rows of one list say one or the other, as "Ann 70 pass" and "Bob 40 fail" do. Then
+/// each comes right before the other somewhere.
+fn label_rows(a: &Phrase, b: &Phrase) -> bool {
+    let precedes = |first: &Phrase, second: &Phrase| {
+        let rows: BTreeSet<_> = second.lines.iter().map(|(case, it)| (*case, it.row)).collect();
+        first.lines.iter().any(|(case, it)| rows.contains(&(*case, it.row + 1)))
+    };
+    let turns =
+        |it: &Phrase| BTreeSet::from_iter(it.lines.iter().map(|(case, line)| (*case, line.turn)));
+    let repeats = |it: &Phrase| turns(it).len() < it.lines.len();
+    a.sense != b.sense
+        && repeats(a)
+        && repeats(b)
+        && a.counts != b.counts
+        && precedes(a, b)
+        && precedes(b, a)
 }
 
 /// Whether it is always followed by an answer, in words that are not used elsewhere, or ends in a colon.

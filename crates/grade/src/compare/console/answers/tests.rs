@@ -180,3 +180,49 @@ fn text_from_the_input_is_an_answer() {
         Some(DiffersFromModel)
     );
 }
+
+#[test]
+fn a_table_may_have_another_column() {
+    fn table(n: i64, row: fn(i64, i64) -> String) -> String {
+        (1..=n % 5 + 2).map(|year| row(year, n * 10 + year * year)).collect::<Vec<_>>().join("\n")
+    }
+    let check =
+        |row| on_numbers("", |n| table(n, |year, sum| format!("{year} {sum}")), |n| table(n, row));
+    assert_eq!(check(|year, sum| format!("{year} {} {sum}", sum % 7)), None);
+    assert_eq!(
+        check(|year, sum| format!("{year} {} {}", sum % 7, sum + 1)),
+        Some((1, DiffersFromModel))
+    );
+}
+
+#[test]
+fn the_first_player_is_player_1() {
+    let model = |n| format!("Player {} wins", n % 2 + 1);
+    let says =
+        |first| move |n| pick(n % 2 == first, "The first player won", "The second player won");
+    assert_eq!(on_numbers("player wins", model, says(0)), None);
+    assert_eq!(on_numbers("the first second player won", says(0), model), None);
+    assert_eq!(on_numbers("player wins", model, says(1)), Some((1, DiffersFromModel)));
+}
+
+#[test]
+fn a_name_may_follow_its_number() {
+    let model = |n| format!("Dimes: {}\nPennies: {}", n * 7 / 10, n * 7 % 10);
+    let check = |student: fn(i64) -> String| on_numbers("dimes pennies", model, student);
+    assert_eq!(check(|n| format!("Give {} pennies and {} dimes", n * 7 % 10, n * 7 / 10)), None);
+    let swapped = check(|n| format!("Give {} dimes and {} pennies", n * 7 % 10, n * 7 / 10));
+    assert_eq!(swapped, Some((1, DiffersFromModel)));
+}
+
+#[test]
+fn the_word_in_each_row_of_a_list_is_an_outcome() {
+    let rows = |limit: i64, words: [&'static str; 2]| {
+        move |n: i64| {
+            let row = |mark: i64| format!("{mark} {}", words[usize::from(mark >= limit)]);
+            (3..7).map(|it| row(n * it % 11)).collect::<Vec<_>>().join("\n")
+        }
+    };
+    let check = |student| on_numbers("fail pass low high", rows(5, ["fail", "pass"]), student);
+    assert_eq!(check(rows(5, ["low", "high"])), None);
+    assert_eq!(check(rows(6, ["low", "high"])), Some((1, DiffersFromModel)));
+}

@@ -177,7 +177,7 @@ fn swapped(pairs: &Pairs) -> Faults {
         |ours: &Slot| named.iter().any(|(a, b, _)| a.label == ours.label && near(a, b) >= 0.5);
     for (ours, theirs, case) in named.iter().filter(|it| !has_own(it.0)) {
         let is_swap = |(other, its, _): &&&(&Slot, &Slot, usize)| {
-            near(other, theirs) > near(ours, theirs) && near(ours, its) > near(other, its)
+            is_named_as(theirs, other, ours) && is_named_as(its, ours, other)
         };
         if let Some((other, ..)) = named.iter().find(is_swap) {
             let (right, wrong) = (ours.near.join(" "), other.near.join(" "));
@@ -189,6 +189,12 @@ fn swapped(pairs: &Pairs) -> Faults {
         }
     }
     faults
+}
+
+/// Whether `slot` has a word that tells `one` from `other`, and none that tells `other` from `one`.
+fn is_named_as(slot: &Slot, one: &Slot, other: &Slot) -> bool {
+    let [slot, one, other] = [slot, one, other].map(|it| sense(&it.near));
+    !slot.is_disjoint(&(&one - &other)) && slot.is_disjoint(&(&other - &one))
 }
 
 /// What a program may leave out must still be right where it is there, in the model's own words.

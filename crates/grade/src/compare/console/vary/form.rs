@@ -52,7 +52,7 @@ impl<'a> Cut<'a> {
         Self { items, gaps }
     }
 
-    fn shape(&self) -> (Vec<Kind>, &[&str]) {
+    pub fn shape(&self) -> (Vec<Kind>, &[&str]) {
         (self.items.iter().map(|(kind, _)| *kind).collect(), &self.gaps)
     }
 }
@@ -69,11 +69,13 @@ impl Field {
         let owned: Vec<_> = examples.iter().map(|it| (*it).to_owned()).collect();
         let distinct = examples.iter().collect::<BTreeSet<_>>().len();
         let are_choices = examples.iter().all(|it| literals.is_choice(it));
+        // Of two units, the model may name one and take any other word for the second.
+        let has_choice = examples.iter().any(|it| literals.is_choice(it));
         match kind {
             Kind::Number if !(are_choices && distinct > 1) => {
                 Self::Number(Numbers::new(owned, literals))
             }
-            Kind::Word if !are_choices && (distinct > 1 || examples.len() < 3) => {
+            Kind::Word if !has_choice && (distinct > 1 || examples.len() < 3) => {
                 Self::Text(Texts::new(owned))
             }
             _ => Self::OneOf([owned, literals.other_choices(&examples)].concat()),

@@ -6,6 +6,7 @@
 
 mod form;
 mod number;
+mod questions;
 mod relations;
 mod text;
 
@@ -13,12 +14,12 @@ use std::collections::BTreeMap;
 
 use form::{Cut, Field, Form, Kind};
 use gradeline_console::clock::Seed;
+use questions::Questions;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use relations::{History, Relations};
 
-use super::answers::prompt_of;
 use super::literals::{Literals, Use};
 use super::play::Recording;
 use crate::assignment::RunInput;
@@ -59,6 +60,7 @@ struct Answer {
 
 pub(in crate::compare) struct Variation {
     answers: Vec<Answer>,
+    questions: Questions,
     relations: Relations,
     /// The fewest and the most lines in an example.
     lengths: (usize, usize),
@@ -79,7 +81,8 @@ impl Variation {
     pub fn new(examples: &[Recording], literals: &Literals, is_symmetric: bool) -> Self {
         let arguments: Vec<_> =
             examples.iter().map(|it| it.input.args.join(BETWEEN_ARGUMENTS)).collect();
-        let typed = typed_lines(examples, &arguments);
+        let questions = Questions::new(examples, literals);
+        let typed = typed_lines(examples, &arguments, &questions);
         let mut groups: BTreeMap<_, Vec<&Typed>> = BTreeMap::new();
         let keys: Vec<_> =
             typed.iter().map(|it| (&it.question, group_of(it, &typed, literals))).collect();
@@ -108,8 +111,12 @@ impl Variation {
         });
         let lengths = || examples.iter().map(|it| it.input.lines.len());
         let lengths = (lengths().min().unwrap_or(0), lengths().max().unwrap_or(0));
-        let mut variation =
-            Self { answers: answers.collect(), relations: Relations::default(), lengths };
+        let mut variation = Self {
+            answers: answers.collect(),
+            questions,
+            relations: Relations::default(),
+            lengths,
+        };
         let mut histories = vec![History::default(); examples.len()];
         for (key, line) in keys.iter().zip(&typed) {
             let form = groups.keys().position(|it| *it == key).unwrap_or_default();
@@ -234,7 +241,7 @@ impl Case<'_> {
         if self.prompts.len() > self.variation.lengths.1 * 3 + 6 {
             return None;
         }
-        let prompt = prompt_of(turn);
+        let prompt = self.variation.questions.asked_by(turn);
         let earlier = self.prompts.iter().filter(|it| **it == prompt).count();
         let line = self
             .answer(&(prompt.clone(), Some(earlier)))
@@ -287,8 +294,18 @@ fn group_of(typed: &Typed, all: &[Typed], literals: &Literals) -> Group {
         && siblings().all(|it| it.is_last == (it.line == line))
         && (siblings().filter(|it| it.is_last).count() > 1 || literals.is_choice(line));
     let has_word = cut.items.iter().any(|it| it.0 == Kind::Word);
-    let is_for_number = has_word && siblings().any(|it| is_number(it.line));
-    let is_choice = !is_number(line) && literals.is_choice(line);
+    let has_like = cut.items.iter().any(|it| it.0 == Kind::Number)
+        && siblings().any(|it| it.line != line && Cut::of(it.line).shape() == cut.shape());
+    let is_for_number = has_word && !has_like && siblings().any(|it| is_number(it.line));
+    // Beside a choice, a word that the model does not name is the other choice or a mistake. One
+    // that we made up would be neither. The word that ends a list is no such choice.
+    let is_named = |it: &Typed| !is_number(it.line) && literals.is_choice(it.line);
+    let is_beside_choice = has_word
+        && cut.items.len() == 1
+        && siblings().any(|it| {
+            is_named(it) && !it.line.trim().is_empty() && (it.question.1.is_some() || !it.is_last)
+        });
+    let is_choice = is_named(typed) || is_beside_choice;
     match cut.items.as_slice() {
         _ if line.trim().is_empty() || line.starts_with('^') || is_end_of_list || is_choice => {
             Group::Fixed(line.to_owned())
@@ -306,10 +323,16 @@ fn is_number(line: &str) -> bool {
     matches!(Cut::of(line).items.as_slice(), [(Kind::Number, _)])
 }
 
-fn typed_lines<'a>(examples: &'a [Recording], arguments: &'a [String]) -> Vec<Typed<'a>> {
+fn typed_lines<'a>(
+    examples: &'a [Recording],
+    arguments: &'a [String],
+    questions: &Questions,
+) -> Vec<Typed<'a>> {
     let prompts: Vec<Vec<String>> = examples
         .iter()
-        .map(|it| it.turns[..it.input.lines.len()].iter().map(|it| prompt_of(it)).collect())
+        .map(|it| {
+            it.turns[..it.input.lines.len()].iter().map(|it| questions.asked_by(it)).collect()
+        })
         .collect();
     let lines_to = |prompt: &str, example: usize| {
         let all = prompts[example].iter().zip(&examples[example].input.lines);

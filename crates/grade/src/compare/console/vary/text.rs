@@ -68,8 +68,23 @@ impl Texts {
         if let Some(word) = earlier.choose(&mut draw.rng).filter(|_| draw.rng.random_bool(0.5)) {
             return cased_like(word, &example);
         }
-        let changed = (0..10).map(|_| self.changed(&example, draw)).find(fits);
+        let changed = (0..10).map(|_| self.plainer(self.changed(&example, draw), draw)).find(fits);
         changed.unwrap_or(example)
+    }
+
+    /// Now and then without its capitals or its digits, where some example does without them.
+    fn plainer(&self, mut text: String, draw: &mut Draw) -> String {
+        let is_optional = |is_kind: fn(char) -> bool| {
+            self.examples.iter().any(|it| !it.contains(is_kind) && it.contains(char::is_alphabetic))
+        };
+        if is_optional(char::is_uppercase) && draw.rng.random_bool(0.15) {
+            text = text.to_lowercase();
+        }
+        let is_one_word = text.chars().all(char::is_alphanumeric);
+        if is_one_word && is_optional(char::is_numeric) && draw.rng.random_bool(0.2) {
+            text.retain(|it| !it.is_numeric());
+        }
+        text
     }
 
     fn changed(&self, example: &str, draw: &mut Draw) -> String {
