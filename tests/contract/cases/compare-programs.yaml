@@ -154,3 +154,14 @@ a-prompt-may-hold-what-was-typed:
       - {id: a, compare: {inputs: [[Ann, "15"], [Robert, "40"]], cases: 10}}
   json:
     /submissions/0/tests/0/cases/total: 10
+
+no-third-unit-is-made-up:
+  program: print({"m":100, "cm":1}[input()] * int(input()))
+  files:
+    task/model/main.py: |
+      factor = 100 if input("Unit: ") == "m" else 1
+      print(factor * int(input("Length: ")))
+  assignment: |
+    model: model
+    tests:
+      - {id: a, compare: {inputs: [[m, "15"], [cm, "40"]], cases: 10}}

@@ -31,6 +31,7 @@ static CAPITALS: LazyLock<Regex> = LazyLock::new(|| regex(r"\b[A-Z][A-Z0-9_]+\b"
 static EQUALS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(?:(\w+)[\w.()\[\]]* *(?:[=!]==?|\.equals\w*\(|\.starts_?[wW]ith\??\()|str(?:case)?cmp *\( *(\w+)[^,]*,",
+        r#"|input\((["'][^"']*["'])\)[\w.()]* *[=!]="#,
         r"|\b(case|when)\b[^:]*|(\w+)[\w.()]* +(?:not +)?in *[(\[{][^)\]}]*|([A-Za-z_]+)(?:\[\])? *= *[(\[{].*) *$"
     ))
 });
