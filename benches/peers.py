@@ -168,9 +168,9 @@ def compare(students: List[Path], checks: List[str], rounds: int, inputs: Path) 
         factors = {"check50": 25} if len(students) == 1 else {"check50": 40, "pexpect": 2}
     else:
         factors = {"check50": 20}
-    targets = {peer: times[peer] / factor for peer, factor in factors.items()}
-    for peer, most in targets.items():
-        rule = f"{factors[peer]} times {peer}'s speed{'' if ours <= most else '; MISSED'}"
+    targets = {name: times[name] / factor for name, factor in factors.items()}
+    for name, most in targets.items():
+        rule = f"{factors[name]} times {name}'s speed{'' if ours <= most else '; MISSED'}"
         print(f"  target         {most:8.3f} s  {rule}")
     return Outcome(agreed, ours <= min(targets.values()))
 

@@ -234,7 +234,7 @@ impl<'a> Finder<'a> {
             Kind::Whole => several("%d", 1).concat(),
             Kind::Decimal => format!("{:?}", several("%f", 1).concat().parse().unwrap_or(0.5_f64)),
             Kind::Truth if grammar == Grammar::Python => ["True", "False"][count % 2].to_owned(),
-            Kind::Truth => (count % 2 == 0).to_string(),
+            Kind::Truth => count.is_multiple_of(2).to_string(),
             Kind::Letter => several("'%c'", 1).concat(),
             Kind::Word | Kind::Sentence if count == 0 => "\"\"".to_owned(),
             Kind::Word => several(if is_named { "\"%w\"" } else { "\"%s\"" }, 1).concat(),
