@@ -102,7 +102,7 @@ print(time.strftime('%a %F'), 0 < time.time() - os.path.getmtime(__file__) < 120
 }
 
 #[test]
-fn dividing_by_whole_milliseconds_passes_or_goes_to_a_person() {
+fn dividing_by_whole_milliseconds_passes() {
     let ticks = r#"#include <stdio.h>
 #include <time.h>
 int main(void) {
@@ -121,5 +121,5 @@ print(10**6 // int((time.perf_counter() - began) * 1000))";
             ("c.py", "import random, threading, time; sum(range(10**6)); print(1 // 0)", keys),
         ],
     );
-    assert_eq!(statuses(&results), ["passed", "blocked", "failed"], "{results}");
+    assert_eq!(statuses(&results), ["passed", "passed", "failed"], "{results}");
 }

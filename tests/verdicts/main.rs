@@ -204,11 +204,11 @@ fn grade(name: &str, samples: &Path, class: &[Member], only: &Ids) -> Vec<String
     if !options.is_empty() {
         options.push("--cold");
         for cold in submissions(&options) {
-            assert_eq!(
-                warm.iter().find(|it| it["id"] == cold["id"]),
-                Some(&cold),
-                "warm, then cold"
-            );
+            let warm = warm.iter().find(|it| it["id"] == cold["id"]).unwrap();
+            // The other fields depend on who else is in the class.
+            for field in ["score", "review", "notes", "starts", "tests"] {
+                assert_eq!(warm[field], cold[field], "{} warm, then cold", cold["id"]);
+            }
         }
     }
     let submissions = warm;
