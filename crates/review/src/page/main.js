@@ -86,6 +86,21 @@ async function undo() {
   if (changes.some(({ key }) => key[0] === "run" || key[0] === "replies")) await desk.regrade(first.student);
 }
 
+/**
+ * Changes only what differs, as laying out a large class's list again is slow.
+ * @param {Student[]} students
+ */
+function drawPicker(students) {
+  if (picker.length !== students.length) picker.replaceChildren(...students.map(() => make("option")));
+  [...picker.options].forEach((option, index) => {
+    const student = students[index];
+    const text = (group.kind === "anybody" || waits(group, student) ? "" : "✓ ") + student.summary.name;
+    if (option.getAttribute("value") !== student.id) option.value = student.id;
+    if (option.textContent !== text) option.textContent = text;
+  });
+  picker.value = id;
+}
+
 /** @param {boolean} isMove Otherwise the class has changed, and what the person is typing stays. */
 function draw(isMove) {
   const waiting = [...desk.students.values()].filter(({ summary }) => summary.questions.length).length;
@@ -94,8 +109,7 @@ function draw(isMove) {
   part("waiting").textContent = `${waiting} of ${desk.students.size} wait for a person`;
   queue.draw(group);
   const students = queue.studentsOf(group);
-  const tick = (/** @type {Student} */ one) => (group.kind === "anybody" || waits(group, one) ? "" : "✓ ");
-  picker.replaceChildren(...students.map((one) => make("option", { value: one.id, selected: one.id === id }, tick(one) + one.summary.name)));
+  drawPicker(students);
   const student = desk.students.get(id);
   part("decision").hidden = part("evidence").hidden = !student;
   const state = JSON.stringify(student);

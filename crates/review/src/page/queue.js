@@ -21,8 +21,15 @@ const KINDS = {
 const MOST_CAUSES = 40;
 const MOST_FOUND = 12;
 
+/** @type {WeakMap<Question, string>} Each drawing asks for every student's keys, several times. */
+const keys = new WeakMap();
+
 /** @param {Question} question */
-const keyOf = (question) => JSON.stringify([question.kind, question.text, question.ids]);
+function keyOf(question) {
+  const key = keys.get(question) ?? JSON.stringify([question.kind, question.text, question.ids]);
+  keys.set(question, key);
+  return key;
+}
 
 /**
  * Whether this member of the group has yet to be decided.
