@@ -226,3 +226,11 @@ fn the_word_in_each_row_of_a_list_is_an_outcome() {
     assert_eq!(check(rows(5, ["low", "high"])), None);
     assert_eq!(check(rows(6, ["low", "high"])), Some((1, DiffersFromModel)));
 }
+
+#[test]
+fn bytes_that_are_no_text_spoil_an_answer_but_not_wording() {
+    let after = |end: &'static str| move |it: &str| it.to_uppercase() + end;
+    assert_eq!(on_text("", after(""), after("\u{fffd}\u{fffd}\u{fffd}")), Some(DiffersFromModel));
+    let in_latin_1 = |it: &str| format!("Informa\u{fffd}\u{fffd}o: {}", it.to_uppercase());
+    assert_eq!(on_text("informa o", after(""), in_latin_1), None);
+}

@@ -24,7 +24,10 @@ pub(super) const WIDE_SPACE: &str = "  ";
 
 fn pattern(digits: &str) -> Regex {
     let number = format!(r"(?:{digits})(?:\.[0-9]+)?(?:[eE][-+][0-9]+\b|E[0-9]{{1,3}}\b)?");
-    let all = format!(r"(?<number>{number})|(?<word>[\pL\pM]+(?:['’]\pL+)?)| {{2,}}|\S");
+    // Bytes that are no text spoil the word that they follow, as when a C string lacks its end. One
+    // alone may be a quotation mark in an old encoding.
+    let word = r"[\pL\pM]+(?:['’]\pL+)?(?:\u{FFFD}{2,})?";
+    let all = format!(r"(?<number>{number})|(?<word>{word})| {{2,}}|\S");
     Regex::new(&all).expect("the pattern is valid")
 }
 
