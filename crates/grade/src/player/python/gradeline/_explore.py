@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, Callable, Iterator, NamedTuple
 
 from ._channel import the_channel
@@ -19,15 +18,16 @@ class Step(NamedTuple):
     answer: Any
 
 
-@dataclass
+# Not a dataclass, whose import would slow the start of every helper.
 class Place:
     """Where some answers have led."""
 
-    route: list[Step]
-    turn: Turn
-    crash: Crash | None
-    #: What to try from here, the likeliest first. A player may change it; none is a dead end.
-    answers: list[Any]
+    def __init__(
+        self, route: list[Step], turn: Turn, crash: Crash | None, answers: list[Any]
+    ) -> None:
+        self.route, self.turn, self.crash = route, turn, crash
+        #: What to try from here, the likeliest first. A player may change it; none is a dead end.
+        self.answers = answers
 
 
 def explore(
