@@ -1,5 +1,7 @@
 //! Makes a probe from another by a few small changes: to the model's constants and their
 //! neighbours, to ties, and to what the screen showed.
+//!
+//! It goes further than `compare` varies its examples, or it could not find what those cases miss.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

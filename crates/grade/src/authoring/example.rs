@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 
 use gradeline_console::session::Keys;
-use gradeline_results::Reason;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, Node};
 
 use super::change::Change;
-use super::keyboard::{Keyboard, Pace, stopped};
-use super::record::{Heading, scalar};
+use super::keyboard::Keyboard;
+use super::record::{Heading, model_failed, play_model, scalar};
 use crate::assignment::{self, Action, Assignment, RunInput};
 use crate::prepare::PreparedSubmission;
 use crate::submission::Submission;
-use crate::{Grader, drivers, reason};
+use crate::{Grader, reason};
 
 /// A `compare` test that is about to get one more example.
 pub struct ExampleRecorder {
@@ -69,17 +68,13 @@ impl ExampleRecorder {
     ) -> Result<String, Failure> {
         let (model, test) =
             (PreparedSubmission::prepare(grader, model), &grader.assignment.tests[0]);
-        let test_dir = model.test_dir(test).map_err(stopped)?;
-        let (mut session, first) =
-            drivers::begin(&model, test, &test_dir, grader.seed(test, 0)).map_err(stopped)?;
-        let game = keyboard.play(&mut session, first, Pace::Think(test.think))?;
+        let game = play_model(grader, &model, test, keyboard)?;
         let last = &game.turns[game.inputs.len()];
         // An exception that the model raises is an answer like any other.
         let has_raised =
             last.returned().is_some_and(|it| it.trace.is_some() && it.missing.is_none());
         if let Some(reason) = reason::failure(last).filter(|_| !has_raised) {
-            let message = format!("nothing is recorded, as the model failed. {}", reason.message);
-            return Err(stopped(Box::new(Reason { message, ..*reason })));
+            return Err(model_failed(*reason));
         }
         let run = RunInput {
             args: self.args.clone(),

@@ -100,15 +100,10 @@ impl Recorder {
     ) -> Result<Recording, Failure> {
         let (model, test) =
             (PreparedSubmission::prepare(grader, model), last_test(&grader.assignment)?);
-        let test_dir = model.test_dir(test).map_err(stopped)?;
-        let (mut session, first) =
-            drivers::begin(&model, test, &test_dir, grader.seed(test, 0)).map_err(stopped)?;
-        let game = keyboard.play(&mut session, first, Pace::Think(test.think))?;
-        drop(session);
+        let game = play_model(grader, &model, test, keyboard)?;
         let last = &game.turns[game.inputs.len()];
         if let Some(reason) = reason::failure(last) {
-            let message = format!("nothing is recorded, as the model failed. {}", reason.message);
-            return Err(stopped(Box::new(Reason { message, ..*reason })));
+            return Err(model_failed(*reason));
         }
         let draft = draft(grader, &model, test, &game).map_err(stopped)?;
         let text = self.heading.clone() + &body(test, &game, &draft);
@@ -139,6 +134,24 @@ impl Recorder {
     fn assignment_with(&self, test: &str) -> Result<Assignment, Failure> {
         assignment::from_document(&self.document_with(test)?, &self.path)
     }
+}
+
+/// Lets the person play one run of the model, started as `test` starts it.
+pub(super) fn play_model(
+    grader: &Grader,
+    model: &PreparedSubmission,
+    test: &Test,
+    keyboard: &mut Keyboard,
+) -> Result<Game, Failure> {
+    let test_dir = model.test_dir(test).map_err(stopped)?;
+    let (mut session, first) =
+        drivers::begin(model, test, &test_dir, grader.seed(test, 0)).map_err(stopped)?;
+    keyboard.play(&mut session, first, Pace::Think(test.think))
+}
+
+pub(super) fn model_failed(reason: Reason) -> Failure {
+    let message = format!("nothing is recorded, as the model failed. {}", reason.message);
+    stopped(Box::new(Reason { message, ..reason }))
 }
 
 fn last_test(assignment: &Assignment) -> Result<&Test, Failure> {
