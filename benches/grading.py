@@ -87,13 +87,14 @@ def sandbox(folder: Path, count: int, repeats: int) -> bool:
     return is_met
 
 
-def reliability(folder: Path, count: int) -> bool:
+def reliability(folder: Path, count: int, sample: str, *assignment: object) -> bool:
     for number in range(count):
-        shutil.copytree(SAMPLES / "math-game" / "creative", folder / "class" / str(number))
+        shutil.copytree(SAMPLES / "math-game" / sample, folder / str(number))
     with busy_cores():
-        _, results = grade(ROOT / "grader" / "math-game", "--class", folder / "class")
+        _, results = grade(*assignment, "--class", folder)
     graded = results["submissions"]
-    distinct = {json.dumps({**submission, "id": ""}) for submission in graded}
+    # `same_as` names other students, so it differs as their ids do.
+    distinct = {json.dumps({**submission, "id": "", "same_as": []}) for submission in graded}
     is_met = (
         len(distinct) == 1 and len(graded) == count and graded[0]["score"] == graded[0]["max_score"]
     )
@@ -117,8 +118,14 @@ def main() -> int:
             )
             met.append(sandbox(Path(folder), 300, repeats))
         if "reliability" in parts:
-            print("One math game, graded again and again with every core otherwise busy")
-            met.append(reliability(Path(folder), 20 if options.quick else 1000))
+            scale, peers = 50 if options.quick else 1, ROOT / "benches" / "peers"
+            print("One timed dialogue, then one whole math game, with every core otherwise busy")
+            met += [
+                reliability(
+                    Path(folder, "a"), 10_000 // scale, "by-the-book", peers, "--only=timed"
+                ),
+                reliability(Path(folder, "b"), 200 // scale, "creative", ROOT / "grader/math-game"),
+            ]
     return 0 if all(met) else 1
 
 

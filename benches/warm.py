@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
-from grading import GRADELINE, ROOT, busy_cores, show
+from grading import GRADELINE, ROOT, show
 from scale import make_download
 
 JOBS = len(os.sched_getaffinity(0))
@@ -122,21 +122,6 @@ def large_class(download: Path) -> bool:
     )
 
 
-def reliability(folder: Path, count: int) -> bool:
-    source = (ROOT / "fixtures/submissions/math-game/by-the-book/pa4_math_game.py").read_text()
-    for number in range(count):
-        (folder / str(number)).mkdir(parents=True)
-        (folder / str(number) / "pa4_math_game.py").write_text(source)
-    with busy_cores():
-        seconds, graded = grade(ROOT / "benches" / "peers", "--only=timed", "--class", folder)
-    distinct = {json.dumps({**submission, "id": ""}) for submission in graded}
-    return show(
-        f"{len(graded)} gradings of a timed game on busy cores gave {len(distinct)} result, "
-        f"transcripts included, in {seconds:.0f} s",
-        len(distinct) == 1 and len(graded) == count and graded[0]["score"] == 1,
-    )
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="fewer runs")
@@ -145,9 +130,9 @@ def main() -> int:
         default=str(Path(sys.executable).parent),
         help="the folder of a python3 with many packages (%(default)s)",
     )
-    parser.add_argument("parts", nargs="*", help="bare, packages, class, reliability; default: all")
+    parser.add_argument("parts", nargs="*", help="bare, packages, class; default: all")
     options = parser.parse_args()
-    parts = options.parts or ["bare", "packages", "class", "reliability"]
+    parts = options.parts or ["bare", "packages", "class"]
     scale, met = 10 if options.quick else 1, []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -159,8 +144,6 @@ def main() -> int:
         if "class" in parts:
             make_download(folder / "many.zip", 1000 // scale)
             met.append(large_class(folder / "many.zip"))
-        if "reliability" in parts:
-            met.append(reliability(folder / "same", 10_000 // scale))
     return 0 if all(met) else 1
 
 
