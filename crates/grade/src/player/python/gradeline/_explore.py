@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Callable, Iterator, NamedTuple
 
 from ._channel import the_channel
@@ -18,16 +19,15 @@ class Step(NamedTuple):
     answer: Any
 
 
-# Not a dataclass, whose import would slow the start of every helper.
+@dataclass
 class Place:
     """Where some answers have led."""
 
-    def __init__(
-        self, route: list[Step], turn: Turn, crash: Crash | None, answers: list[Any]
-    ) -> None:
-        self.route, self.turn, self.crash = route, turn, crash
-        #: What to try from here, the likeliest first. A player may change it; none is a dead end.
-        self.answers = answers
+    route: list[Step]
+    turn: Turn
+    crash: Crash | None
+    #: What to try from here, the likeliest first. A player may change it; none is a dead end.
+    answers: list[Any]
 
 
 def explore(
