@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Game, numbers, shared
+from gradeline import Blocked, Failure, Game, numbers, shared
 from rounds import PROFILES, Guess, Round, begin, begin_with_what_works, lost_on_each
 from screen import is_hint, spans, temperature, vocabulary
 
@@ -63,14 +63,41 @@ def band(distance: int, size: int) -> str:
     return next((name for share, name in BANDS if distance <= share * size), "Very Cold")
 
 
+def far_from_one(game: Game) -> Round | None:
+    """A game in which the top of the range is not also its size.
+
+    None if those options do not work, which their own tests report.
+    """
+    for _ in range(8):
+        try:
+            played = begin(game, "--min 1001 --max 1100", "-a 30").narrow(game, width=3)
+            if played.span != (1001, 1100) or played.width < 1:
+                return None
+            far = range(1001, 1011) if played.low > 1050 else range(1091, 1101)
+            for number in far:
+                if not played.end:
+                    played.step(game, number)
+        except (Blocked, Failure):
+            return None
+        if not played.end:
+            return played if played.width > 0 else None
+    return None
+
+
 def temperatures(game: Game) -> None:
-    """On a boundary either name is right, as the range may be counted with or without an end."""
     played = swept(game)
-    hints = [guess for guess in hints_of(played) if temperature(guess.lines)]
-    if not hints or played.width < 1:
+    if not any(temperature(guess.lines) for guess in hints_of(played)) or played.width < 1:
         game.block(NO_HINT)
+    require_temperatures(game, played)
+    shifted = far_from_one(game)
+    if shifted:
+        require_temperatures(game, shifted)
+
+
+def require_temperatures(game: Game, played: Round) -> None:
+    """On a boundary either name is right, as the range may be counted with or without an end."""
     size = played.span[1] - played.span[0] + 1
-    for guess in hints:
+    for guess in (guess for guess in hints_of(played) if temperature(guess.lines)):
         distances = [abs(guess.number - it) for it in range(played.low, played.high + 1)]
         right = [band(distance + slack, size) for slack in (0, -1, 1) for distance in distances]
         said = temperature(guess.lines)

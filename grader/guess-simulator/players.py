@@ -16,7 +16,7 @@ from rounds import (
     opening,
     phrases,
 )
-from screen import DOWN, UP, UUID, is_hint, vocabulary
+from screen import DOWN, UP, UUID, is_hint, stated_direction, stated_result, vocabulary
 
 #: A fair coin gives one side this many times in a row once in a million.
 MOST_DRAWS = 21
@@ -109,10 +109,34 @@ def last_words(played: Round) -> frozenset[str]:
     return vocabulary(" ".join(played.guesses[-1].lines))
 
 
+def is_won(played: Round, loss: Round) -> bool:
+    """A game with too few attempts may end in a loss while the range is being halved."""
+    is_early = len(played.guesses) < len(loss.guesses)
+    return bool(played.end) and (played.width == 1 or (played.width > 1 and is_early))
+
+
+def direction_at_the_end(played: Round) -> str | None:
+    """The answer to a wrong guess, if the last guess got it. A list of earlier answers is none."""
+    last, known = played.guesses[-1], played.phrases
+    wrong = [vocabulary(lines[0]) for lines in (known.too_low, known.too_high) if lines]
+    found = [line for line in last.lines if stated_direction([line]) and vocabulary(line) in wrong]
+    is_first = len(found) == 1 and found[0] == last.lines[0]
+    return found[0] if is_first and set(numbers(found[0])) <= {last.number} else None
+
+
+def require_no_contradiction(game: Game, wins: list[Round], loss: Round) -> None:
+    if all(direction_at_the_end(win) for win in wins):
+        said = direction_at_the_end(wins[0])
+        game.fail(f"A right guess also gets the answer {said!r}.", at=wins[0].end)
+    results = [stated_result(played.guesses[-1].lines) for played in (loss, *wins)]
+    if results == ["won", *["lost"] * len(wins)]:
+        game.fail("A won game is called lost, and a lost one won.", at=wins[0].end)
+
+
 def ending(game: Game) -> None:
     """The handout leaves the words open, so a win is compared with a loss."""
-    wins = [it for it in (halved(game, number) for number in range(3)) if it.end and it.width > 0]
     loss = lost_on(game, "medium")
+    wins = [it for it in (halved(game, number) for number in range(3)) if is_won(it, loss)]
     if not wins or not loss.end:
         game.block("The grader could not both win and lose a game.")
     win_words = frozenset.intersection(*map(last_words, wins))
@@ -121,6 +145,7 @@ def ending(game: Game) -> None:
     game.require(last_words(loss) - ordinary, "A lost game ends without saying so.", at=loss.end)
     if all(last_words(win) - ordinary == last_words(loss) - ordinary for win in wins):
         game.fail("A lost game ends with the same words as a won one.", at=loss.end)
+    require_no_contradiction(game, wins, loss)
     loss_words = last_words(loss).difference(ordinary, *map(last_words, wins))
     played = won_at_the_last_attempt(game)
     if played and loss_words and loss_words <= last_words(played):

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from gradeline import Game, numbers
-from saves import folder, forget_games, run
+from saves import FIRST_STATS, folder, forget_games, records, run
 from screen import vocabulary
 from storage import stored
+
+AVERAGE = "average|avg|mean"
 
 
 def shows(text: str, values: list[float]) -> bool:
@@ -37,7 +39,7 @@ def figure_fault(text: str, games: list[tuple[bool, int]]) -> str | None:
         ("the percentage of wins", text, [100 * share, 100 - 100 * share]),
         (
             "the average attempts",
-            labelled(text, "average|avg|mean"),
+            labelled(text, AVERAGE),
             [sum(attempts) / total, sum(scores) / max(wins, 1)],
         ),
     ]
@@ -70,6 +72,18 @@ def figures(game: Game) -> None:
     if fault and (not on_file or figure_fault(turn.text, on_file)):
         story = ", ".join(f"{'won' if won else 'lost'} in {count}" for won, count in played)
         game.fail(f"After games {story} attempts, `stats` does not show {fault}.", at=turn)
+    require_first_average(game)
+
+
+def require_first_average(game: Game) -> None:
+    """With one game there is no loss, which a program need not mention, so only this is read."""
+    first = folder(game).games[0]
+    counts = [it.get("attempts") for it in records(first.text)]
+    if first.won and counts == [len(first.played.guesses)]:
+        turn, count = folder(game).turn(FIRST_STATS), len(first.played.guesses)
+        if not shows(labelled(turn.text, AVERAGE), [count]):
+            story = f"After one game, won in {count} attempts"
+            game.fail(f"{story}, `stats` does not show that as the average.", at=turn)
 
 
 def recent_games(game: Game) -> None:

@@ -11,6 +11,7 @@ from rounds import Round, begin, leave
 
 Record = Dict[str, Any]
 GAMES, STATISTICS, LOG = "game_data/games.json", "game_data/statistics.json", "game.log"
+FIRST_STATS = "stats, after one game"
 THINK = 9
 UNKNOWN = r"invalid choice|unrecognized|(unknown|no such) (command|option)"
 
@@ -103,12 +104,11 @@ def attempt(game: Game, command: str) -> Turn | Failure:
 def folder(game: Game) -> Folder:
     """Four saved games, of which one is lost; then reports, exports, and an import."""
     forget_games(game)
-    games = [play(game, True, "-s"), play(game, False, "--save")]
-    games += [play(game, True, "-s"), play(game, True, "-s")]
-    commands = {
-        command: attempt(game, command)
-        for command in ("stats", "stats -v", "export", "export -o mine.csv")
-    }
+    games = [play(game, True, "-s")]
+    commands = {FIRST_STATS: attempt(game, "stats")}
+    games += [play(game, False, "--save"), play(game, True, "-s"), play(game, True, "-s")]
+    for command in ("stats", "stats -v", "export", "export -o mine.csv"):
+        commands[command] = attempt(game, command)
     names = (GAMES, STATISTICS, LOG, "game_export.csv", "mine.csv")
     files = {name: read(game, name) for name in names}
     games_path = next(iter(paths(game, GAMES)), GAMES)

@@ -30,6 +30,10 @@ AFTERWARDS = (
     r"(?i)(play|go) again|another (game|round)|new game"
     r"|(enter|key)\W+to (exit|quit|close|finish|end)"
 )
+RESULTS = {
+    "won": r"\b(you (have )?(won|win|got it|guessed it|found it)|congrat\w*|well done|^correct)\b",
+    "lost": r"\b(you (have )?(lost|lose)|(out of|no more) (attempts|tries|guesses)|game over)\b",
+}
 #: "Hot" is a part of "Very Hot", so the longer names come first.
 TEMPERATURES = {"Very Hot": "🔥", "Very Cold": "🧊", "Hot": "♨", "Warm": "🌡", "Cold": "❄"}
 
@@ -69,6 +73,13 @@ def stated_direction(lines: list[str]) -> str | None:
             if bool(is_big) != bool(is_small):
                 return DOWN if bool(is_big) == is_about_guess else UP
     return None
+
+
+def stated_result(lines: list[str]) -> str | None:
+    """Whether the lines plainly speak of a win or of a loss. None if of both, or of neither."""
+    text = "\n".join(" ".join(words(line)) for line in lines)
+    found = [result for result, pattern in RESULTS.items() if re.search(pattern, text, re.M)]
+    return found[0] if len(found) == 1 else None
 
 
 def spans(text: str) -> list[tuple[int, int]]:
