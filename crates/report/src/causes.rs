@@ -104,7 +104,7 @@ fn depends_on_test(test: &TestResult) -> bool {
 }
 
 fn symptom(test: &TestResult) -> Symptom<'_> {
-    // Those who fail most cases have little in common for that, so their output decides.
+    // Failing most cases says little about the mistake, so such students are grouped by output.
     let is_telling = |it: &&ComparedCases| it.failed > 0 && it.failed * 2 <= it.total;
     if let Some(cases) = test.cases.as_ref().filter(is_telling).filter(|_| depends_on_test(test)) {
         return Symptom::Compared(&test.id, cases.failed, &cases.first_failed);

@@ -11,7 +11,8 @@ use super::statistics::distinct_tests;
 use super::wording::{Standing, number, one_line};
 use super::written;
 
-const COLUMNS: [&str; 8] =
+/// Those that come before the tests and rubric lines.
+pub const COLUMNS: [&str; 8] =
     ["id", "name", "email", "score", "max_score", "status", "late", "late_penalty"];
 
 /// Where a spreadsheet may see a formula: some split cells at semicolons too.

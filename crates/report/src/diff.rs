@@ -20,8 +20,8 @@ pub(super) struct Comparison {
     pub actual: Vec<Line>,
 }
 
-/// Compares a reason's two texts. Of two whole screens whose wording cost nothing, only what the
-/// message names is marked.
+/// Compares a reason's two texts. When they are the whole screens of a model and a program, their
+/// wording may differ freely, so only the quotations and numbers in the message are marked.
 pub(super) fn compare_for(reason: &Reason, expected: &str, actual: &str) -> Comparison {
     if reason.kind != ReasonKind::DiffersFromModel || !expected.contains('«') {
         return compare(expected, actual);

@@ -69,13 +69,17 @@ fn entry(test: &TestResult) -> Value {
     entry
 }
 
+/// An entry that carries the rubric's text, and no points.
 fn rubric(submission: &SubmissionResult) -> Option<Value> {
     let mut page = Page::default();
     text::rubric(&mut page, submission);
     // A level may give away how hidden tests went.
     let all_visible = submission.tests.iter().all(is_visible);
     let visibility = if all_visible { Visibility::Visible } else { Visibility::AfterPublished };
-    remark("Rubric", &page.finish_plain(), visibility)
+    let output = shorten(&page.finish_plain(), OUTPUT_LENGTH);
+    (!output.is_empty()).then(|| {
+        json!({"name": "Rubric", "score": 0, "max_score": 0, "output": output, "visibility": visibility})
+    })
 }
 
 /// The notes and the causes of errors. They go to the autograder's own output, which only staff see:
@@ -93,12 +97,4 @@ pub fn for_staff(submission: &SubmissionResult) -> String {
         test.notes.iter().for_each(|note| page.field("note", &format!("{id}: {note}")));
     }
     shorten(&page.finish_plain(), OUTPUT_LENGTH)
-}
-
-/// An entry that carries text and no points.
-fn remark(name: &str, output: &str, visibility: Visibility) -> Option<Value> {
-    let output = shorten(output, OUTPUT_LENGTH);
-    (!output.is_empty()).then(|| {
-        json!({"name": name, "score": 0, "max_score": 0, "output": output, "visibility": visibility})
-    })
 }

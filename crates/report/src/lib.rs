@@ -17,7 +17,7 @@ mod junit;
 mod merge;
 mod page;
 mod prairielearn;
-pub mod questions;
+mod questions;
 mod results_file;
 pub mod roster;
 mod statistics;
@@ -28,10 +28,12 @@ mod wording;
 use std::io::{self, Write};
 
 pub use folder::{is_folder_file, safe_names, write_folder, write_grades, write_overview};
-use gradeline_results::Transcripts;
-use gradeline_results::{Results, SubmissionResult};
+use gradeline_results::{Results, SubmissionResult, Transcripts};
 use gradeline_text::failure::Failure;
 pub use merge::read_all;
+pub use wording::rounded;
+
+pub use self::csv::COLUMNS as GRADES_COLUMNS;
 
 /// A way to write results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]

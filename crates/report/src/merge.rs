@@ -6,8 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use gradeline_results::Transcripts;
-use gradeline_results::{Host, Results, SubmissionResult, VERSION};
+use gradeline_results::{Host, Results, SubmissionResult, Transcripts, VERSION};
 use gradeline_text::decode;
 use gradeline_text::failure::Failure;
 use serde::Deserialize;
@@ -16,8 +15,9 @@ use super::folder::RESULTS_FILE;
 use super::results_file::{self, NO_ROOM};
 use super::wording::{number, one_line};
 
-/// serde_json limits the nesting, to 128.
+/// Of a result file. serde_json itself limits the nesting, to 128.
 const MOST_BYTES: u64 = 4096 << 20;
+/// Of one that is not plain UTF-8, and so is held in memory whole.
 const MOST_DECODED_BYTES: u64 = 512 << 20;
 
 /// Reads result files, `--out` folders and folders of either, as one grading. The transcripts go

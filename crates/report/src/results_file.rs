@@ -3,8 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use gradeline_results::Transcripts;
-use gradeline_results::{Results, SubmissionResult};
+use gradeline_results::{Results, SubmissionResult, Transcripts};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,7 +1,5 @@
 //! Reads a table that a person or a site saved as CSV: a roster, or marks.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use gradeline_text::decode;
@@ -21,11 +19,7 @@ impl Table {
     /// As [`Self::parse`], from a file.
     pub fn read(path: &Path, keys: &[&str]) -> Result<Self, Failure> {
         let refuse = |problem: String| Failure::Input(format!("{} {problem}", path.display()));
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(format!("can't be read: {error}")))?;
-        Self::parse(&bytes, keys).map_err(refuse)
+        sheet::read_bytes(path).and_then(|bytes| Self::parse(&bytes, keys)).map_err(refuse)
     }
 
     /// The titles are the first row that has one of `keys`. An error continues the file's name.
@@ -34,8 +28,7 @@ impl Table {
             return Err("is a zip or an Excel file; save it as CSV".into());
         }
         let text = decode(bytes).0;
-        let cells = text.matches([',', ';', '\t', '\n', '\r']).count();
-        if bytes.len() as u64 > MOST_BYTES || cells > MOST_CELLS {
+        if bytes.len() as u64 > MOST_BYTES || sheet::has_too_many_cells(&text) {
             return Err(format!(
                 "is over the limit of {} MB or {MOST_CELLS} cells",
                 MOST_BYTES >> 20
@@ -78,7 +71,7 @@ impl Table {
     }
 }
 
-/// But for letter case, and a space for `_`.
+/// Letter case does not count, and a space may stand for `_`.
 fn is_one_of(title: &str, wanted: &[&str]) -> bool {
     wanted.iter().any(|wanted| title.replace(' ', "_").eq_ignore_ascii_case(wanted))
 }

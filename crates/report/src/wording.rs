@@ -10,7 +10,8 @@ pub(super) fn number(value: f64) -> String {
     rounded(value).to_string()
 }
 
-pub(super) fn rounded(value: f64) -> f64 {
+/// Points as the reports show them, to two decimals.
+pub fn rounded(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * 100.0).round() / 100.0 + 0.0
 }
@@ -80,6 +81,11 @@ pub(super) fn lateness(submission: &SubmissionResult) -> Option<String> {
 pub(super) fn copies(submission: &SubmissionResult) -> Option<String> {
     let others = Some(submission.same_as.join(", ")).filter(|others| !others.is_empty())?;
     Some(format!("Apart from comments and white space, the code is the same as that of {others}."))
+}
+
+/// How many tests did not pass, leaving out those that a person marks.
+pub(super) fn failure_count(submission: &SubmissionResult) -> usize {
+    submission.tests.iter().filter(|test| test.counts_against() && !test.manual).count()
 }
 
 /// Whether the score is a person's, and not what the tests add up to.

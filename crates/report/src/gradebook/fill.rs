@@ -82,7 +82,7 @@ fn claims<'a>(
             Match::Contradicted(person) => {
                 format!("not entered: that id is in the row of {}", label(&people[person]))
             }
-            // Its downloads offer nothing else.
+            // Brightspace's downloads can only be matched by name, so that needs no warning.
             Match::Name(_) if site == Site::Brightspace && name.is_some() => continue,
             Match::Name(person) => format!("matched by name alone, to {}", label(&people[person])),
             Match::Key(person)

@@ -7,8 +7,6 @@ mod moodle;
 pub mod names;
 pub(crate) mod sheet;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gradeline_text::failure::Failure;
@@ -34,10 +32,7 @@ pub struct Gradebook {
 impl Gradebook {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let refuse = |problem: &str| Failure::Input(format!("{} {problem}", path.display()));
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(&format!("can't be read: {error}")))?;
+        let bytes = sheet::read_bytes(path).map_err(|problem| refuse(&problem))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(refuse(&format!("is over a gradebook's limit of {} MB", MOST_BYTES >> 20)));
         }
@@ -48,7 +43,7 @@ impl Gradebook {
         if encoding.encode(&text).as_ref() != Some(&bytes) {
             return Err(refuse("has bytes that are not valid in its encoding; export it again"));
         }
-        if text.matches([',', ';', '\t', '\n', '\r']).count() > MOST_CELLS {
+        if sheet::has_too_many_cells(&text) {
             return Err(refuse(&format!("is over a gradebook's limit of {MOST_CELLS} cells")));
         }
         let (separator, header, layout) = find_header(&text).ok_or_else(|| {

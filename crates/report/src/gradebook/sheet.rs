@@ -2,7 +2,10 @@
 //!
 //! The csv crate does not say where a cell lies in the text, hence this reader.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 
 pub(crate) const MOST_BYTES: u64 = 16 << 20;
 pub(crate) const MOST_CELLS: usize = 1_000_000;
@@ -29,6 +32,20 @@ impl Row {
     pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|cell| cell.value.trim())
     }
+}
+
+/// The file, cut off one byte past the limit. An error continues the file's name.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("can't be read: {error}"))?;
+    Ok(bytes)
+}
+
+/// Counts whatever could end a cell, since the separator is not known yet.
+pub(crate) fn has_too_many_cells(text: &str) -> bool {
+    text.matches([',', ';', '\t', '\n', '\r']).count() > MOST_CELLS
 }
 
 /// The rows of `text`, one at a time. An error is the line of a quote that is never closed.

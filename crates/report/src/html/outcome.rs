@@ -1,8 +1,9 @@
 //! One test as the pages show it, or several that share a reason.
 
-use gradeline_results::{Picture, ReasonKind, Status, TestResult, Visibility};
+use gradeline_results::{Picture, ReasonKind, Status, TestResult};
 use serde::Serialize;
 
+use crate::audience::is_visible;
 use crate::diff::{Comparison, compare_for};
 use crate::excerpt::{Line, both_ends, screen, sentences, shorten};
 use crate::text::{is_unearned_extra, place, remarks_on};
@@ -103,7 +104,7 @@ impl Title {
             name: test_name(test),
             score: test_fraction(test),
             status,
-            is_hidden: test.visibility != Visibility::Visible,
+            is_hidden: !is_visible(test),
             is_extra: test.extra_credit,
         }
     }

@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 
-use gradeline_results::{Status, SubmissionResult, TestResult, Visibility};
+use gradeline_results::{Status, SubmissionResult, TestResult};
 use serde::Serialize;
 
 use super::Link;
 use super::outcome::TestView;
 use crate::Grading;
+use crate::audience::is_visible;
 use crate::causes::{self, Cause};
 use crate::doubts::{self, Doubt};
 use crate::questions::{self, Kind, Question};
 use crate::statistics::{Scores, distinct_tests};
-use crate::wording::{count, number, one_line, percent, test_name};
+use crate::wording::{count, failure_count, number, one_line, percent, test_name};
 
 const MOST_CAUSES: usize = 40;
 const BINS: usize = 10;
@@ -87,12 +88,14 @@ impl Overview {
         let scores = Scores::settled(submissions);
         let maximum = submissions.iter().map(|found| found.max_score).fold(0.0, f64::max);
         let host = &results.host;
-        let means = [("sandbox", &host.sandbox), ("turns", &host.turns), ("clock", &host.clock)];
-        let means = means
-            .into_iter()
-            .chain([("start", &host.start)])
-            .filter(|(_, value)| !value.is_empty());
-        let means = means.map(|(name, value)| format!("{name} {}", one_line(value)));
+        let machine = [
+            ("sandbox", &host.sandbox),
+            ("turns", &host.turns),
+            ("clock", &host.clock),
+            ("start", &host.start),
+        ];
+        let machine = machine.into_iter().filter(|(_, value)| !value.is_empty());
+        let machine = machine.map(|(name, value)| format!("{name} {}", one_line(value)));
         let facts = [count(submissions.len(), "submission"), format!("seed {}", results.seed)];
         let strays = results.not_understood.iter();
         let (queue, causes) = (questions::queue(submissions), causes::of(submissions));
@@ -102,13 +105,12 @@ impl Overview {
             how: question.how_to_settle().split('`').map(str::to_owned).collect(),
             students: links(students, submissions),
         };
-        let is_failure = |test: &TestResult| test.counts_against() && !test.manual;
         let commonest = causes.iter().take(MOST_CAUSES).map(|cause| cause_view(cause, grading));
         Ok(Self {
             assignment: one_line(&results.assignment),
-            facts: facts.into_iter().chain(means).collect(),
+            facts: facts.into_iter().chain(machine).collect(),
             submissions: submissions.len(),
-            all_passed: submissions.iter().filter(|it| !it.tests.iter().any(is_failure)).count(),
+            all_passed: submissions.iter().filter(|it| failure_count(it) == 0).count(),
             mean: scores.mean().map(number),
             median: scores.median().map(number),
             maximum: number(maximum),
@@ -186,7 +188,7 @@ fn rates(submissions: &[SubmissionResult]) -> Vec<Rate> {
         let (passed, failed, total) = (with(Status::Passed), with(Status::Failed), all.len());
         let mut tags: Vec<String> = test.tags.iter().map(|tag| one_line(tag)).collect();
         tags.extend(test.extra_credit.then(|| "extra credit".into()));
-        tags.extend((test.visibility != Visibility::Visible).then(|| "hidden".into()));
+        tags.extend((!is_visible(test)).then(|| "hidden".into()));
         tags.extend(test.manual.then(|| "marked by a person".into()));
         Rate {
             name: test_name(test),

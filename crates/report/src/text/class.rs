@@ -6,7 +6,9 @@ use super::style_of;
 use crate::excerpt::shorten;
 use crate::page::{Page, QUIET, STRONG, paint, width};
 use crate::statistics::Scores;
-use crate::wording::{Standing, count, fraction, is_set_by_person, number, one_line, who};
+use crate::wording::{
+    Standing, count, failure_count, fraction, is_set_by_person, number, one_line, who,
+};
 
 const NAME_WIDTH: usize = 60;
 
@@ -40,8 +42,7 @@ pub(super) fn table(page: &mut Page, results: &Results) {
 }
 
 fn standing(submission: &SubmissionResult) -> String {
-    let failures =
-        submission.tests.iter().filter(|test| test.counts_against() && !test.manual).count();
+    let failures = failure_count(submission);
     match Standing::of(submission) {
         Standing::Passed | Standing::Failed if is_set_by_person(submission) => {
             "set by a person".into()

@@ -11,8 +11,8 @@ use gradeline_results::{Status, SubmissionResult, TestResult};
 use super::Grading;
 use super::page::{BAD, GOOD, Page, QUIET, STRONG, UNSURE, paint};
 use super::wording::{
-    Standing, copies, count, fraction, is_set_by_person, lateness, one_line, rubric_lines,
-    test_fraction, test_name, who,
+    Standing, copies, count, failure_count, fraction, is_set_by_person, lateness, one_line,
+    rubric_lines, test_fraction, test_name, who,
 };
 
 pub(super) fn render(grading: Grading) -> io::Result<String> {
@@ -122,7 +122,7 @@ pub(super) fn verdict(page: &mut Page, submission: &SubmissionResult) {
     let standing = Standing::of(submission);
     let score = format!("Score: {}", fraction(submission.score, submission.max_score));
     let mut facts = Vec::new();
-    let failures = submission.tests.iter().filter(|it| it.counts_against() && !it.manual).count();
+    let failures = failure_count(submission);
     if failures > 0 {
         facts.push(format!("{} did not pass", count(failures, "test")));
     }
