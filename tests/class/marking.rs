@@ -62,6 +62,23 @@ fn marks_come_from_a_table_whole_or_not_at_all() {
 }
 
 #[test]
+fn an_unchanged_copy_of_the_grades_decides_nothing_whatever_the_points_and_ids() {
+    let desk = Desk::with(&[("class/ada/game.py", b"print(1)")]);
+    let tests = "[{id: eighth, points: 0.125, exit: 0}, {id: comment, points: 1, exit: 0}, \
+                 {id: score, points: 1, exit: 0}, {id: student, points: 1, exit: 0}]";
+    desk.write("lab/assignment.yaml", format!("run: python3 game.py\ntests: {tests}"));
+    desk.grade(CLASS);
+    let grades = desk.read("out/grades.csv");
+    desk.write("marks.csv", grades.clone());
+    let run = desk.run("review out --marks marks.csv");
+    assert_eq!((run.code, run.stdout.as_str()), (0, ""));
+
+    desk.write("marks.csv", grades.replace(",0.13,1,1,1", ",0.13,0,1,0"));
+    let changes = desk.run("review out --marks marks.csv").stdout;
+    assert_eq!(changes, "ada: tests: comment: 0\nada: tests: student: 0\n");
+}
+
+#[test]
 fn marks_on_earlier_work_wait_for_a_second_look() {
     let desk = graded_class();
     desk.write("marks.csv", "id,style\nada,4\nbo,4\n");

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gradeline_report::gradebook::names;
 use gradeline_report::table::Table;
+use gradeline_report::{GRADES_COLUMNS, rounded};
 use gradeline_results::{Status, SubmissionResult};
 use serde_json::{Value, json};
 
@@ -31,19 +32,30 @@ pub(crate) fn changes(table: &Table, desk: &Desk) -> Result<Vec<Change>, String>
     let is_ignored = |title: &str| {
         FACTS.contains(&title) || (is_grades && ["score", "late_penalty"].contains(&title))
     };
+    let tests = submissions.iter().flat_map(|submission| &submission.tests);
+    let test_ids: HashSet<&str> = tests.map(|test| test.id.as_str()).collect();
     let mut columns = Vec::new();
-    for (index, title) in
-        table.titles.iter().enumerate().filter(|it| !is_ignored(&it.1.to_lowercase()))
-    {
+    for (index, title) in table.titles.iter().enumerate() {
+        let name = unguarded(title);
+        // grades.csv titles a test by its id, even if that is a word such as `comment`.
+        let column = if is_grades && test_ids.contains(name) && !GRADES_COLUMNS.contains(&name) {
+            Column { key: vec!["tests".into(), name.into()], field: Some("score") }
+        } else if is_ignored(&title.to_lowercase()) {
+            continue;
+        } else {
+            column(name, sample, desk)?
+        };
         if table.titles[..index].contains(title) {
             return Err(format!("has two columns titled {title:?}"));
         }
-        columns.push((index, column(unguarded(title), sample, desk)?));
+        columns.push((index, column));
     }
     let mut by_key: HashMap<String, Vec<&SubmissionResult>> = HashMap::new();
     for submission in submissions {
-        let email = submission.student.email.as_ref().filter(|email| **email != submission.id);
-        for key in email.map(|it| it.to_lowercase()).into_iter().chain([submission.id.clone()]) {
+        let email = submission.student.email.as_ref().map(|email| email.to_lowercase());
+        for key in
+            email.filter(|email| *email != submission.id).into_iter().chain([submission.id.clone()])
+        {
             by_key.entry(key).or_default().push(submission);
         }
     }
@@ -152,8 +164,11 @@ fn new_text(
             student.tests.iter().filter(|test| test.id == *id).any(|test| {
                 let is_open =
                     test.reason.as_ref().is_some_and(|reason| reason.kind.is_unobserved());
-                let is_equal =
-                    text.parse().is_ok_and(|points: f64| (points - test.score).abs() <= 0.005);
+                // grades.csv shows 0.125 as 0.13.
+                let spellings = [test.score, rounded(test.score)];
+                let is_equal = text.parse().is_ok_and(|points: f64| {
+                    spellings.iter().any(|known| (points - known).abs() < 1e-6)
+                });
                 is_equal && !is_open && test.status != Status::Error
             })
         }
