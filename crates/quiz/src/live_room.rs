@@ -115,9 +115,7 @@ impl LiveRoom {
         reply: Reply,
         outbox: &Outbox,
     ) -> Result<(), Refusal> {
-        if self.players.get(&seat) != Some(outbox) {
-            return Err(Refusal::NotJoined);
-        }
+        self.check_seated(seat, outbox)?;
         let (text, right) = self.room.open_question().ok_or(Refusal::NotOpen)?.judge(reply)?;
         self.apply(&Event::Answer { seat, round, text, right })
     }
@@ -130,14 +128,17 @@ impl LiveRoom {
         text: String,
         outbox: &Outbox,
     ) -> Result<(), Refusal> {
-        if self.players.get(&seat) != Some(outbox) {
-            return Err(Refusal::NotJoined);
-        }
+        self.check_seated(seat, outbox)?;
         // A keystroke that crosses the deadline is nobody's mistake.
         if let Some(question) = self.room.open_question().filter(|_| round == self.room.round()) {
             self.drafts.insert(seat, question.judge(Reply::Text(text))?.0);
         }
         Ok(())
+    }
+
+    /// Refuses a connection whose seat has passed to another, or was removed.
+    fn check_seated(&self, seat: SeatId, outbox: &Outbox) -> Result<(), Refusal> {
+        if self.players.get(&seat) == Some(outbox) { Ok(()) } else { Err(Refusal::NotJoined) }
     }
 
     /// Applies an event, after the drafts if it ends the question.

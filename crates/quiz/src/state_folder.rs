@@ -11,7 +11,7 @@ use gradeline_text::failure::Failure;
 use super::secret;
 
 /// A start this long after the last game is a new day's, and makes a new key.
-const KEY_RESTS: Duration = Duration::from_secs(12 * 60 * 60);
+const NEW_KEY_AFTER: Duration = Duration::from_secs(12 * 60 * 60);
 
 pub(super) struct StateFolder {
     path: PathBuf,
@@ -57,7 +57,7 @@ impl StateFolder {
     pub(super) fn host_key(&mut self) -> Result<String, Failure> {
         let in_play = self.room_codes()?.iter().any(|code| {
             let changed = fs::metadata(self.room_file(code)).and_then(|about| about.modified());
-            changed.is_ok_and(|changed| changed.elapsed().unwrap_or_default() < KEY_RESTS)
+            changed.is_ok_and(|changed| changed.elapsed().unwrap_or_default() < NEW_KEY_AFTER)
         });
         let mut saved = String::new();
         let readable = (&self.key_file).take(64).read_to_string(&mut saved).is_ok();

@@ -97,7 +97,7 @@ impl Desk {
         Ok(undo)
     }
 
-    /// What reading the changed file would let through, and must not.
+    /// Refuses what an overrides file may hold but would be a slip here, such as too many points.
     fn check(&self, change: &Change) -> Result<(), String> {
         let student = self.student(&change.student)?;
         if let Some(named) = self.named.as_ref().filter(|named| !named.value(change).is_null()) {
@@ -178,7 +178,8 @@ impl SharedDesk {
         }
     }
 
-    /// They take long for a large class, so they are written from a copy while decisions go on.
+    /// Writes results.json and index.html. That takes long for a large class, so it works from a
+    /// copy while decisions go on.
     pub(crate) fn write_overview(&self) -> Result<(), Failure> {
         let folder = self.lock().folder.clone();
         let _reports = ReportsLock::take(&folder)?;

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::refusal::Refusal;
 
 /// Characters that act on the text around them.
-static UNRULY: LazyLock<Regex> =
+static CONTROLS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Bidi_Control}]").expect("a fixed pattern"));
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,8 +21,8 @@ pub(super) struct Name {
 
 impl Name {
     pub(super) fn parse(typed: &str) -> Result<Self, Refusal> {
-        let tamed: String = UNRULY.replace_all(typed, " ").nfc().collect();
-        let shown = tamed.split_whitespace().collect::<Vec<_>>().join(" ");
+        let plain: String = CONTROLS.replace_all(typed, " ").nfc().collect();
+        let shown = plain.split_whitespace().collect::<Vec<_>>().join(" ");
         // With characters that show nothing, one name could pass for another.
         let seen = shown.nfkc().filter(|letter| *letter != ' ' && !is_invisible(*letter));
         let folded = seen.collect::<String>().to_lowercase();

@@ -45,7 +45,7 @@ pub(super) fn is_empty(value: &Value) -> bool {
     value.is_null() || value.as_object().is_some_and(Map::is_empty)
 }
 
-/// But for the spelling of nothing.
+/// Whether they are equal, where `null`, `{}` and a missing key all mean the same.
 pub(super) fn is_same(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Object(one), Value::Object(other)) => {

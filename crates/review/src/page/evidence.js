@@ -23,10 +23,10 @@ export function showPane(name) {
 }
 
 /**
- * Gives the results, unless another student has been asked for meanwhile.
+ * Draws a student's results and code, unless another student has been asked for meanwhile.
  * @param {string} id
  * @param {string | null} work The code is fetched again only if this has changed.
- * @param {(results: Results) => void} drawn
+ * @param {(results: Results) => void} drawn Called once the results are on the page.
  */
 export async function drawEvidence(id, work, drawn) {
   const [number, query, code] = [++latest, `?id=${encodeURIComponent(id)}`, JSON.stringify([id, work])];
