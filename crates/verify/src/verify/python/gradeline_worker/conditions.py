@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 ZONES = ["UTC0", "EST5EDT,M3.2.0,M11.1.0", "IST-5:30", "LINT-14", "AOE12"]
 
 # Code with none of these can't tell whether a pause took any time, so only its first run waits.
+# "hread" finds both "thread" and "Thread".
 TIMING_WORDS = b"""time( time_ns monotonic counter clock now today strftime timeit
     hread async process concurrent signal sched os. uuid logging""".split()
 

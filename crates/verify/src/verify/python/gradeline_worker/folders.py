@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 
 TYPE_CHECKING = False
@@ -81,12 +82,14 @@ def copy(source: str, target: str) -> None:
 
 
 def remove(path: str) -> int:
-    size = max(os.lstat(path).st_size, BLOCK)
-    try:
-        os.remove(path)
-    except IsADirectoryError:
+    about = os.lstat(path)
+    size = max(about.st_size, BLOCK)
+    # Trying os.remove first would not do: for a folder, macOS raises PermissionError.
+    if stat.S_ISDIR(about.st_mode):
         if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
             os.chmod(path, 0o700)
         size += sum(remove(f"{path}/{name}") for name in os.listdir(path))
         os.rmdir(path)
+    else:
+        os.remove(path)
     return size

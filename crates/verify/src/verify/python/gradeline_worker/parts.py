@@ -116,7 +116,7 @@ class Watcher:
         return result
 
     def outputs(self, part: str) -> list[str]:
-        """The ways in which a comment may show it, the usual one first. None if it never ran."""
+        """The ways in which a comment may show it, the usual one first. Empty if it never ran."""
         statement = statements[self.numbers[place(part)]]
         if statement.error:
             raise statement.error
