@@ -2,4 +2,6 @@
 
 pub mod bank;
 pub mod export;
+mod limited_file;
+mod patterns;
 pub mod verify;

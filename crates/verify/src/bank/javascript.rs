@@ -8,9 +8,10 @@ use gradeline_text::tree::Style;
 use regex::Regex;
 use tree_sitter::{Language, Node as Syntax, Parser, Tree};
 
-pub(super) use super::json::parse as json;
 use super::keys::{Key, Keys};
+use super::syntax_tree::children;
 use super::tree::{self, MAX_DEPTH, Node, SyntaxError, Value};
+use crate::patterns::pattern;
 
 /// A syntax tree takes about fifty times the memory of its text.
 const MAX_MEGABYTES: usize = 16;
@@ -31,7 +32,7 @@ pub(super) fn entries(text: &str, path: &Path, keys: &Keys) -> Parsed<Vec<Node>>
     let (parsed, reader) = (parse(text, &language.into())?, Reader { text, shift: 0 });
     let is_code = |syntax: Syntax| {
         let name = syntax.child_by_field_name("key").and_then(|key| reader.name(key));
-        name.and_then(|name| keys.meaning(&name)).is_some_and(|(key, _)| key == Key::Code)
+        name.is_some_and(|name| keys.means(&name, Key::Code))
     };
     let is_entry = |item: Syntax| children(bare(item)).into_iter().any(is_code);
     let (mut arrays, mut pending) = (Vec::new(), vec![parsed.root_node()]);
@@ -90,11 +91,6 @@ fn parse(text: &str, language: &Language) -> Parsed<Tree> {
     let parsed = (text.len() <= MAX_MEGABYTES << 20).then(|| parser.parse(text, None));
     let too_large = format!("over {MAX_MEGABYTES} MB, only strict JSON is read; split it up");
     parsed.flatten().ok_or_else(|| SyntaxError::new(0, too_large))
-}
-
-fn children(syntax: Syntax) -> Vec<Syntax> {
-    let mut cursor = syntax.walk();
-    syntax.named_children(&mut cursor).filter(|child| child.kind() != "comment").collect()
 }
 
 /// A child that the parser had to skip, or to make up.
@@ -239,8 +235,9 @@ fn is_number_or_truth(syntax: Syntax, written: &str) -> bool {
 }
 
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"\\(?:u\{([[:xdigit:]]+)\}|u([[:xdigit:]]{4})|x([[:xdigit:]]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|(?s:.)))";
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(
+        r"\\(?:u\{([[:xdigit:]]+)\}|u([[:xdigit:]]{4})|x([[:xdigit:]]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|(?s:.)))",
+    )
 });
 
 /// JavaScript's strings are UTF-16, so two escapes may spell one character.

@@ -122,6 +122,10 @@ impl Rank {
 }
 
 impl Keys {
+    pub(super) fn means(&self, name: &str, key: Key) -> bool {
+        self.meaning(name).is_some_and(|(found, _)| found == key)
+    }
+
     pub(super) fn meaning(&self, name: &str) -> Option<(Key, Rank)> {
         let name = plain(name);
         if let Some(given) = self.0.iter().find(|given| given.name == name) {

@@ -18,26 +18,28 @@ mod record;
 mod rewrite;
 mod slot;
 mod source;
+mod syntax_tree;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod yaml;
 
-pub use claim::{Effect, Kind, Raised};
-pub use entry::{Entry, Malformed, Snippet};
+pub use claim::Effect;
+pub(crate) use claim::{Kind, Raised};
+pub use entry::Snippet;
 pub use forgiving::accepts;
 use gradeline_text::failure::Failure;
 pub use keys::{KeyName, Keys};
-pub use lesson::{Block, Leeway, OnCrash, Pairing, Scope, Skip};
-pub(crate) use lesson::{comment, parse_python};
+pub use lesson::Leeway;
+pub(crate) use lesson::{Block, OnCrash, Pairing, Scope, Skip, comment};
 pub(crate) use page_questions::PageQuestions;
-pub use question::{Question, Ruling};
-pub(crate) use question::{also_fits_error, is_about_other_options};
+pub(crate) use question::{Question, Ruling, also_fits_error, is_about_other_options};
 pub use read::Bank;
 pub use rewrite::rewrite;
 use source::Format;
 pub use source::Source;
+pub(crate) use syntax_tree::parse_python;
 
 /// What a file holds.
 #[derive(Debug, Clone)]

@@ -1,7 +1,5 @@
 //! A file's text, however it was saved.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gradeline_text::failure::Failure;
@@ -10,6 +8,7 @@ use gradeline_text::{Encoding, decode};
 use super::import;
 use super::keys::{Key, Keys};
 use super::tree::SyntaxError;
+use crate::limited_file::{self, Unread};
 
 const MAX_MEGABYTES: u64 = 64;
 
@@ -73,7 +72,7 @@ pub struct Source {
 
 impl Source {
     /// Whether `path` may be a bank or lesson. Most archives are neither.
-    pub fn is_known(path: &Path) -> bool {
+    pub(crate) fn is_known(path: &Path) -> bool {
         match Format::of(path) {
             Some(Format::Package) => import::is_package(path),
             format => format.is_some(),
@@ -86,16 +85,12 @@ impl Source {
             && path.metadata().is_ok_and(|file| file.len() > MAX_MEGABYTES << 20)
     }
 
-    pub fn read(path: &Path) -> Result<Self, Failure> {
-        let limit = MAX_MEGABYTES << 20;
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| refusal(path, &format!("can't read it: {error}")))?;
-        if bytes.len() as u64 > limit {
-            return Err(refusal(path, &format!("it is over {MAX_MEGABYTES} MB; split it up")));
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        match limited_file::read(path, MAX_MEGABYTES) {
+            Ok(bytes) => Self::new(path, &bytes),
+            Err(why @ Unread::TooLarge(_)) => Err(refusal(path, &format!("{why}; split it up"))),
+            Err(why) => Err(refusal(path, &why.to_string())),
         }
-        Self::new(path, &bytes)
     }
 
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
@@ -129,7 +124,7 @@ impl Source {
         })
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -173,8 +168,7 @@ impl Source {
     /// Whether a file that can't be read was probably meant to be verified.
     pub(crate) fn looks_meant(&self, keys: &Keys) -> bool {
         let words = || self.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let names =
-            |key| words().any(|word| keys.meaning(word).is_some_and(|(found, _)| found == key));
+        let names = |key| words().any(|word| keys.means(word, key));
         match self.format {
             Format::Markdown | Format::Transcript | Format::Notebook | Format::Python => true,
             Format::Xml => ["<quiz", "<questestinterop"].iter().any(|it| self.text.contains(it)),

@@ -45,13 +45,9 @@ pub(super) fn entries(text: &str, keys: &Keys) -> Result<(Vec<Node>, u8), Syntax
 }
 
 pub(super) fn is_header<'a>(cells: impl Iterator<Item = &'a str> + Clone, keys: &Keys) -> bool {
-    let names = |key| cells.clone().any(|it| keys.meaning(it).is_some_and(|(own, _)| own == key));
+    let names = |key| cells.clone().any(|it| keys.means(it, key));
     let has_options = || cells.clone().filter_map(options::column).count() > 1;
     names(Key::Code) && (names(Key::Output) || names(Key::Options) || has_options())
-}
-
-pub(super) fn names_output(title: &str, keys: &Keys) -> bool {
-    keys.meaning(title).is_some_and(|(key, _)| key == Key::Output)
 }
 
 /// For a table typed with a space after each delimiter, which the CSV reader would take as part of

@@ -23,8 +23,8 @@ impl SyntaxError {
     }
 }
 
-pub(super) fn has(node: &Node, key: Key, keys: &Keys) -> bool {
-    node.fields().any(|(name, _)| keys.meaning(name).is_some_and(|(found, _)| found == key))
+fn has(node: &Node, key: Key, keys: &Keys) -> bool {
+    node.fields().any(|(name, _)| keys.means(name, key))
 }
 
 pub(super) fn is_snippet(node: &Node, keys: &Keys) -> bool {

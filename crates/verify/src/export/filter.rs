@@ -7,10 +7,10 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::bank::Snippet;
+use crate::patterns::pattern;
 
-static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)(^|;)\s*(import|from\s+[\w.]+\s+import)\s").expect("a fixed pattern")
-});
+static IMPORT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)(^|;)\s*(import|from\s+[\w.]+\s+import)\s"));
 
 #[derive(Debug, Clone, Copy)]
 pub enum Facet {

@@ -12,8 +12,7 @@ mod slips;
 mod xml;
 
 pub use choices::choices;
-pub use filter::Facet;
-pub use filter::Filter;
+pub use filter::{Facet, Filter};
 use gradeline_text::failure::Failure;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;

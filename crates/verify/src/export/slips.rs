@@ -9,10 +9,7 @@ use rand::{Rng, RngExt};
 use regex::Regex;
 
 use crate::bank::Snippet;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
+use crate::patterns::pattern;
 
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?<number>(?:\B-)?[0-9]+(?:\.[0-9]+)?)|\p{Alphabetic}+"));

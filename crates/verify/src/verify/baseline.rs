@@ -1,7 +1,7 @@
 //! `--baseline`: the findings that a project already knows of, so that only new ones fail.
 
 use std::collections::HashMap;
-use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use gradeline_text::failure::Failure;
@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::cache::digest;
 use super::finding::{Finding, Status};
 use super::report::Report;
+use crate::limited_file::{self, Unread};
 
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_MEGABYTES: u64 = 64;
 
 /// These types are the format: a rename elsewhere can't change it.
 #[derive(Serialize, Deserialize)]
@@ -45,14 +46,12 @@ impl Baseline {
     /// `None` if it is still to be recorded.
     pub(super) fn read(path: &Path) -> Result<Option<Self>, Failure> {
         let refusal = |why: String| Failure::Input(format!("{}: {why}", path.display()));
-        match fs::metadata(path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-            Ok(file) if file.is_file() && file.len() == 0 => return Ok(None),
-            Ok(file) if file.len() > MOST_BYTES => return Err(refusal("it is over 64 MB".into())),
-            _ => {}
+        match limited_file::read(path, MAX_MEGABYTES) {
+            Err(Unread::Failed(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(why) => Err(refusal(why.to_string())),
+            Ok(bytes) if bytes.is_empty() && path.is_file() => Ok(None),
+            Ok(bytes) => Self::parse(&bytes).map(Some).map_err(refusal),
         }
-        let bytes = fs::read(path).map_err(|error| refusal(format!("can't read it: {error}")))?;
-        Self::parse(&bytes).map(Some).map_err(refusal)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
@@ -82,7 +81,7 @@ impl Baseline {
             }
         }
         let text = serde_json::to_string_pretty(&Self { version: 1, findings });
-        text.map_err(std::io::Error::other)
+        text.map_err(io::Error::other)
             .and_then(|text| atomic_file::write(path, format!("{text}\n").as_bytes()))
             .map_err(|it| Failure::Input(format!("{}: can't write it: {it}", path.display())))?;
         Ok(BaselineUse::Recorded(path.to_owned()))

@@ -19,14 +19,14 @@ use super::finding::{Status, Verdict};
 use super::interpreter::Interpreter;
 use super::program::Program;
 use super::syntax::Outline;
+use crate::patterns::pattern;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// Code that may read something we can't keep track of: a file by its full path, another program
 /// or the network.
 static REACHES_OUT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"["'](/[a-zA-Z]|\.\./)|://|(?-u:\b)(subprocess|socket|system|popen)(?-u:\b)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(r#"["'](/[a-zA-Z]|\.\./)|://|(?-u:\b)(subprocess|socket|system|popen)(?-u:\b)"#)
 });
 
 /// The user's cache folder, if there is one.
@@ -44,7 +44,7 @@ pub(super) struct Cache<'a> {
 }
 
 /// The verdicts on one file. Only those that were used or added are saved again.
-pub(super) struct Shelf {
+pub(super) struct FileCache {
     path: PathBuf,
     found: HashMap<String, Entry>,
     kept: Stored,
@@ -75,7 +75,7 @@ impl<'a> Cache<'a> {
         Self { folder, python, setup, stamps: HashMap::new() }
     }
 
-    pub(super) fn open(&mut self, file: &Path) -> Shelf {
+    pub(super) fn open(&mut self, file: &Path) -> FileCache {
         let name =
             digest(format!("{:?} {:?}", std::path::absolute(file).ok(), self.python.executable));
         let path = self.folder.join(name + ".json");
@@ -85,7 +85,7 @@ impl<'a> Cache<'a> {
         });
         let Stored { files, entries: found, .. } = stored.unwrap_or_default();
         let kept = Stored { setup: self.setup.clone(), files, entries: HashMap::new() };
-        Shelf { path, found, kept, is_changed: false }
+        FileCache { path, found, kept, is_changed: false }
     }
 
     pub(super) fn stamps(
@@ -99,7 +99,7 @@ impl<'a> Cache<'a> {
     }
 }
 
-impl Shelf {
+impl FileCache {
     pub(super) fn take(&mut self, program: &Program) -> Option<Entry> {
         let key = key(program);
         let entry = self.found.get(&key)?;

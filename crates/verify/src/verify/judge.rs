@@ -12,25 +12,22 @@ use super::matching::{differs_only_in_numbers, resembles, visible};
 use super::program::{Ending, Evidence, Exception, Limit, Observation, Step};
 use super::{correction, wording};
 use crate::bank::{Effect, Kind, Pairing};
+use crate::patterns::pattern;
 
-static GIVEN_ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^name '(In|Out|_i?[0-9]+|__file__)'").expect("the pattern is valid")
-});
+static GIVEN_ELSEWHERE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^name '(In|Out|_i?[0-9]+|__file__)'"));
 
-static HOME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(/home/|/Users/|[A-Z]:\\+Users\\+)[\w.-]+").expect("the pattern is valid")
-});
+static HOME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(/home/|/Users/|[A-Z]:\\+Users\\+)[\w.-]+"));
 
 /// A comment on code that is meant not to end.
 static ENDLESS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)#(?u:.)*(ctrl|control)[ +-]c\b|#(?u:.)*(forever|(infinite|endless) loop)")
-        .expect("the pattern is valid")
+    pattern(r"(?i-u)#(?u:.)*(ctrl|control)[ +-]c\b|#(?u:.)*(forever|(infinite|endless) loop)")
 });
 
 /// It lists all that the author's session had defined, or changes the prompts that follow.
 static OF_THE_SESSION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(print\()?(dir|globals|locals|vars)\(\)\)?\s*$|^sys\.ps[12] *=[^=]")
-        .expect("the pattern is valid")
+    pattern(r"^(print\()?(dir|globals|locals|vars)\(\)\)?\s*$|^sys\.ps[12] *=[^=]")
 });
 
 /// What the system says in the sandbox, whichever library passes it on.

@@ -48,7 +48,7 @@ pub(super) struct Process {
     pub run_folder: PathBuf,
     errors: File,
     meter: Meter,
-    _stay: RunDir,
+    _run_dir: RunDir,
 }
 
 impl<'a> Launcher<'a> {
@@ -97,7 +97,7 @@ impl<'a> Launcher<'a> {
         let meter = Meter::new(&run_dir, limits);
         let stdio = [input.as_fd(), theirs.as_fd(), errors.as_fd()];
         let tree = self.host.launch(&run_dir, &start, stdio).map_err(io::Error::other)?;
-        Ok(Process { tree, output, run_folder, errors, meter, _stay: run_dir })
+        Ok(Process { tree, output, run_folder, errors, meter, _run_dir: run_dir })
     }
 
     /// Nothing is inherited but what tells Python where its packages are.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gradeline_text::decode;
 use gradeline_text::failure::Failure;
 use serde::Serialize;
 
@@ -12,6 +11,7 @@ use super::cache::{digest, stamp};
 use super::files::is_passed_over;
 use super::names::Names;
 use super::program::Step;
+use super::project::read_text;
 use crate::bank::Kind;
 
 /// For `--data`, and for the files that a lesson names.
@@ -88,7 +88,7 @@ impl Module {
     pub(super) fn conftests(&self) -> Vec<(String, String)> {
         let (path, mut found) = (self.root.join(&self.name), Vec::new());
         for folder in path.ancestors().skip(1) {
-            let code = fs::read(folder.join("conftest.py")).map(|bytes| decode(&bytes).0);
+            let code = read_text(&folder.join("conftest.py"));
             if let Some(code) = code.ok().filter(|code| code.contains("doctest_namespace")) {
                 let package = folder.strip_prefix(&self.root).unwrap_or(Path::new(""));
                 found.insert(0, (package.to_string_lossy().replace('/', "."), code));

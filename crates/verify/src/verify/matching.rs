@@ -9,11 +9,11 @@ use serde::{Serialize, Serializer};
 use similar::TextDiff;
 
 use crate::bank::{Leeway, comment};
+use crate::patterns::pattern;
 
 macro_rules! patterns {
-    ($($name:ident = $pattern:literal;)*) => {
-        $(static $name: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));)*
+    ($($name:ident = $text:literal;)*) => {
+        $(static $name: LazyLock<Regex> = LazyLock::new(|| pattern($text));)*
     };
 }
 

@@ -40,7 +40,8 @@ use std::time::Duration;
 
 pub use baseline::Baseline;
 pub use cache::usual_folder as usual_cache;
-pub use finding::{Finding, Status};
+use finding::Finding;
+pub(crate) use finding::Status;
 use gradeline_console::limits::Limits;
 use gradeline_console::sandbox::Level;
 use gradeline_text::failure::Failure;
@@ -125,7 +126,6 @@ pub(crate) fn check_snippets<'a>(
 
 #[cfg(test)]
 mod tests {
-    use super::finding::Status;
     use super::*;
     use crate::bank::Bank;
 

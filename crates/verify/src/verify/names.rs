@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use crate::bank::parse_python;
+use crate::patterns::is_listed;
 
 /// Code that is nested deeper is not looked into.
 const MOST_DEPTH: usize = 150;
@@ -140,10 +141,9 @@ impl<'a> Reader<'a> {
     }
 
     fn note_word(&mut self, word: &str) {
-        let is_in = |list: &str| list.split(' ').any(|listed| listed == word);
-        self.names.seeks_files |= is_in(FILE_SEEKERS);
+        self.names.seeks_files |= is_listed(FILE_SEEKERS, word);
         self.names.opens_files |=
-            is_in(FILE_OPENERS) || word.starts_with("read") || word.starts_with("load");
+            is_listed(FILE_OPENERS, word) || word.starts_with("read") || word.starts_with("load");
     }
 
     fn bind(&mut self, target: Option<Node>) {

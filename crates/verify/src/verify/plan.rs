@@ -30,8 +30,8 @@ struct Item {
     id: String,
     line: usize,
     expected: Option<String>,
-    /// Which step of which program it is, or why it is not run.
-    step: Result<(usize, usize), Verdict>,
+    /// The program whose only step it is, or why it is not run.
+    program: Result<usize, Verdict>,
     code: String,
     question: Option<Question>,
 }
@@ -85,8 +85,8 @@ impl Plan {
                 }
                 Err(bad) => {
                     let status = if bad.skip { Status::Skipped } else { Status::Invalid };
-                    let step = Err(Verdict::new(status, &bad.message));
-                    plan.items.push(Item::new(bad.id.clone(), bad.line, None, step));
+                    let program = Err(Verdict::new(status, &bad.message));
+                    plan.items.push(Item::new(bad.id.clone(), bad.line, None, program));
                 }
             }
         }
@@ -95,11 +95,12 @@ impl Plan {
 
     fn add(&mut self, snippet: &Snippet, admitted: Result<Range, (Status, String)>) {
         let admitted = admitted.map_err(|(status, message)| Verdict::new(status, message));
-        let step = admitted.map(|range| {
+        let program = admitted.map(|range| {
             self.programs.push((Program::of(snippet), range));
-            (self.programs.len() - 1, 0)
+            self.programs.len() - 1
         });
-        let item = Item::new(snippet.id.clone(), snippet.line, Some(snippet.output.clone()), step);
+        let item =
+            Item::new(snippet.id.clone(), snippet.line, Some(snippet.output.clone()), program);
         let (code, question) = (snippet.code.clone(), snippet.question.clone());
         self.items.push(Item { code, question, ..item });
     }
@@ -124,27 +125,22 @@ impl Plan {
     fn findings_on_entries(&self, verdicts: &[Verdicts]) -> Vec<(usize, Finding)> {
         let mut findings = Vec::new();
         for (index, item) in self.items.iter().enumerate() {
-            let each: Vec<_> = item
-                .step
-                .iter()
-                .flat_map(|&(program, step)| {
-                    let each = verdicts.get(program).into_iter().flatten();
-                    each.filter_map(move |(version, steps)| {
-                        let plain = steps.get(step)?.clone();
-                        Some(match &item.question {
-                            Some(asked) => (*version, question::verdict(asked, &item.code, plain)),
-                            None => (*version, plain),
-                        })
-                    })
+            let on_version = |(version, steps): &(Version, Vec<Verdict>)| {
+                let plain = steps.first()?.clone();
+                Some(match &item.question {
+                    Some(asked) => (*version, question::verdict(asked, &item.code, plain)),
+                    None => (*version, plain),
                 })
-                .collect();
-            let verdict =
-                item.step.clone().err().or_else(|| Verdict::combined(&each)).unwrap_or_else(|| {
-                    Verdict::new(
-                        Status::Skipped,
-                        "its `python` range has none of the interpreters given",
-                    )
-                });
+            };
+            let own = item.program.iter().filter_map(|&program| verdicts.get(program));
+            let each: Vec<_> = own.flatten().filter_map(on_version).collect();
+            let verdict = item.program.clone().err().or_else(|| Verdict::combined(&each));
+            let verdict = verdict.unwrap_or_else(|| {
+                Verdict::new(
+                    Status::Skipped,
+                    "its `python` range has none of the interpreters given",
+                )
+            });
             let versions =
                 each.iter().map(|(version, own)| (version.to_string(), own.status)).collect();
             let (expected, code) = (item.expected.clone(), item.code.clone());
@@ -160,8 +156,8 @@ impl Item {
         id: String,
         line: usize,
         expected: Option<String>,
-        step: Result<(usize, usize), Verdict>,
+        program: Result<usize, Verdict>,
     ) -> Self {
-        Self { id, line, expected, step, code: String::new(), question: None }
+        Self { id, line, expected, program, code: String::new(), question: None }
     }
 }

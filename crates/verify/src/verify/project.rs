@@ -1,7 +1,5 @@
 //! A project's settings for `verify`, from `gradeline.toml` or `pyproject.toml`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
@@ -14,8 +12,9 @@ use toml::{Table, Value};
 use super::matching::Ignored;
 use super::pytest::Pytest;
 use crate::bank::Leeway;
+use crate::limited_file;
 
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_MEGABYTES: u64 = 1;
 
 /// How lessons are run and compared.
 #[derive(Debug, Clone, Default)]
@@ -186,13 +185,9 @@ fn shortened(path: &Path) -> PathBuf {
     }
 }
 
-/// A file of settings, or the set-up.
+/// A file of settings, the set-up, or a `conftest.py`.
 pub fn read_text(path: &Path) -> Result<String, Failure> {
-    let refusal = |why: String| Failure::Input(format!("{}: {why}", shortened(path).display()));
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| refusal(format!("can't read it: {error}")))? as u64 {
-        ..=MOST_BYTES => Ok(decode(&bytes).0),
-        _ => Err(refusal("it is over 1 MB".into())),
-    }
+    let bytes = limited_file::read(path, MAX_MEGABYTES)
+        .map_err(|why| Failure::Input(format!("{}: {why}", shortened(path).display())))?;
+    Ok(decode(&bytes).0)
 }

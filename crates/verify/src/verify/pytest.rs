@@ -7,6 +7,7 @@ use regex::Regex;
 use toml::{Table, Value};
 
 use super::project::read_text;
+use crate::patterns::pattern;
 
 const FILES: [&str; 6] =
     ["pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
@@ -48,9 +49,8 @@ fn words_in_toml(text: &str, key: &str) -> Option<Vec<String>> {
 }
 
 /// A key and its value, which may go on over indented lines.
-static INI_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(\w+)[ \t]*[=:](.*(?:\n[ \t]+.*)*)").expect("the pattern is valid")
-});
+static INI_KEY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(\w+)[ \t]*[=:](.*(?:\n[ \t]+.*)*)"));
 
 fn words_in_ini(text: &str, key: &str) -> Option<Vec<String>> {
     INI_KEY.captures_iter(text).find(|found| &found[1] == key).map(|found| split(&found[2]))

@@ -3,7 +3,7 @@
 use gradeline_text::failure::Failure;
 
 use super::Settings;
-use super::cache::{Cache, Shelf};
+use super::cache::{Cache, FileCache};
 use super::examine::examine;
 use super::finding::Finding;
 use super::interpreter::Interpreter;
@@ -23,7 +23,7 @@ pub(super) fn carry_out(
         let mut cache =
             settings.cache.as_deref().map(|folder| Cache::new(folder, python, settings));
         let open = |plan: &Plan| Some(cache.as_mut()?.open(plan.path.as_deref()?));
-        let mut shelves: Vec<Option<Shelf>> = plans.iter().map(open).collect();
+        let mut file_caches: Vec<Option<FileCache>> = plans.iter().map(open).collect();
 
         let mut due = Vec::new();
         for (file, plan) in plans.iter().enumerate() {
@@ -31,7 +31,7 @@ pub(super) fn carry_out(
             for (at, (program, _)) in
                 programs.filter(|(_, (_, range))| range.contains(python.version))
             {
-                match shelves[file].as_mut().and_then(|shelf| shelf.take(program)) {
+                match file_caches[file].as_mut().and_then(|file_cache| file_cache.take(program)) {
                     Some(known) => verdicts[file][at].push((python.version, known)),
                     None => due.push((file, at, program)),
                 }
@@ -46,12 +46,12 @@ pub(super) fn carry_out(
             let steps = program.steps.iter().zip(&found.steps);
             let judged: Vec<_> =
                 steps.map(|(step, evidence)| judge(step, evidence, &settings.limits())).collect();
-            if let (Some(cache), Some(shelf)) = (&mut cache, &mut shelves[file]) {
-                shelf.put(program, &judged, cache.stamps(found.files));
+            if let (Some(cache), Some(file_cache)) = (&mut cache, &mut file_caches[file]) {
+                file_cache.put(program, &judged, cache.stamps(found.files));
             }
             verdicts[file][at].push((python.version, judged));
         }
-        shelves.into_iter().flatten().for_each(Shelf::save);
+        file_caches.into_iter().flatten().for_each(FileCache::save);
     }
     Ok(plans.iter().zip(&verdicts).map(|(plan, verdicts)| plan.findings(verdicts)).collect())
 }

@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use crate::bank::parse_python;
+use crate::patterns::is_listed;
 
 /// Modules that only compute.
 const PLAIN_MODULES: &str = "abc array bisect cmath collections collections.abc copy csv dataclasses \
@@ -74,15 +75,16 @@ impl<'a> Outline<'a> {
         let opens_files = |module| matches!(module, "io" | "pathlib");
         if statement.kind() == "import_statement" {
             self.is_plain &=
-                names.iter().all(|&name| has(PLAIN_MODULES, name) && !opens_files(name));
+                names.iter().all(|&name| is_listed(PLAIN_MODULES, name) && !opens_files(name));
             self.imports.extend(names);
             return;
         }
         let module = statement.child_by_field_name("module_name");
         let module = module.map_or("__future__", |module| &code[module.byte_range()]);
-        self.is_plain &= has(PLAIN_MODULES, module) && names.iter().all(|name| is_plain_name(name));
+        self.is_plain &=
+            is_listed(PLAIN_MODULES, module) && names.iter().all(|name| is_plain_name(name));
         if opens_files(module) {
-            let is_harmless = names.iter().all(|name| has(PLAIN_IN_FILE_MODULES, name));
+            let is_harmless = names.iter().all(|name| is_listed(PLAIN_IN_FILE_MODULES, name));
             self.is_plain &= is_harmless && !names.is_empty();
         }
         self.is_plain &= module != "numpy" || !names.contains(&"random");
@@ -92,14 +94,10 @@ impl<'a> Outline<'a> {
 
 fn is_plain_name(name: &str) -> bool {
     match name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__")) {
-        Some(special) => has(PLAIN_SPECIALS, special),
+        Some(special) => is_listed(PLAIN_SPECIALS, special),
         // Python reads some other letters in a name as their ASCII forms.
-        None => name.is_ascii() && !has(REACHING_NAMES, name),
+        None => name.is_ascii() && !is_listed(REACHING_NAMES, name),
     }
-}
-
-fn has(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::patterns::pattern;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Version(pub [u32; 3]);
 
@@ -36,9 +38,9 @@ pub(super) struct Range(Vec<(Vec<u32>, &'static [Ordering])>);
 
 static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
     let version = r"([0-9]+(?:\.[0-9]+){0,2})(?:\.[*x])?";
-    let pattern =
-        format!(r"^([<>=!~]=|[<>=])?\s*{version}(?:(\+)|\s*(?:-|–|to|\.\.)\s*{version})?[,\s]*");
-    Regex::new(&pattern).expect("the pattern is valid")
+    pattern(&format!(
+        r"^([<>=!~]=|[<>=])?\s*{version}(?:(\+)|\s*(?:-|–|to|\.\.)\s*{version})?[,\s]*"
+    ))
 });
 
 impl Range {

@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{number, pattern, with_wildcards};
+use super::{number, with_wildcards};
 use crate::bank::question::rich::{self, Rich};
 use crate::bank::question::{Answer, Draft, Form};
+use crate::patterns::pattern;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[tag:((?:\\\]|[^\]])+)\]"));
 static FORMAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*\[(html|markdown|plain|moodle)\]"));

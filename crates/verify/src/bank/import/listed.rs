@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{number, pattern};
+use super::number;
 use crate::bank::question::rich::{self, Piece, Rich};
 use crate::bank::question::{Answer, Draft, Form, options};
+use crate::patterns::pattern;
 
 /// `a)`, `*b)`, `- C.`, `- [x]`, `[*]`.
 static OPTION: LazyLock<Regex> = LazyLock::new(|| {

@@ -19,12 +19,9 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::question::{Answer, Draft};
 use super::source::Format;
 use super::tree::MAX_DEPTH;
+use crate::patterns::pattern;
 
 const MAX_XML_NODES: u32 = 4_000_000;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// The format of a `.txt` file that holds a quiz, since several tools use that name.
 pub(super) fn format_of_text(text: &str) -> Option<Format> {
@@ -66,7 +63,7 @@ pub(super) fn xml(text: &str) -> Result<Vec<Draft>, String> {
         .map_err(|error| format!("invalid XML: {error}"))?;
     let root = document.root_element();
     let mut drafts = if root.has_tag_name("quiz") { moodle::read(root) } else { qti::read(root) };
-    // Until now, `line` has held an offset.
+    // The readers give an offset as `line`.
     let (mut line, mut done) = (1, 0);
     for draft in &mut drafts {
         let offset = (start + draft.line).max(done);
@@ -85,7 +82,7 @@ pub(super) fn package(bytes: &[u8]) -> Result<Vec<Draft>, String> {
     Ok(drafts)
 }
 
-/// The parser that builds the tree would run out of stack.
+/// The parser that builds the tree would run out of stack on deep nesting.
 fn check_depth(text: &str) -> Result<(), String> {
     use quick_xml::events::Event;
     let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0_usize);

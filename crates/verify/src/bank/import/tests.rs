@@ -15,7 +15,7 @@ fn read(name: &str, bytes: &[u8]) -> Result<Bank, String> {
 /// For each entry its line, then its code and options with the marked one first, or why it has none.
 fn outline(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
     let entries = read(name, bytes.as_ref()).unwrap().entries.into_iter();
-    let line = |entry: crate::bank::Entry| match entry.snippet {
+    let line = |entry: crate::bank::entry::Entry| match entry.snippet {
         Ok(it) => {
             let options = [vec![it.output], it.distractors].concat();
             let options: Vec<_> = options.iter().map(|option| option.trim_end()).collect();

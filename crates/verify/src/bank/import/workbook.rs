@@ -7,7 +7,7 @@ use calamine::{DataRef, Reader, Xlsx};
 use gradeline_text::tree::Style;
 
 use super::archive::{self, damaged};
-use crate::bank::keys::Keys;
+use crate::bank::keys::{Key, Keys};
 use crate::bank::table::{self, HEADER_SEARCH_ROWS, MAX_TITLE};
 use crate::bank::tree::{Node, Value};
 
@@ -65,7 +65,7 @@ fn entry(header: &Row, row: Row, number: usize, keys: &Keys) -> Option<Node> {
     };
     // An empty cell is not stored, and may be an output.
     let output = header.iter().take(100).filter(|(column, name)| {
-        !row.contains_key(column) && table::names_output(text_of(name), keys)
+        !row.contains_key(column) && keys.means(text_of(name), Key::Output)
     });
     let empty: Vec<_> =
         output.map(|(_, name)| field(name, Value::Scalar(String::new(), Style::Quoted))).collect();

@@ -12,6 +12,7 @@ use super::{comments, cues, magics, notebook};
 use crate::bank::claim::{Effect, Kind};
 use crate::bank::rewrite::Edit;
 use crate::bank::source::Source;
+use crate::patterns::pattern;
 
 #[derive(Debug, Clone)]
 pub struct Block {
@@ -125,7 +126,7 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
     );
     let may_raise =
         format!(r"{comment}gradeline:\s*raises\b|#\s*NBVAL_RAISES_EXCEPTION|^#\|\s*error:\s*true");
-    Regex::new(&format!("(?im)({skip})|({run_only})|({may_raise})")).expect("the pattern is valid")
+    pattern(&format!("(?im)({skip})|({run_only})|({may_raise})"))
 });
 
 static BLANK: LazyLock<Regex> = LazyLock::new(|| outside_text(r"\b_{3,}\b"));

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::patterns::pattern;
+
 /// How a comment says that it shows output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lead {
@@ -16,10 +18,6 @@ pub(super) enum Lead {
     /// `# prints` or `# ->`, which may also start a sentence.
     Hint,
     None,
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {

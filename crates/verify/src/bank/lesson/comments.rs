@@ -8,8 +8,9 @@ use tree_sitter::{Node, Point};
 use super::block::{Block, Pairing};
 use super::comment::{self, Lead};
 use super::passage::{Line, Passage, Shows};
-use super::python::{self, children, expression};
+use super::python::expression;
 use crate::bank::claim::{Effect, Kind};
+use crate::bank::syntax_tree::{children, parse_python};
 use crate::bank::tree::MAX_DEPTH;
 
 /// After a call of one of these, `# =>` tends to show the changed object, and not the result.
@@ -55,7 +56,7 @@ pub(super) fn extract(block: &mut Block, lines: &[Line]) {
     let text = block.code.clone();
     let may_have_any = ["#", "\"\"\"", "'''"].iter().any(|mark| text.contains(mark));
     let is_wanted = may_have_any && block.skip.is_none() && text.lines().count() == lines.len();
-    let Some(tree) = is_wanted.then(|| python::parse(&text)).flatten() else { return };
+    let Some(tree) = is_wanted.then(|| parse_python(&text)).flatten() else { return };
     if tree.root_node().has_error() {
         return;
     }

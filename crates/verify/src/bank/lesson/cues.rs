@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::patterns::pattern;
+
 macro_rules! cue {
-    ($(#[$about:meta])* $name:ident, $pattern:literal) => {
+    ($(#[$about:meta])* $name:ident, $text:literal) => {
         $(#[$about])*
         pub(super) fn $name(text: &str) -> bool {
-            static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-                Regex::new(concat!("(?ix-u)", $pattern)).expect("the pattern is valid")
-            });
+            static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(concat!("(?ix-u)", $text)));
             !text.is_empty() && PATTERN.is_match(text)
         }
     };

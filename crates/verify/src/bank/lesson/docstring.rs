@@ -8,10 +8,12 @@ use tree_sitter::Node;
 
 use super::block::{Block, Pairing, Place, Scope, Skip};
 use super::passage::{Escapes, Line};
-use super::python::{self, children, expression};
+use super::python::expression;
 use super::transcript::{self, Setting};
 use super::{cues, markdown, rst};
+use crate::bank::syntax_tree::{children, parse_python};
 use crate::bank::tree::SyntaxError;
+use crate::patterns::pattern;
 
 pub(super) fn read(text: &str, lines: &[Line]) -> Result<Vec<Block>, SyntaxError> {
     let mut blocks = Vec::new();
@@ -24,7 +26,7 @@ pub(super) fn read(text: &str, lines: &[Line]) -> Result<Vec<Block>, SyntaxError
             script.parts.iter().filter(is_top_level).any(|it| it.pairing != Pairing::Possible);
         blocks.extend(shows_output.then_some(script));
     }
-    let Some(tree) = has_examples(text).then(|| python::parse(text)).flatten() else {
+    let Some(tree) = has_examples(text).then(|| parse_python(text)).flatten() else {
         return Ok(blocks);
     };
     for (string, is_docstring) in strings(tree.root_node(), text) {
@@ -133,8 +135,9 @@ fn enclose(block: &mut Block, escapes: Escapes, is_fixed: bool) {
 }
 
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"\\(?:([\\'"abfnrtv])|x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|([0-7]{1,3}))"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(
+        r#"\\(?:([\\'"abfnrtv])|x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|([0-7]{1,3}))"#,
+    )
 });
 
 /// doctest reads the string's value, and not its spelling.

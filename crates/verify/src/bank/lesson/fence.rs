@@ -7,6 +7,7 @@ use regex::Regex;
 use super::block::{Block, Mark, Pairing, Scope};
 use super::passage::{Line, Passage, Shows};
 use super::premises;
+use crate::patterns::pattern;
 
 pub(super) struct Fence<'a> {
     pub opening: Line<'a>,
@@ -24,8 +25,7 @@ pub(super) struct Fence<'a> {
 
 /// `name="value"`, `name=value`, or an option such as `:name: value` on a line of its own.
 static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?m)([\w-]+) ?= ?(?:"([^"]*)"|'([^']*)'|([^\s,}]+))|^:?([\w-]+):(.*)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(r#"(?m)([\w-]+) ?= ?(?:"([^"]*)"|'([^']*)'|([^\s,}]+))|^:?([\w-]+):(.*)"#)
 });
 
 impl<'a> Fence<'a> {

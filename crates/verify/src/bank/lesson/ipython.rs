@@ -8,11 +8,10 @@ use super::block::Block;
 use super::magics;
 use super::passage::{Line, Passage, Shows};
 use crate::bank::claim::Kind;
+use crate::patterns::pattern;
 
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^ *(?:(In \[[\d ]*\])|(\.{3,})|(Out ?\[\d+\])):(?: |$)")
-        .expect("the pattern is valid")
-});
+static PROMPT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^ *(?:(In \[[\d ]*\])|(\.{3,})|(Out ?\[\d+\])):(?: |$)"));
 
 #[derive(Clone, Copy)]
 enum Prompt {

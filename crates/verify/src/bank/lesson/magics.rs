@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 
 use super::block::{Block, Skip};
 use super::python::outside_text;
+use crate::patterns::{is_listed, pattern};
 
 /// These change only how things look, or install what must be there already.
 const HARMLESS: &str = "matplotlib config load_ext reload_ext unload_ext autoreload aimport xmode \
@@ -28,9 +29,7 @@ static LINE_MAGIC: LazyLock<Regex> = LazyLock::new(|| {
     outside_text(&format!(r"{magic}|^[\w.]+\?\??$|^\?\??[\w.]+$"))
 });
 
-static TIMING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(CPU times:|Wall time:) .*\n?").expect("the pattern is valid")
-});
+static TIMING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(CPU times:|Wall time:) .*\n?"));
 
 /// Keeps each line of Python on its line. A block with a magic that we can't run is skipped.
 pub(super) fn translate(block: &mut Block) {
@@ -88,7 +87,7 @@ fn line_magic(found: &Captures, block: &mut Block) -> String {
             block.skip.get_or_insert(if name.is_empty() { Skip::NotPython } else { why_not(name) });
             "None".into()
         }
-        _ if has(HARMLESS, name) => "pass".into(),
+        _ if is_listed(HARMLESS, name) => "pass".into(),
         "run" if is_one_word && !argument.ends_with(".ipynb") => {
             let path = literal(&format!("{}.py", argument.trim_end_matches(".py")));
             format!("exec(compile(open({path}, 'rb').read(), {path}, 'exec'))")
@@ -100,7 +99,7 @@ fn line_magic(found: &Captures, block: &mut Block) -> String {
                     format!("__import__('os').environ[{}] = {}", literal(key), literal(value))
                 }
                 ("prun", _) if !argument.starts_with('-') => argument.to_owned(),
-                _ if installs || has(REPORTING, name) => "pass".into(),
+                _ if installs || is_listed(REPORTING, name) => "pass".into(),
                 _ => {
                     let why = if name.is_empty() { Skip::NotPython } else { why_not(name) };
                     block.skip.get_or_insert(why);
@@ -125,12 +124,9 @@ pub(super) fn drop_timings(block: &mut Block) {
 }
 
 fn why_not(name: &str) -> Skip {
-    let is_known = [HARMLESS, REPORTING, OTHERS].iter().any(|list| has(list, &name.to_lowercase()));
+    let is_known =
+        [HARMLESS, REPORTING, OTHERS].iter().any(|list| is_listed(list, &name.to_lowercase()));
     if is_known || name == "!" { Skip::NotPython } else { Skip::UnknownMagic }
-}
-
-fn has(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }
 
 /// Whether there is more than options.

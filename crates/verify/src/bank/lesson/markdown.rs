@@ -11,6 +11,7 @@ use super::passage::Line;
 use super::rst;
 use super::transcript::is_prompt;
 use crate::bank::tree::{MAX_DEPTH, SyntaxError};
+use crate::patterns::is_listed;
 
 /// MyST's directives that hold prose, even when there is no fence in them.
 const PROSE_DIRECTIVES: &str = "admonition attention caution danger dropdown exercise hint \
@@ -122,7 +123,7 @@ fn fenced<'a>(
         return Ok(vec![Part::Fence(Fence::new(own[0], info, lines, margin))]);
     };
     let fence = Fence::directive(name, argument, own[0], lines, margin);
-    let holds_prose = PROSE_DIRECTIVES.split(' ').any(|listed| listed == name)
+    let holds_prose = is_listed(PROSE_DIRECTIVES, name)
         || !name.contains("code") && !fence.is_python() && fence.lines.iter().any(is_fence);
     Ok(match name {
         "eval-rst" => rst::parts(&fence.lines),

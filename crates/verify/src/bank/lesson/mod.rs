@@ -24,7 +24,6 @@ pub use block::{Block, OnCrash, Pairing, Scope, Skip};
 use gradeline_text::failure::Failure;
 pub use leeway::Leeway;
 use passage::Line;
-pub(crate) use python::parse as parse_python;
 
 use super::source::{Format, Source};
 

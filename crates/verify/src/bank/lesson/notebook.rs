@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::block::{Block, Mark, OnCrash, Pairing, Place};
 use super::{cues, magics};
 use crate::bank::claim::{Effect, Kind, Raised};
-use crate::bank::javascript;
+use crate::bank::json;
 use crate::bank::rewrite::Edit;
 use crate::bank::slot::quoted;
 use crate::bank::source::Source;
@@ -35,7 +35,7 @@ enum Part {
 }
 
 pub(super) fn read(source: &Source) -> Result<Vec<Block>, SyntaxError> {
-    let root = javascript::json(source.text())?;
+    let root = json::parse(source.text())?;
     let Some(cells) = root.get("cells") else {
         return Err(SyntaxError::new(0, "this notebook has no `cells`; save it in format 4"));
     };

@@ -8,6 +8,7 @@ use super::block::{Block, Pairing};
 use super::cues;
 use super::passage::Line;
 use super::transcript::is_prompt;
+use crate::patterns::pattern;
 
 /// A name, file or module that the prose asks the reader to imagine.
 #[derive(Debug, Clone)]
@@ -23,10 +24,8 @@ pub(super) struct Paragraph {
 }
 
 /// A word in backticks, or the bare name of a file.
-static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"`['"]?([\w./-]+)(?:\(\))?['"]?`|([\w/-]+\.[a-z]\w{1,4})\b"#)
-        .expect("the pattern is valid")
-});
+static NAMED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"`['"]?([\w./-]+)(?:\(\))?['"]?`|([\w/-]+\.[a-z]\w{1,4})\b"#));
 
 /// Leaves out transcripts, and lines of markup alone.
 pub(super) fn paragraphs(lines: &[Line]) -> Vec<Paragraph> {

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Form, pattern};
+use super::Form;
 use crate::bank::Effect;
+use crate::patterns::pattern;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Answer {
@@ -165,9 +166,9 @@ pub(super) fn closest(answers: &[Answer], form: Form, real: &Effect) -> Vec<usiz
     (0..fits.len()).filter(|&place| best.is_some() && fits[place].as_ref() == best).collect()
 }
 
-/// `All of the above`, or `A and B`.
+/// `All of the above`, or `A and B`. In lower case, `a and b` is more likely an output.
 pub(super) fn includes_others(text: &str) -> bool {
-    OTHERS.is_match(text) && text.contains(char::is_uppercase) | text.contains(" of ")
+    OTHERS.is_match(text) && (text.contains(char::is_uppercase) || text.contains(" of "))
 }
 
 /// Such an option means nothing once the options are shuffled.

@@ -20,8 +20,8 @@ pub(in crate::bank) fn with_call(code: &str, input: &Node, answer: &str) -> Opti
         _ => literal(input),
     };
     let call = format!("{name}({arguments})");
-    let is_silent = function.returns || !function.prints;
-    let last = if is_silent { python::printing(&call, answer) } else { call };
+    let shows_result = function.returns || !function.prints;
+    let last = if shows_result { python::printing(&call, answer) } else { call };
     Some(format!("{}\n\n{last}\n", code.trim_end()))
 }
 

@@ -6,7 +6,7 @@ use super::{Answer, Form, Question};
 use crate::bank::Snippet;
 
 /// More than any quiz tool offers.
-const MAX_ANSWERS: usize = 100;
+pub(super) const MAX_ANSWERS: usize = 100;
 
 #[derive(Debug, Clone, Default)]
 pub struct Draft {

@@ -128,7 +128,3 @@ impl Question {
 
 const NOT_OUTPUT: &str = "it does not plainly ask what its code prints";
 const IN_WORDS: &str = "its answer describes the output in words";
-
-fn pattern(text: &str) -> regex::Regex {
-    regex::Regex::new(text).expect("the pattern is valid")
-}

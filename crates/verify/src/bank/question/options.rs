@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Answer, pattern, rich};
+use super::draft::MAX_ANSWERS;
+use super::{Answer, rich};
 use crate::bank::keys::{Key, Keys, is_for_output, plain};
 use crate::bank::tree::{Node, Value};
 use crate::bank::{json, record};
+use crate::patterns::pattern;
 
 /// A way for a key to name an option.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -134,6 +136,10 @@ impl Options {
     }
 
     fn add(&mut self, label: String, text: Option<String>, is_marked: bool) {
+        // One too many is enough for the question to be refused.
+        if self.answers.len() > MAX_ANSWERS {
+            return;
+        }
         let Some((text, is_ticked)) = text.as_deref().map(unticked) else { return };
         self.answers.push(Answer::new(text, is_marked || is_ticked));
         self.labels.push(label);

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::python;
 use super::rich::{Piece, Rich};
-use super::{pattern, python};
+use crate::patterns::pattern;
 
 /// What a question asks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

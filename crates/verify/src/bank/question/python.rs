@@ -1,16 +1,12 @@
 //! What the syntax of a question's code tells.
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
+use crate::bank::syntax_tree::{children, parse_python};
+
+/// `None` for code with a mistake.
 fn tree(code: &str) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_python::LANGUAGE.into()).expect("the grammar is current");
-    parser.parse(code, None).filter(|tree| !tree.root_node().has_error())
-}
-
-fn children(node: Node) -> Vec<Node> {
-    let mut cursor = node.walk();
-    node.named_children(&mut cursor).filter(|child| child.kind() != "comment").collect()
+    parse_python(code).filter(|tree| !tree.root_node().has_error())
 }
 
 pub(super) fn parses(code: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use html5gum::{Token, Tokenizer};
 use regex::Regex;
 
-use super::pattern;
+use crate::patterns::pattern;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Piece {

@@ -95,6 +95,13 @@ fn every_way_to_mark_an_option_marks_the_same_one() {
 }
 
 #[test]
+fn more_options_than_there_are_letters_are_refused() {
+    let options = "1|".repeat(char::MAX as usize);
+    let read = snippets(json!([{"code": "print(1)", "options": options, "answer": "A"}]));
+    assert_eq!(read, [Err("it has more than 100 answers".to_owned())]);
+}
+
+#[test]
 fn a_number_as_key_counts_as_the_rest_of_its_bank_shows() {
     let entry = |key| json!({"code": "print(x)", "options": ["p", "q", "r"], "answer": key});
     let first = |keys: [u8; 2]| snippets(json!(keys.map(entry))).remove(0).unwrap();

@@ -1,0 +1,29 @@
+//! Reads a user's file up to a limit. Its size is not asked for, since a pipe or a device has none.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unread {
+    #[error("can't read it: {0}")]
+    Failed(#[from] io::Error),
+    #[error("it is over {0} MB")]
+    TooLarge(u64),
+}
+
+pub(crate) fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, Unread> {
+    let (limit, mut bytes) = (megabytes << 20, Vec::new());
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(Unread::TooLarge(megabytes)) } else { Ok(bytes) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_with_no_end_is_refused() {
+        assert_eq!(read(Path::new("/dev/zero"), 1).unwrap_err().to_string(), "it is over 1 MB");
+    }
+}
