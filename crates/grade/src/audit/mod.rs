@@ -1,7 +1,8 @@
 //! Tests an assignment's tests. It grades copies of the model that have one bug each, which should
 //! lose points, and copies in other words, which mostly should not.
 //!
-//! It knows no kind of test. It learns the inputs from a log of what the tests did to the model.
+//! It learns the inputs from a log of what the tests did to the model, so a new kind of test needs
+//! nothing here.
 
 mod behaviour;
 mod probe;
@@ -118,7 +119,7 @@ impl Auditor<'_> {
         self.with_copy(&[mutant.applied_to(source)], |copy| {
             let mut result = MutantResult::caught(source, mutant);
             let here = self.survey.marks_in(index, mutant.line);
-            match self.suite.grade(copy, |test| self.survey.passes_by(test, &here)) {
+            match self.suite.grade(copy, |test| self.survey.never_reaches(test, &here)) {
                 Grade::DoesNotBuild => return None,
                 Grade::LosesPoints => {}
                 Grade::Error(message) => result.error = Some(message),

@@ -84,7 +84,7 @@ impl Survey {
     }
 
     /// Whether the test was seen to run, and never to reach one of these marks.
-    pub(super) fn passes_by(&self, test: usize, marks: &Marks) -> bool {
+    pub(super) fn never_reaches(&self, test: usize, marks: &Marks) -> bool {
         let reached = &self.reached_by[test];
         !marks.is_empty() && !reached.is_empty() && reached.is_disjoint(marks)
     }

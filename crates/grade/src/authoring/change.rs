@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use gradeline_text::Encoding;
 use gradeline_text::atomic_file;
 use gradeline_text::failure::Failure;
+use gradeline_text::yaml::Document;
 use similar::TextDiff;
 
 pub struct Change {
@@ -16,6 +17,11 @@ pub struct Change {
 }
 
 impl Change {
+    /// `old` is what was read from `path`.
+    pub(super) fn of_document(path: &Path, old: &Document, new: Document) -> Self {
+        Self { path: path.to_owned(), encoding: old.encoding, old: old.text.clone(), new: new.text }
+    }
+
     pub fn name(&self) -> String {
         let here = Path::new(".").canonicalize().unwrap_or_default();
         self.path.strip_prefix(here).unwrap_or(&self.path).display().to_string()

@@ -84,9 +84,7 @@ impl ExampleRecorder {
     }
 
     pub fn save(&self, example: &str) -> Result<(), Failure> {
-        let Document { text: old, encoding, .. } = &self.document;
-        let new = self.document_with(example)?.text;
-        Change { path: self.path.clone(), encoding: *encoding, old: old.clone(), new }.write()
+        Change::of_document(&self.path, &self.document, self.document_with(example)?).write()
     }
 
     fn document_with(&self, example: &str) -> Result<Document, Failure> {

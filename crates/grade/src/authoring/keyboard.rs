@@ -13,6 +13,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 use rustix::event::{PollFd, PollFlags, Timespec};
 
+use crate::compare::console::play::keys_for;
 use crate::reason::our_fault;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
@@ -128,11 +129,7 @@ impl<'a> Keyboard<'a> {
         } else {
             self.show(&format!("{line}\n"))?;
         }
-        Ok(Some(match line {
-            "^C" => Keys::Interrupt,
-            "^D" => Keys::EndOfInput,
-            _ => Keys::Line(line.to_owned()),
-        }))
+        Ok(Some(keys_for(line)))
     }
 
     fn show(&mut self, text: &str) -> Result<(), Failure> {

@@ -117,9 +117,8 @@ impl Recorder {
 
     /// Adds the test to the file.
     pub fn save(&self, recording: &Recording) -> Result<(), Failure> {
-        let Document { text: old, encoding, .. } = &self.document;
-        let new = self.document_with(&recording.text)?.text;
-        Change { path: self.path.clone(), encoding: *encoding, old: old.clone(), new }.write()
+        let new = self.document_with(&recording.text)?;
+        Change::of_document(&self.path, &self.document, new).write()
     }
 
     fn document_with(&self, test: &str) -> Result<Document, Failure> {

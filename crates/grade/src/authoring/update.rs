@@ -88,12 +88,7 @@ pub fn plan(
             refuse("write its text as a `|` block with a line in it".to_owned());
         }
     }
-    plan.changes.extend(edited.map(|Document { text: new, encoding, .. }| Change {
-        path: assignment.path.clone(),
-        encoding,
-        old: document.text.clone(),
-        new,
-    }));
+    plan.changes.extend(edited.map(|new| Change::of_document(&assignment.path, document, new)));
     Ok(plan)
 }
 

@@ -64,16 +64,16 @@ impl Writer {
         let shortest = others.iter().map(Vec::len).fold(count, usize::min);
         let from_start = |at: usize| others.iter().map(|it| it[at]).collect::<Vec<_>>();
         let from_end = |at: usize| others.iter().map(|it| it[it.len() + at - count]).collect();
-        let is_kin = |at: usize, others: Vec<&str>| {
+        let is_alike = |at: usize, others: Vec<&str>| {
             others.iter().all(|other| likeness(lines[at], other) > 0.5)
         };
         let is_even = others.iter().all(|other| other.len() == count);
         let (head, tail) = if is_even {
             (count, 0)
         } else {
-            let head = (0..shortest - 1).take_while(|&at| is_kin(at, from_start(at))).count();
+            let head = (0..shortest - 1).take_while(|&at| is_alike(at, from_start(at))).count();
             let last = (0..count).rev().take(shortest - head);
-            (head, last.take_while(|&at| is_kin(at, from_end(at))).count())
+            (head, last.take_while(|&at| is_alike(at, from_end(at))).count())
         };
         let mut written: Vec<_> =
             (0..head).map(|at| self.line(lines[at], &from_start(at))).collect();

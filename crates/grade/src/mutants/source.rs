@@ -8,6 +8,7 @@ use tree_sitter::{Node, Parser, Tree};
 
 use super::ChangedFile;
 use crate::prepare::layout;
+pub(super) use crate::value::syntax::children;
 
 /// Larger files are data or other people's code, and are left as they are.
 pub(crate) const MAX_SOURCE_BYTES: u64 = 256 << 10;
@@ -172,11 +173,6 @@ impl Source {
 
 pub(crate) fn is_string(node: Node) -> bool {
     node.is_named() && matches!(node.kind(), "string" | "string_literal")
-}
-
-/// Without punctuation and comments.
-pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
 /// The nearest first.

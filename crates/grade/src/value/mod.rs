@@ -27,7 +27,7 @@ pub enum Value {
     List(Vec<Value>),
     Tuple(Vec<Value>),
     Set(Vec<Value>),
-    /// In the order of its keys.
+    /// Its entries are in the order in which the program or the literal has them.
     Dict(Vec<(Value, Value)>),
     Object(Box<Object>),
 }

@@ -140,7 +140,7 @@ fn is_name(text: &str) -> bool {
         && text.chars().all(|it| it.is_alphanumeric() || it == '_')
 }
 
-pub(crate) fn quoted(text: &str, quote: char, language: Language) -> String {
+fn quoted(text: &str, quote: char, language: Language) -> String {
     let mut written = String::from(quote);
     let mut letters = text.chars().peekable();
     while let Some(letter) = letters.next() {

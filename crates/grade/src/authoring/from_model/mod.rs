@@ -132,7 +132,7 @@ fn examples(
     let names = entry.functions().into_iter().map(|it| it.name);
     let is_tested =
         |name: &str| found.calls.iter().any(|it| name.rsplit('.').next() == Some(&it.0));
-    found.untested = names.filter(|it| !is_tested(it) && it != "main").collect();
+    found.untested = names.filter(|it| !is_tested(it)).collect();
     found
 }
 

@@ -114,7 +114,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// None if the model never prints anything without failing.
+    /// Empty if the model never prints anything without failing.
     pub(super) fn examples(&mut self) -> Vec<RunInput> {
         self.try_runs(1, false);
         let mut next = 0;
