@@ -8,7 +8,7 @@ pub(crate) fn any_of(globs: &[String]) -> Result<GlobSet, Error> {
     let mut set = GlobSet::builder();
     for glob in globs {
         let glob = glob.trim_start_matches("./").trim_end_matches('/');
-        // A shell would read `**.py` as `*.py`, but it has always meant any depth here.
+        // A shell would read `**.py` as `*.py`, but whoever writes it means any depth.
         let deep = glob.split('/').map(|part| match part.strip_prefix("**") {
             Some(rest) if !rest.is_empty() => format!("**/*{rest}"),
             _ => part.to_owned(),

@@ -1,6 +1,6 @@
 //! Outlines a Java file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
@@ -8,9 +8,10 @@ use super::outline::{Function, Outline, Owner, Place, children, field, rows, sou
 
 pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
     outline.has_header = places.first().is_some_and(|root| has_header(root.node, text));
-    // The class that each statically imported name comes from; `*` stands for all others.
+    // The class that each statically imported name comes from.
     let mut homes: HashMap<&str, &str> = HashMap::new();
-    let mut wildcards = Vec::new();
+    let (mut wildcards, mut static_wildcards) = (Vec::new(), Vec::new());
+    let (mut imported_by_name, mut bare_calls) = (HashSet::new(), Vec::new());
     for place in places {
         let (node, row) = (place.node, place.node.start_position().row);
         let written = source(node, text);
@@ -18,16 +19,22 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
             "method_declaration" | "constructor_declaration" => {
                 outline.functions.push(define(place, text));
             }
+            "class_declaration"
+            | "interface_declaration"
+            | "enum_declaration"
+            | "record_declaration" => {
+                outline.classes.insert(field(node, "name", text).to_owned());
+            }
             "import_declaration" => {
                 let Some(name) = node.named_child(0).map(|name| source(name, text)) else {
                     continue;
                 };
                 let is_static = written.split_whitespace().any(|word| word == "static");
                 match (written.contains('*'), is_static) {
-                    (true, true) => drop(homes.insert("*", name)),
+                    (true, true) => static_wildcards.push(name),
                     (true, false) => wildcards.push(name),
                     (false, true) => homes.extend(name.rsplit_once('.').map(|(a, b)| (b, a))),
-                    (false, false) => {}
+                    (false, false) => imported_by_name.extend(name.rsplit('.').next()),
                 }
                 outline.imports.push((name.to_owned(), row));
             }
@@ -36,11 +43,10 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
                 outline.imports.push((written.to_owned(), row));
             }
             "type_identifier" | "identifier" if written.starts_with(char::is_uppercase) => {
-                let is_own = || text.contains(&format!("class {written}"));
-                let packages = wildcards.iter().take(10).filter(|_| !is_own());
-                outline
-                    .imports
-                    .extend(packages.map(|package| (format!("{package}.{written}"), row)));
+                let packages =
+                    wildcards.iter().take(10).filter(|_| !imported_by_name.contains(written));
+                let classes = packages.map(|package| (format!("{package}.{written}"), row));
+                outline.wildcard_imports.extend(classes);
             }
             "method_invocation" => {
                 let name = field(node, "name", text);
@@ -49,8 +55,7 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
                         outline.calls.push((format!("{}.{name}", receiver(object, text)), row));
                     }
                     None => {
-                        let home = homes.get(name).or(homes.get("*"));
-                        outline.calls.extend(home.map(|class| (format!("{class}.{name}"), row)));
+                        bare_calls.push((name, row));
                         outline.calls.push((name.to_owned(), row));
                     }
                 }
@@ -62,6 +67,12 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
             }
             _ => {}
         }
+    }
+    // A method of the file's own hides a static import.
+    let own: HashSet<_> = outline.functions.iter().map(|it| it.name.as_str()).collect();
+    for (name, row) in bare_calls.into_iter().filter(|(name, _)| !own.contains(name)) {
+        let classes = homes.get(name).map_or(&static_wildcards[..], std::slice::from_ref);
+        outline.calls.extend(classes.iter().take(10).map(|class| (format!("{class}.{name}"), row)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the rules need to know of one file, whatever its language.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
@@ -23,6 +24,10 @@ pub(super) struct Outline {
     pub aliases: Vec<(String, String)>,
     /// Such as `os.path` or `io/console`.
     pub imports: Vec<(String, usize)>,
+    /// Java's only: the classes that it may be taking from a package imported with `*`.
+    pub wildcard_imports: Vec<(String, usize)>,
+    /// Java's only: the classes, interfaces, enums and records that it declares.
+    pub classes: HashSet<String>,
     /// With aliases resolved and `.` between the parts, such as `os.system`.
     pub calls: Vec<(String, usize)>,
     /// For each row, whether it holds code.
@@ -58,16 +63,9 @@ impl Outline {
     /// `None` for a file in another language.
     pub(super) fn of(name: &str, text: &str) -> Option<Result<Self, Finding>> {
         let first_line = text.lines().next().unwrap_or_default();
-        let extension = Path::new(name).extension().map(|found| found.to_ascii_lowercase());
-        let language = match extension.as_ref().and_then(|found| found.to_str()) {
-            Some("py") => Language::Python,
-            Some("rb") => Language::Ruby,
-            Some("java") => Language::Java,
-            None if first_line.starts_with("#!") && first_line.contains("python") => {
-                Language::Python
-            }
-            None if first_line.starts_with("#!") && first_line.contains("ruby") => Language::Ruby,
-            _ => return None,
+        let language = match Path::new(name).extension() {
+            Some(_) => Language::of_source(name)?,
+            None => Language::of_interpreter(first_line.strip_prefix("#!")?)?,
         };
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Some(Self::read(name, &text, language))
@@ -93,6 +91,8 @@ impl Outline {
             functions: Vec::new(),
             aliases: Vec::new(),
             imports: Vec::new(),
+            wildcard_imports: Vec::new(),
+            classes: HashSet::new(),
             calls: Vec::new(),
             code_rows: vec![false; lines.len()],
         };

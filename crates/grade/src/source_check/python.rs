@@ -1,6 +1,6 @@
 //! Outlines a Python file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
@@ -41,10 +41,12 @@ pub(super) fn fill(outline: &mut Outline, places: &[Place], text: &str) {
         .iter()
         .filter_map(|(name, _)| name.strip_suffix('*').map(str::to_owned))
         .collect();
+    let own = outline.functions.iter().filter(|it| !matches!(it.owner, Owner::Class(_)));
+    let own: HashSet<_> = own.map(|it| it.name.as_str()).collect();
     for (name, row) in calls {
         let head = name.split('.').next().unwrap_or_default();
         let meaning = meanings.get(head).map(|meaning| format!("{meaning}{}", &name[head.len()..]));
-        if meaning.is_none() && head == name {
+        if meaning.is_none() && head == name && !own.contains(head) {
             let modules = starred.iter().take(10);
             outline.calls.extend(modules.map(|module| (format!("{module}{name}"), row)));
         }

@@ -4,6 +4,7 @@ use gradeline_console::language::Language;
 
 use super::outline::{Function, Outline, Owner};
 use super::{Finding, SourceCheck};
+use crate::prepare::layout::stem;
 
 /// Without `is_complete`, some file could not be outlined.
 pub(super) fn apply(check: &SourceCheck, outlines: &[Outline], is_complete: bool) -> Vec<Finding> {
@@ -20,7 +21,8 @@ pub(super) fn apply(check: &SourceCheck, outlines: &[Outline], is_complete: bool
         if check.docstrings {
             findings.extend(undocumented(check, outline));
         }
-        findings.extend(check.forbidden_imports.iter().filter_map(|name| import_of(name, outline)));
+        let imports = check.forbidden_imports.iter();
+        findings.extend(imports.filter_map(|name| import_of(name, outline, outlines)));
         let calls = check.forbidden_calls.iter();
         findings.extend(calls.filter_map(|name| call_of(name, outline, outlines)));
     }
@@ -40,7 +42,8 @@ fn is_named(function: &Function, wanted: &str) -> bool {
         (_, Owner::Function) => false,
         (None, _) => function.name == wanted,
         (Some((class, name)), Owner::Class(owner)) => {
-            function.name == name && owner.ends_with(class)
+            let is_whole = |rest: &str| class.is_empty() || rest.is_empty() || rest.ends_with("::");
+            function.name == name && owner.strip_suffix(class).is_some_and(is_whole)
         }
         (Some(_), Owner::File) => false,
     }
@@ -120,8 +123,13 @@ fn too_long(max: usize, allowed: usize, outlines: &[Outline]) -> Vec<Finding> {
     long.iter().filter(|_| long.len() > allowed).map(finding).collect()
 }
 
-fn import_of(forbidden: &str, outline: &Outline) -> Option<Finding> {
-    let (_, row) = outline.imports.iter().find(|(name, _)| {
+fn import_of(forbidden: &str, outline: &Outline, outlines: &[Outline]) -> Option<Finding> {
+    // A class of the student's own hides a package's of that name.
+    let through_wildcards = outline.wildcard_imports.iter().filter(|(name, _)| {
+        let class = name.rsplit('.').next().unwrap_or(name);
+        !outlines.iter().any(|it| it.classes.contains(class))
+    });
+    let (_, row) = outline.imports.iter().chain(through_wildcards).find(|(name, _)| {
         name.strip_prefix(forbidden)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
     })?;
@@ -152,6 +160,9 @@ fn call_of(forbidden: &str, outline: &Outline, outlines: &[Outline]) -> Option<F
                     && receiver.starts_with(char::is_uppercase) =>
                 {
                     function.owner == Owner::Class(receiver.trim_end_matches('.').to_owned())
+                }
+                _ if outline.language == Language::Python && function.owner == Owner::File => {
+                    receiver.rsplit('.').nth(1) == Some(stem(&home.file))
                 }
                 // A `sort` whose body says `items.sort` only wraps the real one.
                 _ => is_method && !(home.file == outline.file && function.body.contains(row)),

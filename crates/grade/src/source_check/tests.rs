@@ -103,6 +103,9 @@ fn forbidden_calls_are_seen_through_aliases_and_not_in_strings() {
         ("a.py", "print('eval(1)')  # eval(2)\nliteral_eval(x)", "eval", false),
         ("a.py", "def sum(items):\n    return 0\nsum([])", "sum", false),
         ("a.py", "class A:\n    def sort(self): pass\nA().sort()", "sort", false),
+        ("a.py", "from math import *\ndef sqrt(x): pass\nsqrt(2)", "math.sqrt", false),
+        ("A.java", "import static a.B.*; import static a.C.*; class A {{ f(); }}", "B.f", true),
+        ("A.java", "import static a.B.*; class A {{ f(); } void f() {} }", "B.f", false),
         ("a.rb", "[2, 1].sort", "sort", true),
         ("a.rb", "[[2, 1]].map(&:sort)", "sort", true),
         ("a.rb", "exit", "exit", true),
@@ -127,6 +130,47 @@ fn a_forbidden_import_covers_what_is_inside_it() {
     ] {
         assert_eq!(found(&check, name, text).len(), usize::from(is_found), "{text:?}");
     }
+}
+
+#[test]
+fn a_java_wildcard_imports_the_classes_that_nothing_else_names() {
+    let forbidden_imports = strings(&["java.util.List"]);
+    let check = SourceCheck { forbidden_imports, ..SourceCheck::default() };
+    for (text, is_found) in [
+        ("class ListDemo { List a; }", true),
+        ("class A { List a; } interface List {}", false),
+        ("import java.awt.List; class A { List a; }", false),
+    ] {
+        let text = format!("import java.util.*; {text}");
+        assert_eq!(found(&check, "A.java", &text).len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn what_the_student_wrote_in_another_file_is_allowed() {
+    let check = SourceCheck {
+        forbidden_imports: strings(&["java.util.Stack"]),
+        forbidden_calls: strings(&["sum"]),
+        ..SourceCheck::default()
+    };
+    let python = ("lib/util.py", "def sum(items): pass");
+    for (text, other, is_found) in [
+        ("import java.util.*; class A { Stack a; }", ("Stack.java", "class Stack {}"), false),
+        ("from lib.util import sum\nsum([])", python, false),
+        ("import util\nutil.sum([])", python, false),
+        ("import numpy\nnumpy.sum([])", python, true),
+    ] {
+        let name = if other == python { "a.py" } else { "A.java" };
+        let files = [(name, text), other].map(|(name, text)| (name.to_owned(), text.to_owned()));
+        assert_eq!(check.findings(&files).len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn a_method_is_looked_for_in_the_class_of_that_very_name() {
+    let check = requiring(&[("Game.play", 0)]);
+    assert_eq!(found(&check, "a.rb", "class Cards::Game\n  def play; end\nend"), [""; 0]);
+    assert_eq!(found(&check, "a.rb", "class EndGame\n  def play; end\nend").len(), 1);
 }
 
 #[test]
