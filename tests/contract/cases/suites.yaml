@@ -213,3 +213,16 @@ a-mutant-that-changes-nothing-is-not-asked-for:
     /submissions/0/tests/1/reason/message: >-
       Your tests caught 4 of 6 faulty versions. These got through: a mistake at a boundary in
       is_adult; a number that is slightly off in is_adult.
+
+student-tests-under-a-longer-name:
+  files:
+    task/model/cart.py: "def size(): return 1"
+    task/counts-twice/cart.py: "def size(): return 2"
+    ada/expected.py: "SIZE = 1"
+    ada/my_cart_test.py: |
+      import unittest, cart, expected
+      class Cart(unittest.TestCase):
+          def test_size(self): self.assertEqual(cart.size(), expected.SIZE)
+  assignment: |
+    model: model
+    tests: [{id: own, student_tests: cart_test.py, faults: [counts-twice]}]

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use gradeline_results::{Reason, ReasonKind, Visibility};
 
 use super::failure::Blame;
+use super::mistake;
 use super::runner::{Event, Kind, Mode, Runner};
 use super::version::Version;
 use crate::Grader;
 use crate::assignment::{Suite, Test};
 use crate::outcome::Case;
-use crate::reason::{Verdict, because};
+use crate::reason::Verdict;
 use crate::score::rounded;
 
 const MAX_CASES: usize = 5000;
@@ -72,10 +73,6 @@ pub(super) fn list(
         1..=MAX_CASES => shared(test, suite, found),
         _ => Err(mistake(format!("it has more than {MAX_CASES} cases"))),
     }
-}
-
-fn mistake(message: String) -> Box<Reason> {
-    because(ReasonKind::AssignmentError, message)
 }
 
 fn unlisted(why: &Reason, mode: Mode) -> Box<Reason> {

@@ -56,9 +56,7 @@ impl Blame {
             ),
             ProblemKind::Assertion => assertion(problem),
             ProblemKind::Crash => self.crash(problem, session),
-            ProblemKind::Exit => {
-                because(ExitedEarly, "The program exited before this case was over")
-            }
+            ProblemKind::Exit => exited_early(),
             ProblemKind::Skip if place.is_some() => {
                 because(ExitedEarly, "The program made the framework skip this case")
             }
@@ -107,9 +105,7 @@ impl Blame {
 
     /// Why the runner ended in the middle of a case.
     pub(super) fn death(&self, turn: &Turn) -> Box<Reason> {
-        let mut reason = program_failure(turn).unwrap_or_else(|| {
-            because(ReasonKind::ExitedEarly, "The program exited before this case was over")
-        });
+        let mut reason = program_failure(turn).unwrap_or_else(exited_early);
         reason.file = reason.file.take().and_then(|file| self.own(&file));
         reason.line = reason.line.filter(|_| reason.file.is_some());
         reason
@@ -156,6 +152,10 @@ impl Blame {
         let (file, line) = place.unzip();
         Box::new(Reason { file, line, ..*because(ReasonKind::BuildFailed, message) })
     }
+}
+
+fn exited_early() -> Box<Reason> {
+    because(ReasonKind::ExitedEarly, "The program exited before this case was over")
 }
 
 /// `traced` is as a stack trace names a file, which in Java is without its folders.

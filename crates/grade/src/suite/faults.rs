@@ -7,19 +7,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gradeline_console::language::Language;
-use gradeline_results::{Reason, ReasonKind};
 use serde::{Deserialize, Serialize};
 
-use super::Framework;
 use super::runner::{Kind, Mode, Runner, Told};
 use super::student_tests::{Found, Tests};
 use super::version::Version;
+use super::{Framework, mistake};
 use crate::Grader;
 use crate::assignment::{Action, StudentTests, Test};
 use crate::compare::{cache, in_parallel};
 use crate::mutants::Source;
 use crate::prepare::layout::{file_name, is_work};
-use crate::reason::{Verdict, because};
+use crate::reason::Verdict;
 use crate::store::Fingerprint;
 
 const MAX_MUTANTS: usize = 40;
@@ -92,10 +91,6 @@ pub(super) fn of(
         ));
     }
     Ok(Faults { models, faults })
-}
-
-fn mistake(message: String) -> Box<Reason> {
-    because(ReasonKind::AssignmentError, message)
 }
 
 /// One faulty version, or a folder of them.

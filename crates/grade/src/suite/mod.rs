@@ -22,7 +22,7 @@ pub(crate) use driver::run;
 pub use framework::Framework;
 use gradeline_console::console::Host;
 use gradeline_console::language::Language;
-use gradeline_results::ReasonKind;
+use gradeline_results::{Reason, ReasonKind};
 use gradeline_text::failure::Failure;
 pub(crate) use runner::read_events;
 pub(crate) use student_tests::run as run_student_tests;
@@ -32,7 +32,7 @@ use crate::Grader;
 use crate::assignment::{Action, Suite, Test};
 use crate::prepare::expected_names;
 use crate::prepare::layout::{file_name, is_work};
-use crate::reason::{Verdict, our_fault};
+use crate::reason::{Verdict, because, our_fault};
 use crate::score::rounded;
 use crate::store::Fingerprint;
 
@@ -120,6 +120,10 @@ fn listing(grader: &Grader, test: &Test, suite: &Suite, models: &[Version]) -> V
     let mut asked_for = expected_names(&grader.assignment);
     asked_for.extend(model.into_iter().flat_map(|it| it.0.keys().cloned()));
     Ok(Listing { cases: cases::list(grader, test, suite, model)?, asked_for })
+}
+
+fn mistake(message: String) -> Box<Reason> {
+    because(ReasonKind::AssignmentError, message)
 }
 
 /// A mistake in the assignment stops the grading. What the machine lacks stops only its test.

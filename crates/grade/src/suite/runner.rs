@@ -4,7 +4,7 @@
 //! file, and a line for each case to run. It appends [`Event`]s to a file in its temporary folder,
 //! one line of JSON each, so all that it told before a crash is kept.
 //!
-//! A case's key names its class and function, and then after `#` the number of its parameters.
+//! A case's key names its class and function, and then after `#` which of that function's runs it is.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -212,7 +212,9 @@ impl<'a> Runner<'a> {
         others.retain(|name| {
             let is_namesake = test_files.iter().any(|it| file_name(it) == file_name(name));
             let text = files::read(&here, Path::new(name), MAX_EVENT_BYTES).unwrap_or_default();
-            !is_namesake && !String::from_utf8_lossy(&text).contains("@Test")
+            let text = String::from_utf8_lossy(&text);
+            let holds_tests = text.contains("@Test") && text.contains("org.junit");
+            !is_namesake && !holds_tests
         });
         // Of two copies of a class, the first counts.
         others.sort_by_key(|name| (!is_work(name), name.matches('/').count(), name.len()));

@@ -145,7 +145,8 @@ fn handed_in(run: TestRun, wanted: &StudentTests, faults: &Faults) -> Verdict<(S
     let mut others = all.iter().filter(is_test);
     let own = own.or_else(|| others.next().filter(|_| others.next().is_none()));
     let own = own.ok_or_else(|| file_missing(&wanted.file))?;
-    let top = own.strip_suffix(&wanted.file).unwrap_or(&own[..own.len() - file_name(own).len()]);
+    let top = own.strip_suffix(&wanted.file).filter(|it| it.is_empty() || it.ends_with('/'));
+    let top = top.unwrap_or(&own[..own.len() - file_name(own).len()]);
     let is_models = |name: &str| {
         let mut names = faults.models.iter().flat_map(|model| model.0.keys());
         names.any(|it| file_name(it) == file_name(name))
