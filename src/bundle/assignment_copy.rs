@@ -40,8 +40,9 @@ pub(super) fn make(assignment: &Assignment, scratch: &Path) -> Result<Copy, Fail
         named.extend(check50::FILE_NAMES.map(|name| folder.join(name)));
     }
     let mut copy = Copy::default();
-    let job = Job { folder: &assignment.folder, named: &named, scratch };
-    job.add(&assignment.folder, Path::new(FOLDER), &mut copy)
+    let copier = Copier { folder: &assignment.folder, named: &named, scratch };
+    copier
+        .add(&assignment.folder, Path::new(FOLDER), &mut copy)
         .map_err(|error| refuse(&error.to_string()))?;
     // Checks that are imported from the folder next door stay next door.
     for name in imports.iter().filter_map(|it| it.strip_prefix("..").ok()) {
@@ -51,7 +52,8 @@ pub(super) fn make(assignment: &Assignment, scratch: &Path) -> Result<Copy, Fail
                 name.display()
             )));
         }
-        job.add(&assignment.folder.join("..").join(name), name, &mut copy)
+        copier
+            .add(&assignment.folder.join("..").join(name), name, &mut copy)
             .map_err(|error| refuse(&error.to_string()))?;
     }
 
@@ -99,14 +101,14 @@ pub(super) fn take_paths(assignment: &mut Assignment) -> Vec<PathBuf> {
     paths
 }
 
-struct Job<'a> {
+struct Copier<'a> {
     folder: &'a Path,
     /// What the assignment names, and so is never left out.
     named: &'a [PathBuf],
     scratch: &'a Path,
 }
 
-impl Job<'_> {
+impl Copier<'_> {
     /// Follows links, since what they lead to won't be on Gradescope.
     fn add(&self, source: &Path, name: &Path, copy: &mut Copy) -> io::Result<()> {
         let target = self.scratch.join(name);

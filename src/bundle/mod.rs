@@ -76,8 +76,7 @@ pub(crate) fn write(
     }
     let files = copy.files.into_iter().chain(runtime::files()?);
     entries.extend(files.map(|(name, path)| (name, Content::From(path))));
-    atomic_file::write(target, &zip(&entries).map_err(cannot_pack)?)
-        .map_err(|error| Failure::Input(format!("can't write {}: {error}", target.display())))?;
+    save(target, &zip(&entries).map_err(cannot_pack)?)?;
 
     let mut packages = [needs.packages(), needs.frameworks, options.packages.clone()].concat();
     packages.sort();
@@ -140,6 +139,11 @@ fn zip(entries: &[(PathBuf, Content)]) -> io::Result<Vec<u8>> {
         }
     }
     Ok(zip.finish()?.into_inner())
+}
+
+fn save(target: &Path, zip: &[u8]) -> Result<(), Failure> {
+    atomic_file::write(target, zip)
+        .map_err(|error| Failure::Input(format!("can't write {}: {error}", target.display())))
 }
 
 fn cannot_pack(error: io::Error) -> Failure {

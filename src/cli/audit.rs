@@ -7,10 +7,9 @@ use gradeline_grade::assignment;
 use gradeline_grade::audit::{self, Settings};
 use gradeline_text::failure::Failure;
 use gradeline_text::{ci_log, printable};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::grading::{DEFAULT_SEED, Setup};
-use super::{Outcome, print};
+use super::{Outcome, jobs, print, progress_bar};
 
 /// Test an assignment's tests: find bugs that get full marks, and wordings that don't
 #[derive(clap::Args)]
@@ -56,11 +55,8 @@ pub(super) fn run(args: Args) -> Result<Outcome, Failure> {
         return Err(Failure::Input(message.into()));
     }
     let loaded = Setup::load_model(assignment, args.model, args.seed, args.host_options)?;
-    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok());
-    let settings = Settings { jobs: jobs.map_or(1, NonZeroUsize::get), most_mutants: args.mutants };
-    let style = ProgressStyle::with_template("Mutants {wide_bar} {pos}/{len}, {eta} left");
-    let bar =
-        ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let settings = Settings { jobs: jobs(args.jobs), most_mutants: args.mutants };
+    let bar = progress_bar("Mutants", 0);
     let found = audit::audit(&loaded.grader, &loaded.submissions[0], &settings, &|done, all| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);

@@ -10,10 +10,10 @@ use gradeline_console::sandbox::files;
 use gradeline_grade::assignment;
 use gradeline_text::failure::Failure;
 
-use super::{Outcome, grade, print, tell};
+use super::{Outcome, grade, print, shell_word, tell};
 use crate::bundle::kit;
 
-/// We look, and are not told, since no event comes from a Windows drive under WSL or a shared folder.
+/// Files are polled, since a Windows drive under WSL or a network drive reports no changes.
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 
 /// Check your own program, in its folder, with the kit that your instructor handed out
@@ -66,7 +66,7 @@ fn check(kit: &Path, args: &Args) -> Result<Outcome, Failure> {
     let command = grade::Args::augment_args(Command::new("grade"));
     let parsed =
         command.try_get_matches_from(words).and_then(|it| grade::Args::from_arg_matches(&it));
-    let named = args.kit.iter().map(|it| format!(" {}", super::init::shell_word(it)));
+    let named = args.kit.iter().map(|it| format!(" {}", shell_word(it)));
     let again = format!("gradeline check{}", named.collect::<String>());
     grade::run(parsed.map_err(|error| Failure::Input(error.to_string()))?.for_own_folder(again))
 }

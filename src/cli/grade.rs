@@ -17,11 +17,10 @@ use gradeline_results::{self as results, Results, SubmissionResult};
 use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::grading::{Author, Loaded, Setup};
 use super::report::Delivery;
-use super::{Outcome, out_folder, sources, tell};
+use super::{Outcome, jobs, out_folder, progress_bar, sources, tell};
 
 /// Play programs and score them
 #[derive(clap::Args)]
@@ -59,12 +58,6 @@ pub(super) struct Args {
     /// Under `gradeline check`: that command, as the student typed it.
     #[arg(skip)]
     check: Option<String>,
-}
-
-impl Args {
-    pub(super) fn for_own_folder(self, command: String) -> Self {
-        Self { check: Some(command), ..self }
-    }
 }
 
 pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
@@ -136,6 +129,10 @@ pub(super) fn run(mut args: Args) -> Result<Outcome, Failure> {
 }
 
 impl Args {
+    pub(super) fn for_own_folder(self, command: String) -> Self {
+        Self { check: Some(command), ..self }
+    }
+
     fn is_partial(&self) -> bool {
         !self.only.is_empty() || !self.setup.student.is_empty()
     }
@@ -224,15 +221,9 @@ fn grade_all(
             &format!("{unchanged} of {all} submissions are unchanged, and keep their results"),
         );
     }
-    let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left");
-    let bar = ProgressBar::new(class.due() as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = progress_bar("Grading", class.due());
     bar.tick();
-    let jobs = args
-        .jobs
-        .or_else(|| std::thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
-    let results = class.run(jobs, &|| bar.inc(1));
+    let results = class.run(jobs(args.jobs), &|| bar.inc(1));
     bar.finish_and_clear();
     results
 }

@@ -1,4 +1,4 @@
-//! What `grade`, `record` and `replay` share: the assignment, the submissions and the machine.
+//! What the commands that run tests share: the assignment, the submissions and the machine.
 
 use std::path::{Path, PathBuf};
 
@@ -137,8 +137,8 @@ impl Setup {
         let own = own.iter().chain(&models).chain(&self.overrides).map(PathBuf::as_path).chain(out);
         let (own, overridden): (Vec<_>, Vec<_>) =
             (own.collect(), overrides.students.keys().cloned().collect());
-        let text_of = assignment.clone();
-        let read = || self.read_submissions(&own, &names, &text_of, &overridden, staging.path());
+        let copy = assignment.clone();
+        let read = || self.read_submissions(&own, &names, &copy, &overridden, staging.path());
         let named =
             self.submissions.iter().chain(&self.class).chain(&self.overrides).map(PathBuf::as_path);
         let options = Options {

@@ -8,7 +8,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::printable;
 
 use super::grading::DEFAULT_SEED;
-use super::{Outcome, print, tell};
+use super::{Outcome, print, shell_word, tell};
 use crate::init::{self, SUBMISSIONS};
 
 /// Start an assignment: from your solution, or with sample submissions to try it on
@@ -73,9 +73,4 @@ fn from_model(dir: &Path, model: &Path, options: Options) -> Result<Outcome, Fai
         "Read the examples, and then:\n\n    gradeline audit {folder}\n    gradeline grade {folder} SUBMISSION\n"
     )))?;
     Ok(Outcome::Passed)
-}
-
-pub(super) fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or_else(|_| text.to_string(), |quoted| quoted.into_owned())
 }

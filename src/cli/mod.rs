@@ -22,11 +22,14 @@ mod sources;
 mod verify;
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use gradeline_text::failure::Failure;
 use gradeline_text::printable;
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// Checks what programs really print.
 #[derive(Parser)]
@@ -114,6 +117,24 @@ pub fn main() -> ExitCode {
         Err(Failure::Input(_)) => 2,
         Ok(Outcome::Faulty) | Err(Failure::Machine(_)) => 3,
     })
+}
+
+/// `--jobs`, or else one for each core.
+fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+fn progress_bar(label: &str, steps: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(&[label, "{wide_bar} {pos}/{len}, {eta} left"].join(" "));
+    ProgressBar::new(steps as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// A path as it must be typed in a command that we suggest.
+fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), |quoted| quoted.into_owned())
 }
 
 /// Writes `label: message` to stderr, unless the message brings that label itself.

@@ -74,8 +74,7 @@ pub(super) fn overrides_edit(bytes: &[u8]) {
     use gradeline_text::yaml::Document;
     use serde_json::{Value, json};
 
-    let cut = bytes.windows(4).rposition(|four| four == b"\n%%\n");
-    let (file, comment) = cut.map_or((bytes, &b"new"[..]), |at| (&bytes[..=at], &bytes[at + 4..]));
+    let (file, comment) = super::split_last_text(bytes).unwrap_or((bytes, b"new"));
     let Some(document) = accepted(Document::parse("overrides.yaml", file)) else { return };
     let content = to_json(&document.root);
     let Some(students) = content["students"].as_object() else { return };

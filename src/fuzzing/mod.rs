@@ -154,8 +154,7 @@ fn overrides(bytes: &[u8]) {
 
 /// A bank or lesson, then an output that `--update` stores in each of its entries.
 fn document(name: &str, bytes: &[u8]) {
-    let cut = bytes.windows(4).rposition(|four| four == b"\n%%\n");
-    let (file, output) = cut.map_or((bytes, &b"new\n"[..]), |at| (&bytes[..=at], &bytes[at + 4..]));
+    let (file, output) = split_last_text(bytes).unwrap_or((bytes, b"new\n"));
     let (keys, output) = (Keys::default(), String::from_utf8_lossy(output).replace('\r', ""));
     let Some(source) = accepted(Source::new(Path::new(name), file)) else { return };
     let Some(before) = accepted(bank::Document::of(&source, &keys)) else { return };
@@ -326,6 +325,12 @@ fn accepted<T>(outcome: Result<T, Failure>) -> Option<T> {
         Ok(_) => {}
     }
     outcome.ok()
+}
+
+/// What stands before the last line `%%`, and what after it.
+fn split_last_text(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let at = bytes.windows(4).rposition(|four| four == b"\n%%\n")?;
+    Some((&bytes[..=at], &bytes[at + 4..]))
 }
 
 fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {

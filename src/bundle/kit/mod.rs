@@ -12,12 +12,11 @@ use gradeline_grade::assignment::{self, Action, Assignment, Content, KIT_GUIDE, 
 use gradeline_grade::compare::Recorded;
 use gradeline_grade::{Grader, Options};
 use gradeline_results::Visibility;
-use gradeline_text::atomic_file;
 use gradeline_text::failure::Failure;
 use gradeline_text::yaml::{Document, Node};
 
 use super::assignment_copy::take_paths;
-use super::{cannot_pack, holds, zip};
+use super::{cannot_pack, holds, save, zip};
 
 const CASES: &str = "recorded-cases";
 /// Keys at the top that are the instructor's business.
@@ -94,8 +93,7 @@ pub(crate) fn write(
     check_copy(assignment, &bytes)?;
     summary.files = kit.files.iter().map(|it| it.display().to_string()).collect();
     summary.files_left_out = files::left_out(assignment, &kit.files);
-    atomic_file::write(target, &bytes)
-        .map_err(|error| Failure::Input(format!("can't write {}: {error}", target.display())))?;
+    save(target, &bytes)?;
     Ok(summary)
 }
 

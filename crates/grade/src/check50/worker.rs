@@ -25,6 +25,7 @@ use serde::de::DeserializeOwned;
 
 use super::Checks;
 use super::protocol::{Loaded, Setup, Task};
+use crate::java::put;
 use crate::submission;
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/check50/python");
@@ -50,14 +51,14 @@ pub(super) struct Worker {
     meter: Meter,
     /// How long it may be silent.
     pub patience: Duration,
-    /// As they were before its first check.
-    traces: Option<Traces>,
+    /// As it was before its first check.
+    footprint: Option<Footprint>,
     run_dir: RunDir,
 }
 
 /// Where one student could leave something for the next.
 #[derive(PartialEq)]
-struct Traces {
+struct Footprint {
     processes: usize,
     /// The mode and size of the test's folder, and the size of its extended attributes.
     folder: (u32, u64, Option<usize>),
@@ -85,7 +86,7 @@ impl Worker {
         let cache = run_dir.temporary().join(BYTECODE_FOLDER);
         make_folder(&cache)?;
         for (name, bytes) in BYTECODE.get().into_iter().flatten() {
-            write(&cache.join(name), bytes)?;
+            put(&cache, name.as_ref(), bytes)?;
         }
         let real = source.checks.folders(source.folder);
         let private = source.private.iter().filter_map(|it| it.canonicalize().ok()).collect();
@@ -117,7 +118,7 @@ impl Worker {
         })?;
         drop((input, output));
         let (from, patience) = (BufReader::new(from), Duration::from_secs(120));
-        let mut worker = Self { tree, to, from, meter, patience, traces: None, run_dir };
+        let mut worker = Self { tree, to, from, meter, patience, footprint: None, run_dir };
         let folders = source.checks.folders.iter().zip(&real);
         let folders = folders.map(|((path, config), real)| (&**path, &**real, config)).collect();
         worker.send(&Setup { folders, is_listing })?;
@@ -129,16 +130,16 @@ impl Worker {
             };
             BYTECODE.get_or_init(|| files::list(&made).into_iter().filter_map(read).collect());
         }
-        worker.traces = worker.traces().ok();
+        worker.footprint = worker.footprint().ok();
         Ok((worker, loaded))
     }
 
     /// Whether another student may have it. Its test's folder must be empty.
     pub(super) fn is_as_new(&self) -> bool {
-        self.traces.is_some() && self.traces().ok() == self.traces
+        self.footprint.is_some() && self.footprint().ok() == self.footprint
     }
 
-    fn traces(&self) -> io::Result<Traces> {
+    fn footprint(&self) -> io::Result<Footprint> {
         let (mut temporary, mut pending) = (Vec::new(), vec![self.run_dir.temporary().to_owned()]);
         while let Some(path) = pending.pop() {
             let found = path.symlink_metadata()?;
@@ -151,7 +152,7 @@ impl Worker {
         let attributes = rustix::fs::listxattr(folder, &mut [0_u8; 0]).ok();
         let found = folder.metadata()?;
         let processes = self.tree.snapshot().processes().count();
-        Ok(Traces { processes, folder: (found.mode(), found.len(), attributes), temporary })
+        Ok(Footprint { processes, folder: (found.mode(), found.len(), attributes), temporary })
     }
 
     pub(super) fn begin(&mut self, task: &Task) -> io::Result<()> {
@@ -225,18 +226,12 @@ fn make_folder(path: &Path) -> io::Result<()> {
     if path.is_dir() { Ok(()) } else { scratch::create(path, 0o755) }
 }
 
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::write(path, bytes)?;
-    fs::set_permissions(path, Permissions::from_mode(0o644))
-}
-
 fn unpack(folder: &Dir, target: &Path) -> io::Result<()> {
     for entry in folder.entries() {
-        let path = target.join(entry.path());
         match entry {
-            DirEntry::Dir(_) if path.ends_with("__pycache__") => {}
-            DirEntry::Dir(inner) => make_folder(&path).and_then(|()| unpack(inner, target))?,
-            DirEntry::File(file) => write(&path, file.contents())?,
+            DirEntry::Dir(inner) if inner.path().ends_with("__pycache__") => {}
+            DirEntry::Dir(inner) => unpack(inner, target)?,
+            DirEntry::File(file) => put(target, file.path(), file.contents())?,
         }
     }
     Ok(())

@@ -79,7 +79,8 @@ impl Java {
         self.compilers.run(host, &jvm, (test_dir, folder), "javac", &arguments).map(drop)
     }
 
-    /// The words after `java` that start the harness for calls, which `tests` of each submission do.
+    /// The words after `java` that start the harness for calls. `tests` is how many tests of a
+    /// submission start it.
     pub(crate) fn harness(&self, host: &Host, java: &str, tests: usize) -> Option<Vec<String>> {
         let classes = self.once(host, format!("harness {java}"), |name| {
             let (test_dir, sandbox) = (host.test_dir().ok()?, host.sandbox());
