@@ -248,3 +248,6 @@ fn is_students(path: &str) -> bool {
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a valid pattern")
 }
+
+#[cfg(test)]
+mod tests;

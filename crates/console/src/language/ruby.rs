@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::crash::Feature;
 use super::version::Version;
@@ -23,7 +23,7 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?m)(?<file>[^\s:]+):(?<line>[0-9]+): (?<text>(syntax error|unterminated|Invalid|dynamic constant|class definition in|formal argument|embedded document).*?)( \(SyntaxError\))?$",
+        r"(?m)(?<file>[^\s:]+):(?<line>[0-9]+): (?<text>(syntax error|unterminated|Invalid|dynamic constant|class definition in|formal argument|embedded document).*?)(?<class> \(SyntaxError\))?$",
     )
 });
 
@@ -42,7 +42,13 @@ pub(super) fn variables(support: &Path, seed: Option<Seed>) -> Vec<(&'static str
 }
 
 pub(super) fn crash(output: &str) -> Option<Crash> {
-    if let Some(error) = SYNTAX.captures(output) {
+    // A program's own message may have the same form, as `25:61: Invalid time` has.
+    let is_rubys = |error: &Captures| {
+        error.name("class").is_some()
+            || &error["file"] == "-e"
+            || Language::of_file(&error["file"]) == Some(Language::Ruby)
+    };
+    if let Some(error) = SYNTAX.captures_iter(output).find(is_rubys) {
         let text = error["text"].trim_start_matches("syntax error, ").to_owned();
         let report = &output[error.get(0)?.start()..];
         return Some(Crash::new(Cause::Syntax(text), report, Some(error)));

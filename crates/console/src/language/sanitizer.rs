@@ -26,7 +26,12 @@ static HEADINGS: LazyLock<[(&str, Regex); 6]> = LazyLock::new(|| [
     ("LeakSanitizer", r"==\d+==ERROR: LeakSanitizer: detected (memory leaks)"),
     ("MemorySanitizer", r"==\d+==WARNING: MemorySanitizer: (\S+)"),
     ("ThreadSanitizer", r"WARNING: ThreadSanitizer: (.+) \(pid=\d+\)"),
-    ("UndefinedBehaviorSanitizer", r"[\w./+-]+:\d+:\d+: runtime error: (.+)"),
+    // This line does not name its tool, and a student's interpreter may word its errors alike. So
+    // the file has to be one of C or C++, whose standard headers have no extension.
+    ("UndefinedBehaviorSanitizer", concat!(
+        r"[\w./+-]*(?:\.(?i:[ch](?:pp|xx|\+\+)?|cc|hh|tcc|[it]pp|in[cl]|mm?|[ly])|/include/[\w./+-]+)",
+        r":\d+:\d+: runtime error: (.+)",
+    )),
     ("valgrind", concat!(
         r"==\d+== ((?:Invalid (?:read|write|free)|Mismatched free|Conditional jump or move|Use of uninit",
         r"|Syscall param|Source and destination overlap|Process terminating with default action of signal \d+ \(SIG(?:SEGV|FPE|BUS|ABRT)",
