@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use super::{Language, regex};
+use crate::process;
 use crate::sandbox::Toolchain;
 
 /// The first two numbers.
@@ -29,7 +30,10 @@ pub(crate) fn of(language: Language, words: &[String], toolchain: &Toolchain) ->
 }
 
 fn ask(program: &Path) -> Option<Version> {
-    let said = Command::new(program).arg("--version").current_dir("/").output().ok()?.stdout;
+    let mut command = Command::new(program);
+    command.arg("--version").current_dir("/");
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let said = process::spawn(&mut command).ok()?.wait_with_output().ok()?.stdout;
     let said = String::from_utf8_lossy(&said);
     let numbers = regex(r"([0-9]+)\.([0-9]+)").captures(&said)?;
     Some((numbers[1].parse().ok()?, numbers[2].parse().ok()?))
