@@ -19,6 +19,8 @@ pub struct Limits {
     pub disk: u64,
 }
 
+/// As deep as a program's folders may go.
+pub(crate) const MAX_FOLDER_DEPTH: usize = 64;
 const MEGABYTE: u64 = 1 << 20;
 
 impl Limits {

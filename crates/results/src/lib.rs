@@ -25,7 +25,7 @@ pub struct Results {
     pub not_understood: Vec<StrayFile>,
 }
 
-/// The means that the grading machine offered.
+/// How the grading machine ran programs.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Host {
@@ -35,7 +35,7 @@ pub struct Host {
     pub turns: String,
     /// `virtual` or `real`.
     pub clock: String,
-    /// `warm` or `cold`; empty in results from before there were warm starts.
+    /// `warm` or `cold`; empty if the stored results do not say.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub start: String,
 }

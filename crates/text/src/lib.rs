@@ -1,5 +1,5 @@
 //! Text from outside: decoding users' files, reading YAML, showing untrusted text safely, and
-//! replacing files whole.
+//! replacing files whole. Also what all commands share: their `Failure`, and the cache's folder.
 
 pub mod atomic_file;
 pub mod ci_log;

@@ -10,8 +10,8 @@ use std::time::{Duration, SystemTime};
 
 use rustix::fs::{AtFlags, CWD, Dir, FileType, Mode, OFlags, Timespec, Timestamps};
 
-/// As deep as a program's folders may go.
-const MAX_DEPTH: usize = 64;
+use crate::limits::MAX_FOLDER_DEPTH;
+
 /// How long before a program's start the files that it finds were written.
 const AGE: Duration = Duration::from_secs(60);
 /// The kernel dates files by a coarser clock than ours.
@@ -82,7 +82,7 @@ fn change_entry(
         let times = Timestamps { last_access: time, last_modification: time };
         let _ = rustix::fs::utimensat(parent, name, &times, AtFlags::SYMLINK_NOFOLLOW);
     }
-    if FileType::from_raw_mode(found.st_mode).is_dir() && depth < MAX_DEPTH {
+    if FileType::from_raw_mode(found.st_mode).is_dir() && depth < MAX_FOLDER_DEPTH {
         let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let mut folder =
             Dir::new(rustix::fs::openat(parent, name, flags, Mode::empty()).ok()?).ok()?;

@@ -1,5 +1,5 @@
-//! Virtual time and seeded entropy: the watcher's side of the page that it shares with the
-//! library that is preloaded into programs.
+//! Virtual time and seeded entropy: our side of the page that we share with the library that is
+//! preloaded into programs. That library calls this side, with the loop in `console`, the watcher.
 //!
 //! The page is read and written as a file, never mapped, so that a program which truncates it
 //! can't crash the grader. Nothing in it is trusted.
@@ -29,7 +29,7 @@ pub fn preload() -> Option<&'static [u8]> {
 }
 
 /// The clock of one process tree. Times count from the program's start.
-pub struct Clock {
+pub(crate) struct Clock {
     file: File,
     /// Waits already woken, which their owners have yet to withdraw.
     fired: HashSet<i64>,
@@ -39,7 +39,7 @@ pub struct Clock {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WaitKind {
+pub(crate) enum WaitKind {
     /// A sleep, or a wait on a lock or on descriptors.
     Plain,
     /// A runtime's time slice, which may end without time passing.
@@ -57,7 +57,7 @@ pub enum WaitKind {
 
 /// A deadline that a thread or process has registered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Wait {
+pub(crate) struct Wait {
     /// The thread's id as it knows itself.
     pub owner: i32,
     pub kind: WaitKind,

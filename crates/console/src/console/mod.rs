@@ -30,6 +30,7 @@ use crate::terminal::{Echo, Feed, Stream, Terminal};
 
 /// How much virtual time a waiting program gets to finish printing.
 pub(crate) const SETTLE: Duration = Duration::from_secs(3);
+/// How much virtual time passes before each input, by default.
 pub const THINK: Duration = Duration::from_millis(1);
 
 /// What a program printed, and why it stopped there.

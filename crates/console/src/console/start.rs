@@ -65,6 +65,15 @@ impl Start {
             is_verbatim: false,
         }
     }
+
+    pub(super) fn calendar_with(&self, seed: Seed) -> Duration {
+        self.calendar.unwrap_or_else(|| seed.calendar())
+    }
+
+    /// Where it runs, as it sees that itself.
+    fn folder_inside(&self, run_dir: &RunDir) -> PathBuf {
+        self.folder.clone().unwrap_or_else(|| run_dir.test_dir().folder_inside())
+    }
 }
 
 /// Both ends of a program's standard streams.
@@ -113,7 +122,7 @@ impl Host {
 
     pub(super) fn make_clock(&self, run_dir: &RunDir, start: &Start) -> io::Result<Option<Clock>> {
         let Some(seed) = start.seed.filter(|_| self.has_virtual_clock()) else { return Ok(None) };
-        let calendar = start.calendar.unwrap_or_else(|| seed.calendar());
+        let calendar = start.calendar_with(seed);
         let (mut clock, test_dir) =
             (Clock::create(run_dir.clock(), seed, calendar)?, run_dir.test_dir());
         if start.counts_work {
@@ -145,7 +154,7 @@ impl Host {
             program: &program,
             words: &words,
             environment: &self.environment(run_dir, start),
-            folder: &start.folder.clone().unwrap_or_else(|| run_dir.test_dir().folder_inside()),
+            folder: &start.folder_inside(run_dir),
             stdio,
             on_terminal: rustix::termios::isatty(stdio[0]),
             replayable_as: start.seed.map(Seed::process_id),
@@ -175,10 +184,7 @@ impl Host {
             all.push((name.into(), value));
         };
         set("PATH", sandbox.toolchain().search_path());
-        set(
-            "HOME",
-            start.folder.clone().unwrap_or_else(|| run_dir.test_dir().folder_inside()).into(),
-        );
+        set("HOME", start.folder_inside(run_dir).into());
         set("TMPDIR", temporary.clone().into());
         for (name, value) in
             [("LANG", os::LOCALE), ("TERM", "xterm"), ("TZ", "UTC"), ("USER", "student")]
@@ -193,6 +199,7 @@ impl Host {
         let leaks = if sandbox.allows_leak_checks() { "" } else { ":detect_leaks=0" };
         set("ASAN_OPTIONS", format!("verify_asan_link_order=0{leaks}").into());
         let has_clock = run_dir.clock().exists();
+        // Without namespaces, the library makes the temporary folder stand in for /dev/shm.
         let needs_stand_in =
             self.can_preload() && !matches!(sandbox.level(), Level::Full | Level::Off);
         if has_clock {

@@ -95,7 +95,7 @@ impl Console {
 
     /// Whether, in the last turn, the program timed a computation and found under a millisecond
     /// where a real clock would have shown more.
-    pub fn clock_stood_still(&self) -> bool {
+    pub(crate) fn clock_stood_still(&self) -> bool {
         self.clock.as_ref().is_some_and(clock::Clock::stood_still)
     }
 

@@ -87,7 +87,7 @@ impl Host {
         if start.counts_work || !is_installed || !launch.folder.starts_with(FOLDER) {
             return None;
         }
-        let calendar = start.calendar.unwrap_or_else(|| seed.calendar());
+        let calendar = start.calendar_with(seed);
         let key = Key {
             program: launch.program.to_owned(),
             words: launch.words.to_vec(),

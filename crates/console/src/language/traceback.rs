@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::regex;
+
 /// Where an exception is shown in a text.
 pub struct Traceback {
     /// Where it starts: all before was printed.
@@ -15,17 +17,14 @@ pub struct Traceback {
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?m)^(-{20,}\n)?.*Traceback \((most recent call|innermost) last\)|^ *(File "|Cell In).*line \d"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
-static LAST_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^([\w<>]+\.)*[^\W\d]\w*(:.*| *)$").expect("the pattern is valid")
-});
+static LAST_LINE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^([\w<>]+\.)*[^\W\d]\w*(:.*| *)$"));
 
-static GROUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^ *\+ Exception Group Traceback(?s:.*?)^ *\| ([\w.]+:.*)")
-        .expect("the pattern is valid")
-});
+static GROUP: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^ *\+ Exception Group Traceback(?s:.*?)^ *\| ([\w.]+:.*)"));
 
 impl Traceback {
     pub fn find(text: &str) -> Option<Self> {

@@ -12,10 +12,10 @@ use std::path::{Component, Path, PathBuf};
 use rustix::fs::{AtFlags, Dir, Mode, OFlags, RawMode};
 use rustix::io::Errno;
 
+use crate::limits::MAX_FOLDER_DEPTH;
 use crate::os;
 use crate::process::scratch;
 
-const MAX_DEPTH: usize = 64;
 /// A file costs at least a block, so that a million empty ones count too.
 const BLOCK: u64 = 4096;
 /// No program needs these, and they can be large.
@@ -75,7 +75,7 @@ fn remove_entry(parent: BorrowedFd, name: &OsStr, depth: usize) -> io::Result<()
     match rustix::fs::unlinkat(parent, name, AtFlags::empty()) {
         Ok(()) | Err(Errno::NOENT) => return Ok(()),
         // Linux gives the first for a folder, and macOS the second.
-        Err(Errno::ISDIR | Errno::PERM) if depth <= MAX_DEPTH => {}
+        Err(Errno::ISDIR | Errno::PERM) if depth <= MAX_FOLDER_DEPTH => {}
         Err(error) => return Err(error.into()),
     }
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
@@ -132,8 +132,8 @@ pub fn copy(source: &Path, target: &Path, user: Option<u32>) -> io::Result<()> {
 
 /// Gives whether any copy is executable.
 fn copy_entries(source: &Path, target: &Path, user: Option<u32>, depth: usize) -> io::Result<bool> {
-    if depth > MAX_DEPTH {
-        return Err(io::Error::other(format!("its folders are more than {MAX_DEPTH} deep")));
+    if depth > MAX_FOLDER_DEPTH {
+        return Err(io::Error::other(format!("its folders are more than {MAX_FOLDER_DEPTH} deep")));
     }
     let mut entries = fs::read_dir(source)?.collect::<io::Result<Vec<_>>>()?;
     // Some file systems list files in the order that they were made.
@@ -190,7 +190,7 @@ pub(super) fn size(folder: &Path, excused: &HashMap<PathBuf, u64>) -> Option<u64
 /// Gives whether it saw everything.
 fn walk(folder: &Path, depth: usize, visit: &mut dyn FnMut(&Path, &fs::Metadata)) -> bool {
     let entries = match fs::read_dir(folder) {
-        Ok(_) if depth > MAX_DEPTH => return false,
+        Ok(_) if depth > MAX_FOLDER_DEPTH => return false,
         Ok(entries) => entries,
         Err(error) => return error.kind() != io::ErrorKind::PermissionDenied,
     };

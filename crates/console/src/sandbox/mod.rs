@@ -30,7 +30,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Prepares `level`. Only starting a program shows whether the host really offers it.
-    pub fn new(level: Level, policy: &Policy, toolchain: &Toolchain) -> io::Result<Self> {
+    pub(crate) fn new(level: Level, policy: &Policy, toolchain: &Toolchain) -> io::Result<Self> {
         let home = Folder::new()?;
         let (support, spare) = (home.path().join("support"), home.path().join("spare"));
         scratch::create(&support, 0o755)?;

@@ -38,7 +38,7 @@ pub struct RunDir {
 }
 
 impl TestDir {
-    pub fn new(sandbox: &Arc<Sandbox>) -> io::Result<Self> {
+    pub(crate) fn new(sandbox: &Arc<Sandbox>) -> io::Result<Self> {
         let created = SystemTime::now();
         let root = Folder::new()?;
         let folder = root.path().join(FOLDER.trim_start_matches('/'));

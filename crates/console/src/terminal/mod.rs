@@ -11,7 +11,7 @@ use std::os::unix::fs::MetadataExt;
 
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Winsize};
 pub use screen::{Echo, Screen};
-pub use stream::{Feed, Stream};
+pub(crate) use stream::{Feed, Stream};
 
 use crate::os::BACKEND;
 
@@ -22,7 +22,7 @@ const INTERRUPT: u8 = 3;
 /// Room in each piece of a long line for the bytes that end it.
 const LINE_MARGIN: usize = 95;
 
-pub struct Terminal {
+pub(crate) struct Terminal {
     master: OwnedFd,
     /// Our own copy of the program's side.
     slave: OwnedFd,

@@ -7,22 +7,22 @@ use rustix::io::Errno;
 
 use super::Screen;
 
-/// Reads in one go, so that a flood can't keep the limits from being checked.
+/// The most reads in one go, so that a flood can't keep the limits from being checked.
 const MAX_READS: usize = 16;
-/// Bytes typed in one go. The terminal has room for their echo, even at two bytes each.
+/// The most bytes typed in one go. The terminal has room for their echo, even at two bytes each.
 const MAX_TYPED: usize = 2048;
 
 /// What a program prints.
-pub struct Stream {
+pub(crate) struct Stream {
     /// `None` once the other side has closed.
     file: Option<OwnedFd>,
     pub screen: Screen,
-    /// The same bytes unread, where they are wanted.
+    /// The bytes as they came, if they are to be kept.
     pub(crate) verbatim: Option<Vec<u8>>,
 }
 
 /// What is typed or piped into a program.
-pub struct Feed {
+pub(crate) struct Feed {
     file: Option<OwnedFd>,
     pending: Vec<u8>,
     is_pipe: bool,

@@ -18,7 +18,8 @@
 //! | Words, then variables | For each of the two, a count and the texts |
 //!
 //! A number takes 8 bytes, and a text ends in a NUL. With the request come the three standard
-//! streams, and then either `PARENT_SOCKET` or both ends of the queue of spare networks.
+//! streams; then a new parent's socket with `IS_PARENT`, or both ends of the queue of spare networks
+//! with `OWN_NETWORK`.
 
 use core::ffi::CStr;
 

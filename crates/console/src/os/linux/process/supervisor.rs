@@ -2,6 +2,11 @@
 //!
 //! Both are forked from a process with many threads, so they may neither allocate nor lock:
 //! everything is prepared in a [`Plan`] first. Errors go back as a [`Fault`] over the socket.
+//!
+//! `preload/parent/supervisor.rs` is a second supervisor, for starts that are forked from a parent.
+//! That one runs inside an interpreter, without `std` or any crate, and serves only the level
+//! `full`. This one serves every level, and starts the first parent. They share `protocol`; a
+//! change to what a program starts with has to be made in both.
 
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;

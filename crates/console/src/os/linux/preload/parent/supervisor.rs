@@ -1,5 +1,9 @@
 //! The supervisor that a parent forks for one start. It is process 1 of that start's namespaces:
 //! it mounts the start's own folders, forks the program, and kills whatever is left at the end.
+//!
+//! It can't use the code of `process/supervisor.rs`, which the grader forks: this library has
+//! neither `std` nor crates, and must leave the interpreter's heap alone. They share `protocol`; a
+//! change to what a program starts with has to be made in both.
 
 use core::ffi::{c_int, c_long, c_ulong};
 
