@@ -64,6 +64,10 @@ fn is_same_number(ours: &str, theirs: &str, leeway: Leeway) -> bool {
         let digits = |text: &'_ str| text.trim_start_matches('0').to_owned();
         return !leeway.keeps_zeros && digits(ours) == digits(theirs);
     }
+    // A number too large for a float would make every allowance below infinite.
+    if !size.is_finite() {
+        return false;
+    }
     let within = |allowed: f64| gap <= allowed + size * 1e-15 + allowed * 1e-9;
     if let Some(tolerance) = leeway.tolerance {
         return within(tolerance);
@@ -95,5 +99,15 @@ mod tests {
         assert!(same("0.3", "0.30000000000000004") && same("3.3333333333", "3.33"));
         assert!(!same("3", "3.4") && !same("0.78", "0.8") && !same("2.5", "2"));
         assert!(!same("51090942171709440000", "51090942171709440001"));
+    }
+
+    #[test]
+    fn a_number_too_large_for_a_float_is_not_every_number() {
+        let long = "9".repeat(400);
+        for tolerance in [None, Some(0.01)] {
+            let same = |a, b| is_same_number(a, b, Leeway { tolerance, ..Leeway::default() });
+            assert!(!same("9", "1e+999") && !same("9", "-1e+999") && !same("1e+999", "9"));
+            assert!(!same("2.5", &long) && same(&long, &long));
+        }
     }
 }
