@@ -63,3 +63,22 @@ impl Cases {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RUNS: &str = include_str!("../../../../tests/data/compare/stored-v1/runs.json");
+    const CALLS: &str = include_str!("../../../../tests/data/compare/stored-v1/calls.json");
+
+    #[test]
+    fn the_cases_in_a_kit_of_version_1_still_open() {
+        let (runs, calls) = (Recorded::parse(RUNS).unwrap(), Recorded::parse(CALLS).unwrap());
+        let [Cases::Console(runs)] = &runs.cases[..] else { panic!("{runs:?}") };
+        assert_eq!(runs.runs[1].screen(), "N: «12»\nSquare: 144");
+        assert_eq!(runs.runs[1].files["last.txt"], "12\n");
+        let [Cases::Calls(calls)] = &calls.cases[..] else { panic!("{calls:?}") };
+        let made: Vec<_> = calls.calls.iter().map(|it| it.call.as_str()).collect();
+        assert_eq!(made, ["share(7, 0)", "share(7, 2)", "share(7, -1)"]);
+    }
+}
