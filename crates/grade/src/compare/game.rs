@@ -86,9 +86,7 @@ pub(super) fn choose(chooser: Chooser) -> Result<Cases, Failure> {
 
 fn refusal(chooser: Chooser, why: &gradeline_results::Reason) -> Failure {
     match why.kind {
-        ReasonKind::AssignmentError => {
-            Failure::Input(format!("the test `{}`: {}", chooser.test.id, why.message))
-        }
+        ReasonKind::AssignmentError => chooser.refusal(&why.message),
         _ => model::fault(
             chooser.test,
             "does not agree with itself, so it varies in a way that can't be followed",

@@ -4,12 +4,14 @@
 //! student is graded. So every student meets the same ones, and the model runs once a case.
 
 pub(crate) mod cache;
-pub mod calls;
-pub mod console;
+pub(crate) mod calls;
+pub(crate) mod console;
 mod game;
 mod generate;
 pub mod model;
 mod recorded;
+mod tally;
+mod variety;
 
 use std::collections::HashMap;
 
@@ -19,6 +21,7 @@ use gradeline_text::failure::Failure;
 use model::Model;
 pub use recorded::Recorded;
 use serde::{Deserialize, Serialize};
+use tally::distance;
 
 use crate::Grader;
 use crate::assignment::{Action, Compare, RunInput, Test};
@@ -77,15 +80,20 @@ pub(crate) fn choose(grader: &Grader) -> Result<Chosen, Failure> {
 
 /// What choosing one test's cases starts from.
 #[derive(Clone, Copy)]
-pub struct Chooser<'a> {
-    pub model: &'a crate::prepare::PreparedSubmission<'a>,
+struct Chooser<'a> {
+    model: &'a crate::prepare::PreparedSubmission<'a>,
     /// The name and text of the model's source files.
-    pub sources: &'a [(String, String)],
-    pub test: &'a Test,
-    pub compare: &'a Compare,
+    sources: &'a [(String, String)],
+    test: &'a Test,
+    compare: &'a Compare,
 }
 
 impl Chooser<'_> {
+    /// Says that the test, as it is written, can have no cases.
+    fn refusal(self, why: impl std::fmt::Display) -> Failure {
+        Failure::Input(format!("the test `{}`: {why}", self.test.id))
+    }
+
     fn choose(self) -> Result<Cases, Failure> {
         if game::is_game(self) {
             return game::choose(self);
@@ -110,10 +118,8 @@ impl Chooser<'_> {
         let makes_calls = texts.as_ref().is_some_and(|texts| calls::are_calls(self, texts));
         if !self.compare.calls.is_empty() || (makes_calls && self.compare.inputs.is_empty()) {
             if generated.is_some() && !makes_calls {
-                return Err(Failure::Input(format!(
-                    "the test `{}`: `generate` must return a call of the model's functions, as text",
-                    self.test.id
-                )));
+                let why = "`generate` must return a call of the model's functions, as text";
+                return Err(self.refusal(why));
             }
             return calls::choose(self, texts).map(Cases::Calls);
         }
@@ -143,7 +149,6 @@ pub(crate) fn run(run: TestRun, compare: &Compare) -> Outcome {
         if outcome.reason.as_ref().is_none_or(|it| it.kind.is_error()) {
             return outcome;
         }
-        let distance = |it: &Outcome| it.cases.as_ref().map_or(u32::MAX, |cases| cases.failed);
         if best.as_ref().is_none_or(|best| distance(&outcome) < distance(best)) {
             best = Some(outcome);
         }

@@ -1,6 +1,7 @@
 //! The model solution, ready to run like a submission.
 
 use std::path::Path;
+use std::time::Duration;
 
 use gradeline_console::process::scratch::Folder;
 use gradeline_results::Reason;
@@ -13,7 +14,7 @@ use crate::submission::{self, Submission};
 
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
-pub struct Model {
+pub(super) struct Model {
     /// Starts it as the assignment says, whatever `--run` and the overrides say of students.
     grader: Grader,
     submission: Submission,
@@ -44,11 +45,15 @@ impl Model {
 
     /// The name and text of each of its source files.
     pub fn sources(&self) -> Vec<(String, String)> {
-        self.submission.folder.as_deref().map(sources_in).unwrap_or_default()
+        sources_of(&self.submission)
     }
 }
 
-pub(super) fn sources_in(folder: &Path) -> Vec<(String, String)> {
+pub(super) fn sources_of(submission: &Submission) -> Vec<(String, String)> {
+    submission.folder.as_deref().map(sources_in).unwrap_or_default()
+}
+
+fn sources_in(folder: &Path) -> Vec<(String, String)> {
     use gradeline_console::sandbox::files;
     let read = |name: String| {
         let bytes = files::read(folder, Path::new(&name), MAX_SOURCE_BYTES).ok()?;
@@ -84,10 +89,27 @@ pub fn in_its_language(assignment: &Assignment, path: &Path) -> Assignment {
     assignment
 }
 
+/// The processor time that the model gets for a made-up case, on which it may well run away. It is
+/// never more than students get, or a case could be chosen that the model itself would fail.
+pub(super) fn hasty_cpu(limit: Duration) -> Duration {
+    (limit / 5).max(Duration::from_secs(1)).min(limit)
+}
+
 /// What goes wrong with the model is the assignment's error, and never a student's failure.
 /// `what` follows "the model", as in "fails on its example".
-pub fn fault(test: &Test, what: &str, reason: &Reason) -> Failure {
+pub(super) fn fault(test: &Test, what: &str, reason: &Reason) -> Failure {
     let detail = reason.detail.as_ref().map(|it| format!("\n{it}")).unwrap_or_default();
     let message = format!("the test `{}`: the model {what}. {}{detail}", test.id, reason.message);
     if reason.kind.is_error() { Failure::Machine(message) } else { Failure::Input(message) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_made_up_case_gets_no_more_time_than_a_student_does() {
+        let hasty = |limit| hasty_cpu(Duration::from_millis(limit)).as_millis();
+        assert_eq!([200, 2_000, 10_000].map(hasty), [200, 1_000, 2_000]);
+    }
 }

@@ -8,12 +8,13 @@ use gradeline_text::failure::Failure;
 
 use super::example::Example;
 use super::fairness::{self, Trial};
-use super::ranking::{complexity, most_varied};
+use super::ranking::{behaviour, complexity};
 use super::runner::{Ending, Runner};
 use super::source::ModelSource;
 use super::vary::{self, Context, Draw, atoms, length};
 use super::{Case, Cases, Gives, equality, language};
 use crate::compare::console::literals::Literals;
+use crate::compare::variety::most_varied;
 use crate::compare::{Chooser, model};
 use crate::dialogue::Order;
 use crate::drivers::call::cut;
@@ -100,10 +101,6 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn refusal(&self, why: String) -> Failure {
-        Failure::Input(format!("the test `{}`: {why}", self.chooser.test.id))
-    }
-
     fn parse(&self, call: &str) -> Option<Example> {
         Example::parse(call, language(self.chooser.test), &self.source.names)
     }
@@ -142,7 +139,7 @@ impl Search<'_> {
             if let Some(value) =
                 case.value().filter(|it| equality(test).compare(it, it) != Likeness::Same)
             {
-                return Err(self.refusal(format!(
+                return Err(self.chooser.refusal(format!(
                     "`{}` gives {}, which can't be compared. Make the call turn it into a plain value, such as a list",
                     cut(call),
                     value.source(language(test))
@@ -236,7 +233,7 @@ impl Search<'_> {
             let count = (wanted * TRIED).div_ceil(groups.len());
             self.runaways = 0;
             let trials = self.like(&known, &all, count)?;
-            ranked.extend(most_varied(trials).enumerate());
+            ranked.extend(most_varied(trials, behaviour).map(|it| it.case).enumerate());
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         Ok(ranked.into_iter().map(|(_, case)| case).collect())
@@ -409,7 +406,7 @@ impl Search<'_> {
         for (first, second) in rounds[0].iter().zip(&rounds[1]) {
             let (Some(first), Some(second)) = (first, second) else { continue };
             if !first.gives_the_same_as(second, test) || lines(first) != lines(second) {
-                return Err(self.refusal(format!(
+                return Err(self.chooser.refusal(format!(
                     "what the model gives for `{}` varies from run to run. If only the order varies, sort it in the call; \
                      for random numbers, use a `player`",
                     cut(&first.call)
@@ -418,17 +415,17 @@ impl Search<'_> {
             cases.push(first.clone());
         }
         if cases.is_empty() {
-            return Err(self.refusal(
-                "no case is left, as the model fails on each or `except` rules it out".into(),
-            ));
+            return Err(self
+                .chooser
+                .refusal("no case is left, as the model fails on each or `except` rules it out"));
         }
         if examples
             .iter()
             .chain(&cases)
             .all(|it| it.value() == Some(Value::Nothing) && it.printed.trim().is_empty())
         {
-            return Err(self.refusal(
-                "the model's calls return and print nothing, so there is nothing to compare".into(),
+            return Err(self.chooser.refusal(
+                "the model's calls return and print nothing, so there is nothing to compare",
             ));
         }
         Ok(cases)

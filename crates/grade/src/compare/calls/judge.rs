@@ -1,6 +1,6 @@
 //! Makes every call of a student's program, and reports the simplest on which it differs.
 
-use gradeline_results::{ComparedCases, Event, Reason, ReasonKind};
+use gradeline_results::{Event, Reason, ReasonKind};
 use gradeline_text::yaml::quoted;
 
 use super::runner::{Done, Ending, Runner};
@@ -10,6 +10,7 @@ use crate::compare::console::answers::Comparison;
 use crate::compare::console::literals::Literals;
 use crate::compare::console::play::Recording;
 use crate::compare::model;
+use crate::compare::tally::{MAX_RUNAWAYS, Tally, ran_away};
 use crate::dialogue::{Captures, Matching, Names, Order, Pattern, write};
 use crate::drivers::TestRun;
 use crate::drivers::call::{Answer, cut, is_instance, subject, value_of, with_what_was_wanted};
@@ -18,11 +19,8 @@ use crate::outcome::Outcome;
 use crate::reason::{Verdict, because, call_failure, our_fault};
 use crate::value::Likeness;
 
-/// Each costs a whole time limit, so under `partial` the calls after so many count as failed.
-const MAX_RUNAWAYS: usize = 3;
 /// A program whose calls are each within the limits, but use them up this often, is left to a person.
 const MAX_EXHAUSTED: usize = 6;
-const MAX_LISTED: usize = 20;
 const MAX_KEPT_BYTES: usize = 32 << 10;
 
 /// What a student's program did on one case.
@@ -49,12 +47,7 @@ fn judge_each(run: TestRun, compare: &Compare, cases: &Cases) -> Verdict<Vec<Jud
             return Err(error);
         }
         let has_ended = reason.is_some() && !matches!(done.ending, Ending::Returned(_));
-        let is_runaway = reason.as_ref().is_some_and(|it| {
-            matches!(
-                it.kind,
-                ReasonKind::TimeLimit | ReasonKind::MemoryLimit | ReasonKind::OutputLimit
-            )
-        });
+        let is_runaway = reason.as_ref().is_some_and(|it| ran_away(it.kind));
         if let Some(reason) = reason.as_mut().filter(|_| case.is_convention) {
             reason.kind = ReasonKind::NotObserved;
             reason.message += " No example has an empty argument, so a person has to look.";
@@ -175,8 +168,7 @@ fn check_printed_answers(run: TestRun, cases: &Cases, judged: &mut [Judged]) {
         let theirs = |&at: &usize| {
             judged[at].reason.is_none().then(|| recording(&cases.calls[at], &judged[at].printed))
         };
-        let sources =
-            prepared.submission.folder.as_deref().map(model::sources_in).unwrap_or_default();
+        let sources = model::sources_of(prepared.submission);
         let comparison = Comparison {
             model: &Vec::from_iter(group.iter().map(ours)),
             student: &Vec::from_iter(group.iter().map(theirs)),
@@ -204,21 +196,13 @@ fn arguments(call: &str) -> Vec<String> {
 }
 
 fn conclude(run: TestRun, compare: &Compare, cases: &[Case], mut judged: Vec<Judged>) -> Outcome {
-    let total = cases.len() as u32;
-    let failed: Vec<_> = (0..judged.len()).filter(|&at| judged[at].reason.is_some()).collect();
-    let is_sure =
-        |&&at: &&usize| judged[at].reason.as_ref().is_some_and(|it| !it.kind.is_unobserved());
-    let Some(&first) = failed.iter().find(is_sure).or(failed.first()) else {
-        let transcript =
-            vec![Event::Note(format!("All {total} calls agree with the model solution."))];
-        return Outcome {
-            cases: Some(ComparedCases { total, ..ComparedCases::default() }),
-            transcript,
-            ..Outcome::default()
-        };
+    let reasons: Vec<_> = judged.iter().map(|it| it.reason.as_deref()).collect();
+    let tally = Tally::of(compare, cases.len(), &reasons, |at| quoted(&cases[at].call));
+    let Some(first) = tally.shown else {
+        let note = format!("All {} calls agree with the model solution.", cases.len());
+        let transcript = vec![Event::Note(note)];
+        return Outcome { cases: Some(tally.cases), transcript, ..Outcome::default() };
     };
-    let passed = (judged.len() - failed.len()) as u32;
-    let first_failed = failed.iter().take(MAX_LISTED).map(|&at| quoted(&cases[at].call)).collect();
     let Judged { mut reason, printed } = judged.swap_remove(first);
     let mut calls = vec![cases[first].call.as_str()];
     if let Some(reason) = &mut reason {
@@ -244,8 +228,8 @@ fn conclude(run: TestRun, compare: &Compare, cases: &[Case], mut judged: Vec<Jud
     Outcome {
         reason,
         transcript,
-        credit: if compare.partial { f64::from(passed) / f64::from(total) } else { 0.0 },
-        cases: Some(ComparedCases { total, failed: total - passed, first_failed }),
+        credit: tally.credit,
+        cases: Some(tally.cases),
         ..Outcome::default()
     }
 }
@@ -259,9 +243,8 @@ fn calls_that_spoil<'a>(
 ) -> Option<&'a [Case]> {
     let is_right_after = |cases: &[Case]| {
         let mut runner = Runner::new(run.prepared, run.test, run.seed());
-        let mut verdicts =
-            cases.iter().map(|it| check(run.test, compare, it, &runner.call(&it.call)?));
-        verdicts.by_ref().fold(false, |_, verdict| verdict.is_ok())
+        let verdicts = cases.iter().map(|it| check(run.test, compare, it, &runner.call(&it.call)?));
+        verdicts.fold(false, |_, verdict| verdict.is_ok())
     };
     let last = cases.len() - 1;
     let is_about_the_value = reason.kind == ReasonKind::DiffersFromModel

@@ -1,28 +1,12 @@
-//! Says which calls are most worth making, and which are the simplest.
+//! Says which calls behave alike, and which are the simplest.
 
-use std::collections::BTreeMap;
-
-use super::Case;
 use super::fairness::Trial;
 use super::vary::{atoms, length};
 use crate::drivers::call::cut;
 use crate::value::Value;
 
-/// Takes one of each behaviour in turn, so that a rare one is as sure of a place as a common one.
-pub(super) fn most_varied(trials: Vec<Trial>) -> impl Iterator<Item = Case> {
-    let mut counts = BTreeMap::new();
-    let mut rank = |trial: &Trial| {
-        let count: &mut usize = counts.entry(behaviour(trial)).or_default();
-        *count += 1;
-        *count
-    };
-    let mut ranked: Vec<_> = trials.into_iter().map(|it| (rank(&it), it.case)).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, case)| case)
-}
-
 /// The lengths of the arguments, whether a value repeats among them, and the kind of answer.
-fn behaviour(Trial { arguments, case }: &Trial) -> (Vec<usize>, bool, String) {
+pub(super) fn behaviour(Trial { arguments, case }: &Trial) -> (Vec<usize>, bool, String) {
     let all: Vec<_> = arguments.iter().flat_map(atoms).collect();
     let answer = match case.value() {
         Some(Value::Text(text)) if arguments.iter().all(|it| length(it).is_none()) => {

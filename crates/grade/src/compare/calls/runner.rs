@@ -10,6 +10,7 @@ use gradeline_console::session::{Input, Phase, Session};
 use gradeline_results::{Reason, ReasonKind};
 
 use crate::assignment::Test;
+use crate::compare::model;
 use crate::dialogue::Reply;
 use crate::prepare::PreparedSubmission;
 use crate::reason::{Verdict, because, our_fault, program_failure};
@@ -66,8 +67,8 @@ impl<'a> Runner<'a> {
     /// Gives up sooner on an endless loop. That takes a new process, which for Java is not worth it.
     pub fn hurry(&mut self) {
         if self.test.language() != Some(Language::Java) {
-            let cpu = &mut self.test.limits.cpu;
-            (*cpu, self.process) = ((*cpu / 5).max(Duration::from_secs(1)).min(*cpu), None);
+            self.test.limits.cpu = model::hasty_cpu(self.test.limits.cpu);
+            self.process = None;
         }
     }
 

@@ -1,7 +1,6 @@
 //! Chooses the cases of a test: the examples, and a varied set of runs like them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::time::Duration;
+use std::collections::HashSet;
 
 use gradeline_console::clock::Seed;
 use gradeline_results::ReasonKind;
@@ -13,6 +12,7 @@ use super::literals::Literals;
 use super::play::{self, END_OF_INPUT, Recording};
 use super::vary::{self, Variation};
 use crate::assignment::{RunInput, Test};
+use crate::compare::variety::most_varied;
 use crate::compare::{Cases, Chooser, model};
 use crate::dialogue::Order;
 use crate::mutants::Marks;
@@ -42,7 +42,7 @@ pub(in crate::compare) fn choose(
         pool.retain(|(run, _)| !seen.contains(&run.input));
         let mut taken = explore::take_covering(&mut pool, wanted);
         let others = pool.into_iter().map(|(run, _)| run);
-        taken.extend(most_varied(others, wanted - taken.len(), |it| survey.behaviour(it)));
+        taken.extend(most_varied(others, |it| survey.behaviour(it)).take(wanted - taken.len()));
         taken
     };
     runs.extend(match generated {
@@ -73,7 +73,7 @@ pub(in crate::compare) fn choose(
         runs = without_last_breaks(chooser, &runs, &examples)?;
     }
     runs.sort_by_cached_key(|run| complexity(&run.input));
-    let refuse = |why: &str| Err(Failure::Input(format!("the test `{}`: {why}", test.id)));
+    let refuse = |why: &str| Err(chooser.refusal(why));
     if runs.is_empty() {
         return refuse("no case is left, as the model fails on each or `except` rules it out");
     }
@@ -173,11 +173,10 @@ fn check_steady(chooser: Chooser, first: &Recording) -> Result<(), Failure> {
             model::fault(test, &format!("sometimes fails on {}", first.input.written()), &why)
         })?;
         if shown(&again) != shown(first) || seeds_itself {
-            return Err(Failure::Input(format!(
-                "the test `{}`: what the model prints for {} varies from run to run.\nOnce:\n{}\nThen:\n{}\n\
+            return Err(chooser.refusal(format!(
+                "what the model prints for {} varies from run to run.\nOnce:\n{}\nThen:\n{}\n\
                  Sort what it prints from a set, or give the test `order: any`. Random numbers can be \
                  followed in a Python model that takes them from `random`.",
-                test.id,
                 first.input.written(),
                 first.screen(),
                 again.screen()
@@ -209,7 +208,7 @@ fn is_symmetric(chooser: Chooser, examples: &[Recording]) -> bool {
 /// `test`, for an input on which the model may well run away.
 fn hasty(test: &Test) -> Test {
     let mut test = test.clone();
-    test.limits.cpu = (test.limits.cpu / 5).max(Duration::from_secs(1));
+    test.limits.cpu = model::hasty_cpu(test.limits.cpu);
     test.limits.output = test.limits.output.min(64 << 10);
     test
 }
@@ -252,23 +251,6 @@ fn gather(
         }
     }
     Ok(pool)
-}
-
-/// Takes one of each behaviour in turn, so that a rare one is as sure of a place as a common one.
-fn most_varied<B: Ord>(
-    runs: impl Iterator<Item = Recording>,
-    wanted: usize,
-    behaviour: impl Fn(&Recording) -> BTreeSet<B>,
-) -> Vec<Recording> {
-    let mut counts: BTreeMap<BTreeSet<B>, usize> = BTreeMap::new();
-    let mut ranked = Vec::new();
-    for run in runs {
-        let count = counts.entry(behaviour(&run)).or_default();
-        *count += 1;
-        ranked.push((*count, run));
-    }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().take(wanted).map(|(_, run)| run).collect()
 }
 
 /// Fewer lines come first, then shorter ones, then smaller numbers.

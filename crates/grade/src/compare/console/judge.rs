@@ -1,6 +1,6 @@
 //! Plays a student's program on every case, and reports the simplest on which it differs.
 
-use gradeline_results::{ComparedCases, Reason, ReasonKind};
+use gradeline_results::{Reason, ReasonKind};
 
 use super::Cases;
 use super::ahead::PlayedAhead;
@@ -9,15 +9,12 @@ use super::literals::Literals;
 use super::play::{self, AddedPrompts, END_OF_INPUT, Recording};
 use crate::assignment::{Compare, Created, Exit, RunInput, Test};
 use crate::compare::model;
+use crate::compare::tally::{MAX_RUNAWAYS, Tally, distance, ran_away};
 use crate::dialogue::{Dialogue, Names, Order, Pattern, write};
 use crate::drivers::{self, TestRun};
 use crate::outcome::Outcome;
 use crate::prepare::command;
 use crate::reason::{because, our_fault};
-
-/// Each costs a whole time limit, so the cases after so many are not run, and count as failed.
-const MAX_RUNAWAYS: usize = 3;
-const MAX_LISTED: usize = 20;
 
 pub(in crate::compare) fn judge(run: TestRun, compare: &Compare, cases: &Cases) -> Outcome {
     let added = AddedPrompts::default();
@@ -26,8 +23,7 @@ pub(in crate::compare) fn judge(run: TestRun, compare: &Compare, cases: &Cases) 
         return first;
     }
     let second = attempt(run, compare, cases, &AddedPrompts { are_answered: true, ..added });
-    let failed = |it: &Outcome| it.cases.as_ref().map_or(u32::MAX, |cases| cases.failed);
-    if failed(&second) < failed(&first) { second } else { first }
+    if distance(&second) < distance(&first) { second } else { first }
 }
 
 fn attempt(run: TestRun, compare: &Compare, cases: &Cases, added: &AddedPrompts) -> Outcome {
@@ -62,8 +58,7 @@ fn attempt(run: TestRun, compare: &Compare, cases: &Cases, added: &AddedPrompts)
             break;
         }
     }
-    let sources =
-        run.prepared.submission.folder.as_deref().map(model::sources_in).unwrap_or_default();
+    let sources = model::sources_of(run.prepared.submission);
     let comparison = Comparison {
         model: runs,
         student: &played,
@@ -104,32 +99,21 @@ fn conclude(
     runs: &[Recording],
     mut outcomes: Vec<Outcome>,
 ) -> Outcome {
-    let total = runs.len() as u32;
-    let failed: Vec<_> = (0..outcomes.len()).filter(|&at| outcomes[at].reason.is_some()).collect();
-    let is_sure =
-        |&&at: &&usize| outcomes[at].reason.as_ref().is_some_and(|it| !it.kind.is_unobserved());
-    let Some(&first) = failed.iter().find(is_sure).or(failed.first()) else {
-        let cases = Some(ComparedCases { total, ..ComparedCases::default() });
-        return Outcome { cases, ..outcomes.pop().unwrap_or_default() };
+    let reasons: Vec<_> = outcomes.iter().map(|it| it.reason.as_deref()).collect();
+    let tally = Tally::of(compare, runs.len(), &reasons, |at| runs[at].input.written());
+    let Some(first) = tally.shown else {
+        return Outcome { cases: Some(tally.cases), ..outcomes.pop().unwrap_or_default() };
     };
-    let passed = (outcomes.len() - failed.len()) as u32;
-    let first_failed = failed.iter().take(MAX_LISTED).map(|&at| runs[at].input.written()).collect();
     let mut outcome = outcome_of_failure(run, &runs[first].input, outcomes.swap_remove(first));
     if let Some(reason) = outcome.reason.as_mut().filter(|it| it.expected.is_none()) {
         let theirs = crate::transcript::screen(&outcome.transcript);
         (reason.expected, reason.actual) = (Some(runs[first].screen()), Some(theirs));
     }
-    outcome.credit = if compare.partial { f64::from(passed) / f64::from(total) } else { 0.0 };
-    outcome.cases = Some(ComparedCases { total, failed: total - passed, first_failed });
-    outcome
+    Outcome { credit: tally.credit, cases: Some(tally.cases), ..outcome }
 }
 
 /// Adds the input, and a command that shows the failure without gradeline.
-pub(in crate::compare) fn outcome_of_failure(
-    run: TestRun,
-    input: &RunInput,
-    mut outcome: Outcome,
-) -> Outcome {
+fn outcome_of_failure(run: TestRun, input: &RunInput, mut outcome: Outcome) -> Outcome {
     let Some(reason) = &mut outcome.reason else { return outcome };
     let mut letters = reason.message.chars();
     let rest: String =
@@ -172,10 +156,6 @@ fn stops_every_case(kind: ReasonKind) -> bool {
     kind.is_error()
         || kind.is_unobserved()
         || matches!(kind, BuildFailed | SyntaxError | MissingFile)
-}
-
-fn ran_away(kind: ReasonKind) -> bool {
-    matches!(kind, ReasonKind::TimeLimit | ReasonKind::MemoryLimit | ReasonKind::OutputLimit)
 }
 
 /// Whether runs of many lengths mostly end in one line, such as `0` or `quit`.

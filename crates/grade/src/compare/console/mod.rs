@@ -7,7 +7,7 @@ mod explore;
 mod judge;
 pub(super) mod literals;
 pub mod play;
-pub(super) mod vary;
+mod vary;
 
 use std::collections::BTreeSet;
 

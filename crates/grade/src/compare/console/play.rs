@@ -93,19 +93,19 @@ impl AddedPrompts {
 }
 
 /// A program that is being played.
-pub(in crate::compare) struct Player<'a> {
+struct Playing<'a> {
     prepared: &'a PreparedSubmission<'a>,
     test: &'a Test,
     test_dir: TestDir,
     before: BTreeMap<String, String>,
-    pub session: Session,
+    session: Session,
     /// The latest turn.
-    pub turn: Turn,
+    turn: Turn,
     recording: Recording,
 }
 
-impl<'a> Player<'a> {
-    pub fn start(
+impl<'a> Playing<'a> {
+    fn start(
         prepared: &'a PreparedSubmission<'a>,
         test: &'a Test,
         args: &[String],
@@ -172,13 +172,13 @@ impl<'a> Player<'a> {
     }
 
     /// Whether it shows a prompt that it has shown before, so asks the same again.
-    pub fn asks_again(&self) -> bool {
+    fn asks_again(&self) -> bool {
         let prompt = prompt_of(&self.turn.text);
         !prompt.is_empty() && self.recording.turns.iter().any(|it| prompt_of(it) == prompt)
     }
 
     /// Ends the run. A crash or a limit is an error.
-    pub fn finish(mut self, watches_files: bool) -> Verdict<Recording> {
+    fn finish(mut self, watches_files: bool) -> Verdict<Recording> {
         failure(&self.turn).map_or(Ok(()), Err)?;
         drop(self.session);
         self.recording.exit_code = self.turn.exit_code();
@@ -196,18 +196,8 @@ impl<'a> Player<'a> {
     }
 }
 
-/// Plays the model. `next` gives the line for each prompt, until it gives none.
-pub fn model(
-    prepared: &PreparedSubmission,
-    test: &Test,
-    args: &[String],
-    seed: Seed,
-    next: impl FnMut(&str) -> Option<String>,
-) -> Verdict<Recording> {
-    Ok(marked_model(prepared, test, args, seed, next)?.0)
-}
-
-/// Like `model`, and gives what a marked copy of the model reached.
+/// Plays the model. `next` gives the line for each prompt, until it gives none. A copy of the model
+/// that has marks also tells which it reached.
 pub(super) fn marked_model(
     prepared: &PreparedSubmission,
     test: &Test,
@@ -216,25 +206,25 @@ pub(super) fn marked_model(
     mut next: impl FnMut(&str) -> Option<String>,
 ) -> Verdict<(Recording, Marks)> {
     let calendar = prepared.grader.seed(test, 0);
-    let mut player = Player::start(prepared, test, args, (seed, calendar), true)?;
-    while player.turn.is_waiting()
-        && let Some(line) = next(&player.turn.text)
+    let mut playing = Playing::start(prepared, test, args, (seed, calendar), true)?;
+    while playing.turn.is_waiting()
+        && let Some(line) = next(&playing.turn.text)
     {
-        player.type_line(&line)?;
+        playing.type_line(&line)?;
     }
-    let marks = read_marks(player.session.temporary());
-    Ok((player.finish(true)?, marks))
+    let marks = read_marks(playing.session.temporary());
+    Ok((playing.finish(true)?, marks))
 }
 
 /// Types the lines of `input` to the model, for as long as it asks.
-pub fn model_on(
+pub(super) fn model_on(
     prepared: &PreparedSubmission,
     test: &Test,
     input: &RunInput,
     seed: Seed,
 ) -> Verdict<Recording> {
     let mut lines = input.lines.iter().cloned();
-    model(prepared, test, &input.args, seed, |_| lines.next())
+    Ok(marked_model(prepared, test, &input.args, seed, |_| lines.next())?.0)
 }
 
 /// Like `model_on`, but input ends right after the text of the last line.
@@ -247,13 +237,13 @@ pub(super) fn model_without_last_break(
     let mut input = input.clone();
     input.lines.retain(|it| it != END_OF_INPUT);
     input.lines.push(END_OF_INPUT.to_owned());
-    let mut player = Player::start(prepared, test, &input.args, (seed, seed), true)?;
+    let mut playing = Playing::start(prepared, test, &input.args, (seed, seed), true)?;
     for at in 0..input.lines.len() {
-        if player.turn.is_waiting() {
-            player.type_from(&input, at)?;
+        if playing.turn.is_waiting() {
+            playing.type_from(&input, at)?;
         }
     }
-    player.finish(true)
+    playing.finish(true)
 }
 
 /// Plays a student's program on the case that the model's run shows, and records it in `outcome`.
@@ -266,53 +256,58 @@ pub(super) fn student(
     outcome: &mut Outcome,
 ) -> Verdict<Recording> {
     let (seed, has_files) = (prepared.grader.seed(test, 0), !case.files.is_empty());
-    let mut player = Player::start(prepared, test, &case.input.args, (seed, seed), has_files)?;
-    let played = follow(&mut player, case, must_stop, added);
+    let mut playing = Playing::start(prepared, test, &case.input.args, (seed, seed), has_files)?;
+    let played = follow(&mut playing, case, must_stop, added);
     if played.is_err() {
-        player.session.confirm_waiting().map_err(our_fault)?;
+        playing.session.confirm_waiting().map_err(our_fault)?;
     }
-    outcome.record(&player.session);
-    played.and_then(|()| player.finish(has_files))
+    outcome.record(&playing.session);
+    played.and_then(|()| playing.finish(has_files))
 }
 
-fn follow(player: &mut Player, case: &Recording, must_stop: bool, added: &AddedPrompts) -> Verdict {
+fn follow(
+    playing: &mut Playing,
+    case: &Recording,
+    must_stop: bool,
+    added: &AddedPrompts,
+) -> Verdict {
     let differs = |message: &str| Err(because(ReasonKind::DiffersFromModel, message));
     for (at, models) in case.turns.iter().enumerate() {
         let line = case.input.lines.get(at);
         let is_asking = line.is_some() || case.exit_code.is_none();
-        player.answer_added_prompts(if is_asking { models } else { "" }, added)?;
-        if !player.turn.is_waiting() {
+        playing.answer_added_prompts(if is_asking { models } else { "" }, added)?;
+        if !playing.turn.is_waiting() {
             // With no prompts left to see, a program may stop reading once it knows the answer.
             let asked = &case.turns[at..case.input.lines.len()];
             let is_silent = asked.iter().all(|it| it.trim().is_empty());
             let has_read_all = is_silent || line.is_some_and(|it| it == END_OF_INPUT);
-            return match failure(&player.turn).is_some()
+            return match failure(&playing.turn).is_some()
                 || (has_read_all && case.exit_code.is_some())
             {
                 true => Ok(()),
                 false => differs("the program ended, but should still be asking for input"),
             };
         }
-        line.map_or(Ok(()), |_| player.type_from(&case.input, at))?;
+        line.map_or(Ok(()), |_| playing.type_from(&case.input, at))?;
     }
-    if case.exit_code.is_none() || !player.turn.is_waiting() {
+    if case.exit_code.is_none() || !playing.turn.is_waiting() {
         return Ok(());
     }
     // A new question, such as whether to go again, is the student's to add.
-    let text = &player.turn.text;
+    let text = &playing.turn.text;
     let is_question = !text.ends_with('\n')
         || text.trim_end().ends_with(['?', ':', '>'])
         || Prompt::read(text).kind != PromptKind::Unknown;
     let has_prompt = is_question && !prompt_of(text).is_empty();
-    if has_prompt && !player.asks_again() && case.files.is_empty() {
+    if has_prompt && !playing.asks_again() && case.files.is_empty() {
         return Ok(());
     }
     // A program that reads to the end of its input is right on a pipe, so it gets that end.
-    if !must_stop && !player.asks_again() {
+    if !must_stop && !playing.asks_again() {
         let last =
-            player.session.step(Input::Type { keys: Keys::EndOfInput, think: player.test.think });
-        player.turn.extend(last.map_err(our_fault)?);
-        if failure(&player.turn).is_none() {
+            playing.session.step(Input::Type { keys: Keys::EndOfInput, think: playing.test.think });
+        playing.turn.extend(last.map_err(our_fault)?);
+        if failure(&playing.turn).is_none() {
             return Ok(());
         }
     }

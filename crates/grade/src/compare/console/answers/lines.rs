@@ -164,7 +164,7 @@ impl Reader {
                     }
                 }
                 Kind::Symbol if self.symbols.contains(&token.text) => joined(&all[at..end]),
-                Kind::Symbol if at == bar && is_chart && !self.symbols.contains(&token.text) => {
+                Kind::Symbol if at == bar && is_chart => {
                     parts.extend([Part::Symbol("bar".to_owned()), joined(&all[bar..])]);
                     break;
                 }

@@ -234,7 +234,7 @@ fn label_rows(a: &Phrase, b: &Phrase) -> bool {
         && precedes(b, a)
 }
 
-/// Whether it is always followed by an answer, in words that are not used elsewhere, or ends in a colon.
+/// Whether it always ends in a colon, and is followed in its turn by a line with a value.
 fn is_heading(sides: &Sides, phrase: &Phrase) -> bool {
     phrase.lines.iter().all(|(case, line)| {
         let mut rest = sides.model[*case].iter().skip_while(|it| !std::ptr::eq(*it, *line)).skip(1);
