@@ -1,4 +1,5 @@
-//! Finds how a Python or Ruby submission starts: tries the likely files and takes the one that prints or asks.
+//! Finds how a Python or Ruby submission starts: tries the likely files, and takes the one that
+//! prints or asks.
 
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use gradeline_console::sandbox::files;
 use gradeline_console::session::Turn;
 use gradeline_results::ReasonKind;
 
-use super::layout::{file_name, is_work, stem};
+use super::layout::{file_name, is_work_or_named, stem};
 use crate::reason::{Verdict, failure};
 
 const MAX_TRIALS: usize = 16;
@@ -70,14 +71,14 @@ impl Search<'_> {
                 continue;
             }
             trials += 1;
-            let sign = trial_result(&trial(way)?);
-            if sign == TrialResult::Asks {
+            let result = trial_result(&trial(way)?);
+            if result == TrialResult::Asks {
                 return Ok(Some(way.clone()));
             }
-            if !matches!(sign, TrialResult::MissesFile | TrialResult::Crashes) {
+            if !matches!(result, TrialResult::MissesFile | TrialResult::Crashes) {
                 settled.push(path);
             }
-            best = best.filter(|(best, _)| *best >= sign).or(Some((sign, way)));
+            best = best.filter(|(best, _)| *best >= result).or(Some((result, way)));
         }
         Ok(if is_there { Some(expected.clone()) } else { best.map(|(_, way)| way.clone()) })
     }
@@ -87,7 +88,7 @@ impl Search<'_> {
         let root = &self.expected.folder;
         let is_possible = |name: &&String| {
             name.starts_with(root)
-                && is_work(name)
+                && is_work_or_named(name, &[&self.expected.script])
                 && !NEVER_THE_PROGRAM.contains(&stem(&name.to_lowercase()))
         };
         let sources = self.files.iter().filter(is_possible).filter_map(|name| self.read(name));

@@ -61,9 +61,12 @@ pub(crate) fn root(files: &[String], expected: &[String]) -> String {
         expected.is_empty() && names.any(|name| BUILD_FILES.contains(&name.to_lowercase().as_str()))
     };
     // A README beside a wrapper folder does not make it part of the project.
-    let programs = files.iter().filter(|name| submission::is_program(name) && is_work(name));
+    let programs = files.iter().filter(|name| submission::is_program(name));
     // A notebook that matters has its script among the files.
-    let programs: Vec<_> = programs.filter(|name| !name.ends_with(".ipynb")).collect();
+    let programs = programs.filter(|name| !name.ends_with(".ipynb"));
+    let (work, named_like_tests): (Vec<_>, Vec<_>) =
+        programs.filter(|name| is_work_or_named(name, expected)).partition(|name| is_work(name));
+    let programs = if work.is_empty() { named_like_tests } else { work };
     while let Some((folder, _)) =
         programs.first().and_then(|first| first[root.len()..].split_once('/'))
     {
@@ -108,7 +111,7 @@ pub(super) fn root_for_suites(assignment: &Assignment, files: &[String], usual: 
 /// The one file that must be meant by `name`: the same but for letter case or folder, or else the
 /// only one of its kind.
 pub(super) fn meant<'a>(files: &'a [String], name: &str) -> Option<&'a String> {
-    let work = || files.iter().filter(|file| is_work(file));
+    let work = || files.iter().filter(|file| is_work_or_named(file, &[name]));
     let same = work().filter(|file| file_name(file).eq_ignore_ascii_case(file_name(name)));
     same.min_by_key(|file| file.len()).or_else(|| {
         let extension = |name: &str| Path::new(name).extension().map(|it| it.to_ascii_lowercase());
@@ -122,10 +125,20 @@ pub(crate) fn is_work(name: &str) -> bool {
     let lower = name.to_lowercase();
     let stem = stem(&lower);
     let is_test = stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with("_spec");
-    let mut folders = lower.split('/').rev().skip(1);
-    !is_test
-        && !lower.split('/').any(|part| part.starts_with('.'))
-        && !folders.any(|it| NOT_THE_WORK.contains(&it))
+    !is_test && !is_set_apart(name)
+}
+
+/// The same, but an assignment may well ask for a program named `test_scores.py`.
+pub(super) fn is_work_or_named(name: &str, expected: &[impl AsRef<str>]) -> bool {
+    let is_namesake = |other: &str| file_name(other).eq_ignore_ascii_case(file_name(name));
+    is_work(name) || (!is_set_apart(name) && expected.iter().any(|it| is_namesake(it.as_ref())))
+}
+
+/// Whether a file is hidden, or in a folder of tests or of other people's code.
+fn is_set_apart(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    lower.split('/').any(|part| part.starts_with('.'))
+        || lower.split('/').rev().skip(1).any(|folder| NOT_THE_WORK.contains(&folder))
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
@@ -161,5 +174,13 @@ mod tests {
         assert_eq!(meant(&names("a.c src/Sum.C"), "sum.c").unwrap(), "src/Sum.C");
         assert_eq!(meant(&names("mine.c notes.txt"), "sum.c").unwrap(), "mine.c");
         assert_eq!(meant(&names("a.c b.c"), "sum.c"), None);
+    }
+
+    #[test]
+    fn a_program_that_is_asked_for_may_be_named_like_a_test() {
+        let expected = "test_scores.py";
+        assert_eq!(root(&names("lab/test_scores.py"), &names(expected)), "lab/");
+        assert_eq!(meant(&names("a.py Test_Scores.py"), expected).unwrap(), "Test_Scores.py");
+        assert_eq!(meant(&names("tests/test_scores.py test_other.py"), expected), None);
     }
 }

@@ -13,7 +13,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::PreparedSubmission;
-use super::layout::{file_name, is_work};
+use super::layout::{file_name, is_work, is_work_or_named};
 use crate::assignment::{Action, Test};
 use crate::reason::{Verdict, because, our_fault};
 
@@ -113,10 +113,9 @@ fn needed(files: &[String], expected: &[String]) -> Vec<(String, String)> {
     let is_among = |all: &[String], name: &str| {
         all.iter().any(|it| file_name(it).eq_ignore_ascii_case(file_name(name)))
     };
-    let notebooks = files.iter().filter(|it| is_work(it));
-    let notebooks = notebooks.filter_map(|it| Some((it.clone(), script_of(it)?)));
+    let notebooks = files.iter().filter_map(|it| Some((it.clone(), script_of(it)?)));
     let (named, others): (Vec<_>, Vec<_>) = notebooks
-        .filter(|(_, script)| !files.contains(script))
+        .filter(|(_, script)| is_work_or_named(script, expected) && !files.contains(script))
         .partition(|(_, script)| is_among(expected, script));
     let made: Vec<_> = named.iter().map(|(_, script)| script.clone()).collect();
     let is_missing =
