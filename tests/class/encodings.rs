@@ -1,4 +1,4 @@
-//! Assignments that were not saved as UTF-8.
+//! Assignments and sources that were not saved as UTF-8.
 
 use crate::{ASSIGNMENT, Desk, RIGHT};
 
@@ -18,4 +18,14 @@ fn each_file_of_an_assignment_that_is_not_utf_8_earns_one_warning() {
     desk.write("lab/assignment.yaml", yaml);
     let said = desk.grade("ada").stderr;
     assert_eq!(said.matches("talk.txt is not UTF-8").count(), 1, "{said}");
+}
+
+#[test]
+fn a_source_check_reads_utf_16() {
+    let source = "\u{feff}class Main {\r\n    static void f() {}\r\n}\r\n";
+    let bytes: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let desk = Desk::with(&[("ada/Main.java", &bytes)]);
+    let yaml = "tests: [{id: a, source: {files: Main.java, functions: f}}]";
+    desk.write("lab/assignment.yaml", yaml);
+    assert_eq!(desk.grade("ada").scores(), "ada=1");
 }

@@ -28,6 +28,22 @@ under-another-name:
     tests: [{id: run, dialogue: "4\n"}, {id: call, call: half(8), returns: 4}]
   files: {bea/Untitled.ipynb: *notebook}
 
+in-a-source-check:
+  args: task bea
+  assignment: |
+    tests:
+      - {id: declared, source: {functions: {half: 1}}}
+      - {id: undeclared, source: {functions: double}}
+  files: {bea/main.ipynb: *notebook}
+  verdicts: {undeclared: failed source-check}
+
+named-like-a-test:
+  args: task bea
+  assignment: |
+    run: python3 test_scores.py
+    tests: [{id: run, dialogue: "4\n"}, {id: call, call: half(8), returns: 4}]
+  files: {bea/lab/Test_Scores.ipynb: *notebook}
+
 in-a-suite:
   args: task bea
   assignment: |

@@ -240,7 +240,7 @@ impl<'a> PreparedSubmission<'a> {
         folder: &str,
         start: Start,
     ) -> Verdict<Session> {
-        self.starts.fetch_add(1, Ordering::Relaxed);
+        self.count_start();
         let observer = self.log.as_ref().map(|log| log.add(start.clone()));
         let mut session = self.start_uncounted(test_dir, folder, start)?;
         observer.into_iter().for_each(|observer| session.observe(observer));
@@ -300,7 +300,7 @@ impl<'a> PreparedSubmission<'a> {
             .or_else(|| started.map(|(_, way)| self.path(&way.script)).next())
     }
 
-    /// Where a file that a test names is, within its cell.
+    /// Where a file that a test names is, within the test's folder.
     pub(crate) fn place(&self, name: &str) -> PathBuf {
         Path::new(self.working_folder()).join(name)
     }
@@ -315,11 +315,20 @@ impl<'a> PreparedSubmission<'a> {
         student.or(self.grader.options.run.as_ref())
     }
 
+    /// The folder of the student's files, unchanged.
+    pub(crate) fn handed_in(&self) -> Verdict<&Path> {
+        self.submission.folder.as_deref().map_err(|why| because(ReasonKind::DamagedSubmission, why))
+    }
+
+    /// A copy of it that also holds the scripts made of notebooks, if any were.
+    pub(crate) fn with_scripts(&self) -> Option<&Path> {
+        self.converted.as_ref().map(|it| it.folder.path())
+    }
+
+    /// The folder that each test gets a copy of.
     fn source(&self) -> Verdict<&Path> {
-        let damaged = |why: &String| because(ReasonKind::DamagedSubmission, why);
-        let handed_in = self.submission.folder.as_deref().map_err(damaged)?;
-        let handed_in = self.converted.as_ref().map_or(handed_in, |it| it.folder.path());
-        Ok(self.built.as_ref().map_or(handed_in, TestDir::folder))
+        let unbuilt = self.with_scripts().unwrap_or(self.handed_in()?);
+        Ok(self.built.as_ref().map_or(unbuilt, TestDir::folder))
     }
 
     fn path(&self, name: &str) -> String {
