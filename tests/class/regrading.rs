@@ -57,6 +57,18 @@ fn an_edit_of_what_a_player_imports_regrades_everybody() {
 }
 
 #[test]
+fn so_does_an_edit_of_a_player_outside_the_assignments_folder() {
+    let desk = class_in("class");
+    let played = PLAYED.replace("players.py", "../common/players.py");
+    desk.write("lab/assignment.yaml", format!("{ASSIGNMENT}{played}"));
+    desk.write("common/players.py", "def play(game):\n    game.require(True, 'No')\n");
+    expect(&desk, "--class class --out out", 0, "a=11 b=7");
+    expect(&desk, "--class class --out out", 2, "a=11 b=7");
+    desk.write("common/players.py", "def play(game):\n    game.require(False, 'No')\n");
+    expect(&desk, "--class class --out out", 0, "a=10 b=6");
+}
+
+#[test]
 fn a_later_download_costs_only_its_new_work() {
     let desk = Desk::with(&[("monday.zip", &zip(&[("one_1_1_game.py", RIGHT)]))]);
     desk.write("friday.zip", zip(&[("one_1_1_game.py", RIGHT), ("two_LATE_2_2_game.py", RIGHT)]));

@@ -1,6 +1,7 @@
 //! Decides what a submission's test results depend on, and so when they can be used again. Scores,
 //! comments, the rubric and the late rule are applied afterwards, and are no part of it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Fingerprint, Key};
@@ -41,8 +42,12 @@ impl<'a> Keys<'a> {
         }
         grader.suites.add_to(&mut common);
         // A player or a check may import or read anything beside it.
-        let is_played =
-            assignment.tests.iter().any(|it| matches!(it.action, Action::Player { .. }));
+        let player_folders = assignment.tests.iter().filter_map(|test| match &test.action {
+            Action::Player { file, .. } => file.parent(),
+            _ => None,
+        });
+        let player_folders: BTreeSet<_> = player_folders.collect();
+        let is_played = !player_folders.is_empty();
         let checks =
             assignment.checks().map(|it| it.folders(&assignment.folder)).unwrap_or_default();
         for folder in checks.iter().chain(is_played.then_some(&assignment.folder)) {
@@ -54,6 +59,10 @@ impl<'a> Keys<'a> {
                     || others.iter().any(|it| it == path)
                     || submission::is_results(path)
             });
+        }
+        // A folder elsewhere may hold a whole course, so only its modules count.
+        for folder in player_folders.iter().filter(|it| !it.starts_with(&assignment.folder)) {
+            common.add_content(folder, &|path| path.extension().is_none_or(|it| it != "py"));
         }
         Self { grader, common }
     }
