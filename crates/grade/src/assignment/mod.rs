@@ -46,6 +46,19 @@ pub const FILE_NAME: &str = "assignment.yaml";
 /// The guide in a student kit, by which a kit is known.
 pub const KIT_GUIDE: &str = "HOW-TO-CHECK.md";
 
+/// The word after one of these is not the class that `java` starts.
+pub(crate) const JAVA_OPTIONS_WITH_VALUES: [&str; 9] = [
+    "-cp",
+    "-classpath",
+    "--class-path",
+    "-p",
+    "--module-path",
+    "--add-modules",
+    "--add-opens",
+    "--add-exports",
+    "--source",
+];
+
 #[derive(Debug, Clone)]
 pub struct Assignment {
     pub name: String,
@@ -108,7 +121,8 @@ pub enum Penalty {
     Points(f64),
 }
 
-/// Reads an assignment, given its folder, its YAML file or a zip of its folder. A failure shows every mistake.
+/// Reads an assignment, given its folder, its YAML file or a zip of its folder. A failure shows
+/// every mistake.
 pub fn load(path: &Path) -> Result<Assignment, Failure> {
     let is_zip =
         path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
@@ -224,7 +238,7 @@ impl Run {
         while let Some(word) = rest.next() {
             match word.as_str() {
                 "-jar" | "-m" => break,
-                "-cp" | "-classpath" | "--class-path" | "--source" => drop(rest.next()),
+                option if JAVA_OPTIONS_WITH_VALUES.contains(&option) => drop(rest.next()),
                 option if option.starts_with('-') => {}
                 file if file.ends_with(".java") => {
                     return Some(file.trim_start_matches("./").to_owned());

@@ -63,6 +63,14 @@ fn files_are_resolved_and_folders_listed() {
 }
 
 #[test]
+fn the_value_of_an_option_is_not_taken_for_the_java_class() {
+    for options in ["-ea", "-cp lib", "--module-path fx --add-modules javafx.base"] {
+        let run = Run::Shell(format!("java {options} shop.Main"));
+        assert_eq!(run.java_file().as_deref(), Some("shop/Main.java"), "{options}");
+    }
+}
+
+#[test]
 fn a_file_saved_on_windows_reads_the_same() {
     let windows = format!("\u{feff}{}", STORED_TEXT.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();

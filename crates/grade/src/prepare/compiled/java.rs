@@ -10,7 +10,8 @@ use gradeline_text::decode;
 use regex::Regex;
 
 use super::java_source::{Source, folders, without_package};
-use super::{Recipe, extension, folder_of, means};
+use super::{Recipe, above, extension, folder_of, means};
+use crate::assignment::JAVA_OPTIONS_WITH_VALUES;
 use crate::prepare::PreparedSubmission;
 use crate::prepare::layout::{file_name, is_work, stem};
 
@@ -18,9 +19,6 @@ const SOURCE_FOLDERS: [&str; 2] = ["src/main/java/", "src/"];
 const RESOURCES: &str = "src/main/resources/";
 /// They declare no class, and a module allows no default package.
 const DESCRIPTIONS: [&str; 2] = ["module-info.java", "package-info.java"];
-/// Those of `java` that are followed by a value.
-const OPTIONS_WITH_VALUES: [&str; 7] =
-    ["-cp", "-classpath", "--class-path", "-p", "--module-path", "--add-modules", "--add-opens"];
 
 /// A class that a command starts.
 #[derive(PartialEq)]
@@ -223,7 +221,7 @@ fn main_classes(words: &[String]) -> Vec<MainClass> {
     let is_java = |word: &str| word == "java" || word.ends_with("bin/java");
     for (at, _) in words.iter().enumerate().filter(|(_, word)| is_java(word)) {
         let is_class = |pair: &&[String]| {
-            !pair[1].starts_with('-') && !OPTIONS_WITH_VALUES.contains(&pair[0].as_str())
+            !pair[1].starts_with('-') && !JAVA_OPTIONS_WITH_VALUES.contains(&pair[0].as_str())
         };
         let Some([_, word]) = words[at..].windows(2).find(is_class) else { continue };
         let word = word.replace('/', ".");
@@ -235,11 +233,6 @@ fn main_classes(words: &[String]) -> Vec<MainClass> {
         }
     }
     found
-}
-
-/// `folder` without its last folders, if they are `end`.
-fn above<'a>(folder: &'a str, end: &str) -> Option<&'a str> {
-    folder.strip_suffix(end).filter(|it| it.is_empty() || it.ends_with('/'))
 }
 
 fn qualified(package: &str, class: &str) -> String {

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tree_sitter::{Node, Parser};
 
-use super::folder_of;
-use crate::prepare::layout::{file_name, stem};
+use super::{above, folder_of};
+use crate::prepare::layout::stem;
 
 static MAIN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\bstatic\s[^(;]*\bvoid\s+main\s*\(").expect("it is valid"));
@@ -82,7 +82,7 @@ impl Source {
 
     /// The name that javac wants for it.
     pub(super) fn file_name(&self) -> String {
-        format!("{}.java", self.public_class.as_deref().unwrap_or(stem(file_name(&self.path))))
+        format!("{}.java", self.public_class.as_deref().unwrap_or(stem(&self.path)))
     }
 
     /// The folder that holds its package's folders, or else its own.
@@ -110,6 +110,5 @@ pub(super) fn folders(package: &str) -> String {
 
 /// `folder` without the folders of `package` at its end.
 pub(super) fn without_package<'a>(folder: &'a str, package: &str) -> &'a str {
-    let above = folder.strip_suffix(&folders(package));
-    above.filter(|it| it.is_empty() || it.ends_with('/')).unwrap_or(folder)
+    above(folder, &folders(package)).unwrap_or(folder)
 }

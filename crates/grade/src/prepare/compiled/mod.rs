@@ -186,3 +186,8 @@ fn extension(name: &str) -> String {
 fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
+
+/// `folder` without its last folders, if they are `end`.
+fn above<'a>(folder: &'a str, end: &str) -> Option<&'a str> {
+    folder.strip_suffix(end).filter(|it| it.is_empty() || it.ends_with('/'))
+}
