@@ -22,7 +22,8 @@ pub(crate) trait Plan: Sync {
     fn finish(&self, prepared: &Self::Prepared, found: &[&Self::Found]) -> bool;
 }
 
-/// `needs` has, for each test, the tests that must have run before it. There is at least one.
+/// `needs` has, for each test, the tests that must have run before it. With no tests, this would
+/// never end.
 pub(crate) fn run(plan: &impl Plan, submissions: usize, needs: &[Vec<usize>], jobs: usize) {
     let board = Board { next: 0, preparing: 0, open: BTreeMap::new(), is_cancelled: false };
     let schedule =

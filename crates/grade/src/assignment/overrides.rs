@@ -11,6 +11,7 @@ use gradeline_text::yaml::{Document, Fields, Node, Reader};
 use super::rubric::{Choice, Line};
 use super::{Action, Assignment, Moment, Run, Test, late, quantity, read, settings};
 use crate::dialogue::Reply;
+use crate::score::rounded;
 use crate::store::Fingerprint;
 
 /// Under `--out`, this is read without being named.
@@ -25,7 +26,7 @@ const MOST_BYTES: u64 = 17 << 20;
 pub struct Overrides {
     /// By the submission's id.
     pub students: BTreeMap<String, Override>,
-    /// Of the file under `--out`, as it was read.
+    /// The digest of the file under `--out`, as it was read.
     pub folder_digest: String,
     /// The students on whom that file and a named one disagree.
     pub contested: Vec<String>,
@@ -88,7 +89,7 @@ impl Overrides {
         reader.finish(Self { students, ..Self::default() })
     }
 
-    /// Those in the results `folder`, under those of a file that was `named`.
+    /// Those in the results `folder` and those of a file that was `named`, whose values win.
     pub fn of_grading(
         folder: Option<&Path>,
         named: Option<&Path>,
@@ -218,8 +219,7 @@ fn ruling(reader: &mut Reader, fields: &Fields, max: f64) -> Ruling {
 }
 
 fn score(reader: &mut Reader, node: &Node, max: f64) -> Option<f64> {
-    // A sum of decimal points is not exact.
-    let max = (max * 1e6).round() / 1e6;
+    let max = rounded(max);
     let score = quantity::points(reader, node)?;
     if score > max {
         reader.complain(node, format!("expected a score from 0 to {max}"));

@@ -48,7 +48,8 @@ pub struct Test {
     pub settle: Duration,
     /// No key sets this: a test that fails is tried at the other paces.
     pub pace: Pace,
-    /// Nor this: one that fails after timing its own work is tried on a clock that counts it.
+    /// No key sets this: a program that fails after timing its own work is tried on a clock that
+    /// counts that work.
     pub counts_work: bool,
     pub date: Option<super::StartDate>,
     /// Laid over the student's.

@@ -14,7 +14,7 @@ use crate::outcome::Outcome;
 use crate::reason::{Verdict, because, of_crash, our_fault};
 
 /// A program that asks more added questions than this in a row does not accept our answers.
-const MAX_REPLIES: usize = 25;
+pub(super) const MAX_REPLIES: usize = 25;
 
 /// Node still seems to read while it only waits for a timer, so where no prompt shows, a test
 /// that would otherwise fail waits this long too.

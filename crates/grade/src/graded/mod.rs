@@ -87,7 +87,7 @@ impl GradedClass {
             ))
         })?;
         let decided = overrides.students.get(&entry.id);
-        // Before the journal kept the work's digest, it kept finished scores.
+        // A line without the work's digest is from an older release, and holds finished scores.
         let is_scored = found.work.is_none();
         if !is_scored || decided.is_some() {
             let scoring = Scoring {

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::copy_marks::{SOURCE_BYTES, mentions};
 use super::tree::{self, Files};
 use crate::assignment::{Assignment, Content};
+use crate::prepare::layout::file_name;
 
 const PROGRAM_EXTENSIONS: &[&str] = &[
     "c", "cc", "cpp", "cs", "cxx", "go", "h", "hpp", "hs", "ipynb", "java", "jl", "js", "kt",
@@ -52,7 +53,7 @@ impl Expected {
         self.paths.iter().map(|path| file_name(path))
     }
 
-    /// Whether the assignment mentions a file of this name, in any folder.
+    /// Whether the assignment expects a file of this name, in any folder.
     pub fn has_name(&self, name: &str) -> bool {
         self.names().any(|expected| expected == name)
     }
@@ -92,10 +93,6 @@ fn holds(files: &Files, is_sought: impl Fn(&str) -> bool) -> bool {
     let mut found = false;
     tree::each_file(files, &mut |path, _| found |= is_sought(file_name(path)));
     found
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// A name's stem and its extension, without the dot.

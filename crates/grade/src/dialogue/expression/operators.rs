@@ -1,5 +1,5 @@
-//! Comparison and arithmetic. minijinja's own order values of different kinds by their kind, so
-//! that none is below every number, and know no whole number above 128 bits.
+//! Comparison and arithmetic. minijinja's own operators order values of different kinds by their
+//! kind, so that `none < 0` holds, and know no whole number above 128 bits.
 
 use std::cmp::Ordering;
 use std::sync::LazyLock;
@@ -129,7 +129,7 @@ pub(super) fn are_equal(a: &Value, b: &Value) -> bool {
     a == b
 }
 
-/// `None` where one is not a number, in the sense of a float.
+/// `None` if either is NaN.
 fn order(a: &Value, b: &Value) -> Result<Option<Ordering>, Error> {
     if let Some(order) = order_numbers(a, b) {
         return Ok(order);

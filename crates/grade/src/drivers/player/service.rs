@@ -18,6 +18,7 @@ use super::shared::Played;
 use crate::assignment::Test;
 use crate::dialogue::{Reply, calc};
 use crate::drivers::TestRun;
+use crate::drivers::dialogue::MAX_REPLIES;
 use crate::drivers::files::{MAX_FILE_BYTES, text_of};
 use crate::outcome::Outcome;
 use crate::player::{CallReport, CallRequest, Request, TurnReport};
@@ -25,7 +26,6 @@ use crate::prepare::{PreparedSubmission, command};
 use crate::prompts::{Explorer, Prompt, menu_key};
 use crate::reason::{Verdict, because, call_failure, our_fault, program_failure};
 
-const MAX_OWN_REPLIES: usize = 25;
 const DAY: u64 = 86_400;
 
 pub(super) struct Service<'a> {
@@ -171,7 +171,7 @@ impl<'a> Service<'a> {
     fn report(&mut self, mut turn: Turn) -> Verdict<Value> {
         // The replies in a student's override are typed here, so that players need not know of them.
         let own = if self.game.is_harness { &[] } else { self.prepared.own_replies() };
-        for _ in 0..MAX_OWN_REPLIES {
+        for _ in 0..MAX_REPLIES {
             let Some(answer) = Reply::answer(own, &turn.text).filter(|_| turn.is_waiting()) else {
                 break;
             };

@@ -204,11 +204,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn no_metadata_panics(
+        fn whatever_the_metadata_an_upload_has_a_student(
             text in "(submission_1:|:submitters:|:results:|Submission ID|\n|  |- |,|\"|\\PC){0,30}"
         ) {
-            parse_yaml(text.as_bytes());
-            read_csv(&text);
+            for (folder, record) in parse_yaml(text.as_bytes()).into_iter().chain(read_csv(&text)) {
+                prop_assert!(!upload_of(record, &folder).students.is_empty());
+            }
         }
     }
 }
