@@ -1,16 +1,10 @@
 //! A room's results for a spreadsheet. Only revealed questions are in them.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
-use gradeline_text::printable;
-use regex::Regex;
+use gradeline_text::{formula, printable};
 
 use super::rules::Room;
-
-/// Where a spreadsheet may see a formula: some split cells at semicolons too.
-static FORMULA: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(^|;)(\s*[=+\-@＝＋－＠])").expect("a fixed pattern"));
 
 pub(super) fn by_player(room: &Room) -> Vec<u8> {
     let rounds = 1..=room.revealed_questions().len();
@@ -64,7 +58,7 @@ pub(super) fn by_question(room: &Room) -> Vec<u8> {
 /// Text that a spreadsheet would take for a formula gets an apostrophe first.
 fn cell(text: &str) -> String {
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    if is_number { text.to_owned() } else { FORMULA.replace_all(&printable(text), "$1'$2").into() }
+    if is_number { text.to_owned() } else { formula::guarded(&printable(text)).into() }
 }
 
 /// On one line, so that it can't start a row. Its spacing never counted.

@@ -1,11 +1,8 @@
 //! A spreadsheet of scores: a row for each submission, a column for each test.
 
-use std::sync::LazyLock;
-
 use gradeline_results::{Results, Status, SubmissionResult, TestResult};
-use gradeline_text::ci_log;
 use gradeline_text::failure::Failure;
-use regex::Regex;
+use gradeline_text::{ci_log, formula};
 
 use super::statistics::distinct_tests;
 use super::wording::{Standing, number, one_line};
@@ -14,10 +11,6 @@ use super::written;
 /// Those that come before the tests and rubric lines.
 pub const COLUMNS: [&str; 8] =
     ["id", "name", "email", "score", "max_score", "status", "late", "late_penalty"];
-
-/// Where a spreadsheet may see a formula: some split cells at semicolons too.
-static FORMULA: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(^|;)(\s*[=+\-@＝＋－＠])").expect("the pattern is valid"));
 
 pub(super) fn render(results: &Results) -> Result<String, Failure> {
     let tests = distinct_tests(&results.submissions);
@@ -83,5 +76,5 @@ fn level(submission: &SubmissionResult, id: &str) -> String {
 
 /// A cell that a spreadsheet shows and never computes.
 fn text(cell: &str) -> String {
-    ci_log::plain(&FORMULA.replace_all(&one_line(cell), "$1'$2")).into_owned()
+    ci_log::plain(&formula::guarded(&one_line(cell))).into_owned()
 }

@@ -6,6 +6,7 @@ use gradeline_report::gradebook::names;
 use gradeline_report::table::Table;
 use gradeline_report::{GRADES_COLUMNS, rounded};
 use gradeline_results::{Status, SubmissionResult};
+use gradeline_text::formula::unguarded;
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
@@ -36,7 +37,7 @@ pub(crate) fn changes(table: &Table, desk: &Desk) -> Result<Vec<Change>, String>
     let test_ids: HashSet<&str> = tests.map(|test| test.id.as_str()).collect();
     let mut columns = Vec::new();
     for (index, title) in table.titles.iter().enumerate() {
-        let name = unguarded(title);
+        let name = &*unguarded(title);
         // grades.csv titles a test by its id, even if that is a word such as `comment`.
         let column = if is_grades && test_ids.contains(name) && !GRADES_COLUMNS.contains(&name) {
             Column { key: vec!["tests".into(), name.into()], field: Some("score") }
@@ -61,9 +62,10 @@ pub(crate) fn changes(table: &Table, desk: &Desk) -> Result<Vec<Change>, String>
     }
     let (mut changes, mut seen) = (Vec::<Change>::new(), HashSet::new());
     for (number, row) in &table.rows {
-        let cell =
-            |titles: &[&str]| table.column(titles).map_or("", |column| unguarded(&row[column]));
-        let (key, name) = (cell(&STUDENT), cell(&["name"]));
+        let cell = |titles: &[&str]| {
+            table.column(titles).map_or("".into(), |column| unguarded(&row[column]))
+        };
+        let (key, name) = (&*cell(&STUDENT), &*cell(&["name"]));
         let found = by_key.get(key).or(by_key.get(&key.to_lowercase())).map(Vec::as_slice);
         let Some([student]) = found else {
             return Err(format!(
@@ -79,7 +81,8 @@ pub(crate) fn changes(table: &Table, desk: &Desk) -> Result<Vec<Change>, String>
         }
         let first = changes.len();
         for (index, Column { key, field }) in &columns {
-            let Some(text) = new_text(unguarded(&row[*index]), key, *field, student) else {
+            let written = unguarded(&row[*index]);
+            let Some(text) = new_text(&written, key, *field, student) else {
                 continue;
             };
             if is_points(key, *field) && !text.parse().is_ok_and(f64::is_finite) {
@@ -190,9 +193,4 @@ fn set_field(change: &mut Change, field: Option<&str>, text: String) {
         (Some("comment"), short) => *short = json!({main: short, "comment": text}),
         _ => change.value = text.into(),
     }
-}
-
-/// Without the `'` that keeps a cell of grades.csv from being a formula.
-fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }

@@ -5,6 +5,8 @@ pub mod atomic_file;
 pub mod ci_log;
 mod encoding;
 pub mod failure;
+pub mod formula;
+pub mod limited_file;
 mod printable;
 pub mod tree;
 pub mod yaml;

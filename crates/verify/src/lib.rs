@@ -2,6 +2,5 @@
 
 pub mod bank;
 pub mod export;
-mod limited_file;
 mod patterns;
 pub mod verify;

@@ -1,10 +1,11 @@
 //! Files that a test lays out or expects, and the files beside the YAML that they come from.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use gradeline_text::decode;
+use gradeline_text::limited_file::{self, Unread};
 use gradeline_text::yaml::{Node, Problem, Reader};
 
 use super::keys;
@@ -12,7 +13,7 @@ use crate::dialogue::{Names, Pattern};
 
 const MAX_FILES: usize = 10_000;
 const MAX_FOLDER_DEPTH: usize = 32;
-const MAX_TEXT_BYTES: u64 = 16 << 20;
+const MAX_TEXT_MEGABYTES: u64 = 16;
 
 /// One file of ours in the program's folder. A folder is listed as its files.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -138,19 +139,17 @@ pub(super) fn text_from(reader: &mut Reader, node: &Node, folder: &Path) -> Opti
 }
 
 pub(super) fn read_text(reader: &mut Reader, node: &Node, file: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    let why =
-        match File::open(file).and_then(|f| f.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)) {
-            Ok(length) if length as u64 <= MAX_TEXT_BYTES => {
-                let (text, encoding) = decode(&bytes);
-                let warning = encoding.warning(&file.display().to_string());
-                let warning = warning.filter(|it| !reader.warnings.contains(it));
-                reader.warnings.extend(warning);
-                return Some(text.replace("\r\n", "\n"));
-            }
-            Ok(_) => format!("it is larger than the limit of {} MB", MAX_TEXT_BYTES >> 20),
-            Err(error) => error.to_string(),
-        };
+    let why = match limited_file::read(file, MAX_TEXT_MEGABYTES) {
+        Ok(bytes) => {
+            let (text, encoding) = decode(&bytes);
+            let warning = encoding.warning(&file.display().to_string());
+            let warning = warning.filter(|it| !reader.warnings.contains(it));
+            reader.warnings.extend(warning);
+            return Some(text.replace("\r\n", "\n"));
+        }
+        Err(Unread::TooLarge(limit)) => format!("it is larger than the limit of {limit} MB"),
+        Err(Unread::Failed(error)) => error.to_string(),
+    };
     reader.complain(node, format!("can't read {}: {why}", file.display()));
     None
 }

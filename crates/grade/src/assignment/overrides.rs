@@ -1,11 +1,11 @@
 //! The overrides file: what a person has decided about single students.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use gradeline_text::failure::Failure;
+use gradeline_text::limited_file;
 use gradeline_text::yaml::{Document, Fields, Node, Reader};
 
 use super::rubric::{Choice, Line};
@@ -144,12 +144,11 @@ impl Overrides {
 
 /// A results folder's overrides file. One that is not there is empty.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
+    match limited_file::read_past(path, MOST_BYTES) {
         Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Err(Failure::Input(format!("can't read {}: {error}", path.display())))
         }
-        _ => Ok(bytes),
+        read => Ok(read.unwrap_or_default()),
     }
 }
 

@@ -2,10 +2,10 @@
 //!
 //! The csv crate does not say where a cell lies in the text, hence this reader.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+
+use gradeline_text::limited_file;
 
 pub(crate) const MOST_BYTES: u64 = 16 << 20;
 pub(crate) const MOST_CELLS: usize = 1_000_000;
@@ -36,11 +36,7 @@ impl Row {
 
 /// The file, cut off one byte past the limit. An error continues the file's name.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("can't be read: {error}"))?;
-    Ok(bytes)
+    limited_file::read_past(path, MOST_BYTES).map_err(|error| format!("can't be read: {error}"))
 }
 
 /// Counts whatever could end a cell, since the separator is not known yet.

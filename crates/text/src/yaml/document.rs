@@ -1,7 +1,5 @@
 //! A YAML file, and its mistakes shown under the lines that hold them.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -9,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::{MAX_BYTES, Node, parse, too_large};
 use crate::failure::Failure;
-use crate::{Encoding, decode};
+use crate::{Encoding, decode, limited_file};
 
 const MAX_PROBLEMS_SHOWN: usize = 50;
 
@@ -60,9 +58,7 @@ impl Problem {
 impl Document {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        let bytes = limited_file::read_past(path, MAX_BYTES as u64)
             .map_err(|error| Failure::Input(format!("can't read {name}: {error}")))?;
         Self::parse(&name, &bytes)
     }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use gradeline_text::failure::Failure;
+use gradeline_text::limited_file::{self, Unread};
 use gradeline_text::{Encoding, decode};
 
 use super::import;
 use super::keys::{Key, Keys};
 use super::tree::SyntaxError;
-use crate::limited_file::{self, Unread};
 
 const MAX_MEGABYTES: u64 = 64;
 

@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use gradeline_text::failure::Failure;
+use gradeline_text::limited_file::{self, Unread};
 use gradeline_text::{atomic_file, decode};
 use serde::{Deserialize, Serialize};
 
 use super::cache::digest;
 use super::finding::{Finding, Status};
 use super::report::Report;
-use crate::limited_file::{self, Unread};
 
 const MAX_MEGABYTES: u64 = 64;
 

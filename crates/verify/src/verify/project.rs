@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::{Glob, GlobSet};
 use gradeline_text::decode;
 use gradeline_text::failure::Failure;
+use gradeline_text::limited_file;
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
 use toml::{Table, Value};
@@ -12,7 +13,6 @@ use toml::{Table, Value};
 use super::matching::Ignored;
 use super::pytest::Pytest;
 use crate::bank::Leeway;
-use crate::limited_file;
 
 const MAX_MEGABYTES: u64 = 1;
 

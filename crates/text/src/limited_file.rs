@@ -5,17 +5,24 @@ use std::io::{self, Read};
 use std::path::Path;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Unread {
+pub enum Unread {
     #[error("can't read it: {0}")]
     Failed(#[from] io::Error),
     #[error("it is over {0} MB")]
     TooLarge(u64),
 }
 
-pub(crate) fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, Unread> {
-    let (limit, mut bytes) = (megabytes << 20, Vec::new());
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+pub fn read(path: &Path, megabytes: u64) -> Result<Vec<u8>, Unread> {
+    let limit = megabytes << 20;
+    let bytes = read_past(path, limit)?;
     if bytes.len() as u64 > limit { Err(Unread::TooLarge(megabytes)) } else { Ok(bytes) }
+}
+
+/// The file, cut off one byte past `limit`, for a parser that refuses what is too long by itself.
+pub fn read_past(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 #[cfg(test)]
