@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 use gradeline_console::sandbox::files;
-use gradeline_grade::assignment::Assignment;
+use gradeline_grade::assignment::{Assignment, COMPANIONS};
 use gradeline_grade::submission::is_program;
 use gradeline_text::yaml::Node;
 use regex::Regex;
@@ -141,10 +141,7 @@ pub(super) fn left_out(assignment: &Assignment, taken: &Names) -> Vec<String> {
 
 /// Whether a framework reads this file of ours unasked.
 pub(super) fn is_for_tests(name: &Path, assignment: &Assignment) -> bool {
-    let is_known = ["conftest.py", "__init__.py", "pytest.ini", "test_helper.rb"]
-        .iter()
-        .any(|it| name.ends_with(it));
-    is_known && assignment.folder.join(name).is_file()
+    COMPANIONS.iter().any(|it| name.ends_with(it)) && assignment.folder.join(name).is_file()
 }
 
 /// Whether a suite's files mark a case as not visible, or one of them is named like the student's.

@@ -77,6 +77,12 @@ impl TestDir {
         files::copy(source, self.folder(), self.user())
     }
 
+    /// Removes everything in the folder.
+    pub fn empty(&self) -> io::Result<()> {
+        let entries = fs::read_dir(self.folder())?.collect::<io::Result<Vec<_>>>()?;
+        entries.iter().try_for_each(|it| files::remove(self.folder(), it.file_name().as_ref()))
+    }
+
     pub fn run_dir(&self) -> io::Result<RunDir> {
         let number = self.0.runs.fetch_add(1, Ordering::Relaxed);
         self.0.running.fetch_add(1, Ordering::SeqCst);

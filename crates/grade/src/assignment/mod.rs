@@ -34,7 +34,7 @@ use gradeline_text::failure::Failure;
 use gradeline_text::yaml::Document;
 pub use late::{LateRule, Moment};
 pub use rubric::Rubric;
-pub use suite::{StudentTests, Suite};
+pub use suite::{COMPANIONS, StudentTests, Suite};
 pub use test::{Action, Exit, Test};
 
 use crate::check50::{self, Checks};

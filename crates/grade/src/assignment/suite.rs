@@ -13,7 +13,7 @@ use crate::prepare::layout::{file_name, is_work, stem};
 use crate::suite::Framework;
 
 /// A framework reads these by itself, from a test file's folder or one above it.
-const COMPANIONS: [&str; 4] = ["conftest.py", "__init__.py", "pytest.ini", "test_helper.rb"];
+pub const COMPANIONS: [&str; 4] = ["conftest.py", "__init__.py", "pytest.ini", "test_helper.rb"];
 /// Where Gradescope keeps the student's files and the autograder's.
 const GRADESCOPE_FOLDERS: [&str; 2] = ["/autograder/submission", "/autograder/source"];
 

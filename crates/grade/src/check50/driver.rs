@@ -1,9 +1,9 @@
 //! Runs one check, in the folder that its dependency left.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
-use std::{fs, io};
 
 use gradeline_console::process::scratch::Folder;
 use gradeline_console::sandbox::{Level, TestDir, files};
@@ -128,7 +128,7 @@ fn play(run: TestRun, check: &Check) -> Verdict<(Outcome, Option<Left>)> {
         io::Result::Ok(Left { folder, state, failure: reason })
     };
     let left = is_needed.then(keep).transpose().map_err(our_fault)?;
-    lock(&prepared.checks.idle).extend(worker.filter(|_| empty(&test_dir).is_ok()));
+    lock(&prepared.checks.idle).extend(worker.filter(|_| test_dir.empty().is_ok()));
     Ok((outcome, left))
 }
 
@@ -181,9 +181,4 @@ fn serve(worker: &mut Worker, task: &Task, programs: &mut Programs) -> Verdict<(
         };
         worker.send(&turn).map_err(broken)?;
     }
-}
-
-fn empty(test_dir: &TestDir) -> io::Result<()> {
-    let entries = fs::read_dir(test_dir.folder())?.collect::<io::Result<Vec<_>>>()?;
-    entries.iter().try_for_each(|it| files::remove(test_dir.folder(), it.file_name().as_ref()))
 }

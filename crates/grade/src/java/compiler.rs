@@ -4,9 +4,9 @@
 //! `Compiler.java` refuses a class path that offers javac any, and its own has none of their files.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::{fs, io};
 
 use gradeline_console::console::{Host, Start};
 use gradeline_console::limits::Limits;
@@ -53,7 +53,8 @@ impl Compilers {
     ) -> Option<Vec<u8>> {
         let mut compiler = self.take(host, jvm)?;
         let job = [&[job.to_owned()], arguments].concat().join("\0");
-        let result = compiler.run(place, &job).and_then(|told| compiler.empty().map(|()| told));
+        let result =
+            compiler.run(place, &job).and_then(|told| compiler.test_dir.empty().map(|()| told));
         match result {
             Ok(told) => {
                 tracing::debug!(is_built = told.is_some(), "the warm compiler has finished");
@@ -131,11 +132,5 @@ impl Compiler {
             }
         }
         Ok(Some(crate::suite::read_events(&self.session)))
-    }
-
-    fn empty(&self) -> io::Result<()> {
-        let folder = self.test_dir.folder();
-        let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-        entries.iter().try_for_each(|it| files::remove(folder, it.file_name().as_ref()))
     }
 }
