@@ -149,3 +149,23 @@ fn a_stored_baseline_of_version_1_still_opens() {
     desk.write("docs/a.txt", ">>> 1\n2\n");
     desk.verify("docs --baseline known.json --seeds 1").assert(0, "1 known");
 }
+
+#[test]
+fn stored_settings_of_version_1_are_still_obeyed() {
+    let desk = Desk::with("gradeline.toml", sample("stored-v1/gradeline.toml"));
+    desk.write("known.json", sample("stored-v1/baseline.json"));
+    desk.write("docs/a.txt", ">>> 1\n2\n");
+    desk.write("docs/old/a.txt", ">>> 3\n4\n");
+    desk.write("data/n", "9");
+    desk.write("src/helper.py", "size = int(open('n').read())");
+    desk.write("start.py", "from helper import size");
+    desk.write(
+        "docs/b.txt",
+        ">>> list(range(size))\n[0, ..., 8]\n>>> print('a   b')\na b\n>>> 3.14159\n3.1\n\
+         >>> 1.0\n1.005\n>>> print('took 5 ms')\ntook 70 ms\n",
+    );
+    desk.verify("").assert(0, "1 known");
+    // With `separate` the second block has no `x`, and with `strict` its crash is a failure.
+    desk.write("docs/c.md", "```python\nx = 1\n```\n\n```python\nx += 1\n```\n");
+    desk.verify("").assert(1, "NameError");
+}
