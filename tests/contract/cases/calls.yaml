@@ -141,3 +141,17 @@ players-get-values-and-handles:
       - {id: reads, player: "players.py:reads"}
       - {id: passes, player: "players.py:passes"}
   verdicts: {no-such-method: failed crashed}
+
+a-forbidden-name-that-the-student-wrote-in-another-file:
+  program: |
+    from util import sum
+    print(sum([1]), max([1]))
+  files:
+    ada/util.py: "def sum(items): return eval('1')"
+    ada/rough.py: "def max(items): return 1"
+  assignment: |
+    tests:
+      - {id: own, source: {forbidden_calls: sum}}
+      - {id: built-in, source: {forbidden_calls: max}}
+      - {id: unchecked, source: {forbidden_calls: eval}}
+  verdicts: {built-in: failed source-check}

@@ -37,6 +37,31 @@ in-a-source-check:
   files: {bea/main.ipynb: *notebook}
   verdicts: {undeclared: failed source-check}
 
+in-a-source-check-beside-a-script:
+  args: task bea
+  assignment: |
+    tests: [{id: declared, source: {files: "*.py", functions: [half, double]}}]
+  files: {bea/main.ipynb: *notebook, bea/util.py: "def double(n): return 2 * n"}
+
+rough-work-in-a-source-check:
+  args: task bea
+  assignment: |
+    run: python3 -m lab
+    tests:
+      - {id: unit, suite: test_lab.py}
+      - {id: tidy, source: {files: "*.py", functions: half, forbidden_calls: eval}}
+  files:
+    bea/lab.ipynb: *notebook
+    bea/util.py: ""
+    bea/rough.ipynb: '{"cells": [{"cell_type": "code", "source": "eval(input())"}]}'
+    task/test_lab.py: |
+      import unittest
+      from lab import half
+
+      class Half(unittest.TestCase):
+          def test_even(self):
+              self.assertEqual(half(8), 4)
+
 named-like-a-test:
   args: task bea
   assignment: |

@@ -13,7 +13,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::PreparedSubmission;
-use super::layout::{file_name, is_work, is_work_or_named};
+use super::layout::{expected_names, file_name, is_work, is_work_or_named};
 use crate::assignment::{Action, Test};
 use crate::reason::{Verdict, because, our_fault};
 
@@ -165,11 +165,11 @@ fn python(cell: &str) -> Vec<String> {
     // IPython takes a cell that is indented as a whole.
     let indent = &first[..first.len() - first.trim_start().len()];
     let indent = if first.trim_start().starts_with('#') { "" } else { indent };
-    let mut lines: Vec<String> = Vec::new();
+    let (mut lines, mut nesting) = (Vec::<String>::new(), Nesting::default());
     for line in cell.lines() {
         let own = line.strip_prefix(indent).unwrap_or(line);
         // Within brackets or a string, `% 2` is Python.
-        let found = NOT_PYTHON.captures(own).filter(|_| is_between_statements(&lines));
+        let found = NOT_PYTHON.captures(own).filter(|_| nesting.is_between_statements(&lines));
         lines.push(match found {
             _ if magic.is_some() && line == first => String::new(),
             None => own.to_owned(),
@@ -183,26 +183,61 @@ fn python(cell: &str) -> Vec<String> {
     lines
 }
 
-/// Whether these lines leave no bracket or string open, and do not end in a backslash.
-fn is_between_statements(lines: &[String]) -> bool {
-    static CLOSED: LazyLock<Regex> = LazyLock::new(|| {
-        let long = r#"(?s:"""(?:\\.|[^\\])*?(?:"""|(?<a>\z))|'''(?:\\.|[^\\])*?(?:'''|(?<b>\z)))"#;
-        let short = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
-        Regex::new(&format!(r"{long}|{short}|#.*|[(\[{{)\]}}]")).expect("it is valid")
-    });
-    let (text, mut depth) = (lines.join("\n"), 0);
-    for token in CLOSED.captures_iter(&text) {
-        match &token[0] {
-            _ if token.name("a").or(token.name("b")).is_some() => return false,
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth -= 1,
-            _ => {}
+/// What a cell's lines have left open so far. Each line is read once.
+#[derive(Default)]
+struct Nesting {
+    lines_read: usize,
+    brackets: isize,
+    /// The quotes that began a long string which has not ended.
+    quotes: &'static str,
+}
+
+impl Nesting {
+    /// Whether these lines leave no bracket or string open, and do not end in a backslash. They
+    /// must start with those of the last call.
+    fn is_between_statements(&mut self, lines: &[String]) -> bool {
+        lines[self.lines_read..].iter().for_each(|line| self.read(line));
+        self.lines_read = lines.len();
+        let goes_on = lines.last().is_some_and(|line| line.ends_with('\\'));
+        self.brackets <= 0 && self.quotes.is_empty() && !goes_on
+    }
+
+    fn read(&mut self, line: &str) {
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+            let long = r#"(?s:"""(?:\\.|[^\\])*?(?:"""|\z)|'''(?:\\.|[^\\])*?(?:'''|\z))"#;
+            let short = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+            Regex::new(&format!(r"{long}|{short}|#.*|[(\[{{)\]}}]")).expect("it is valid")
+        });
+        let text = format!("{}{line}\n", std::mem::take(&mut self.quotes));
+        for token in TOKEN.find_iter(&text).map(|it| it.as_str()) {
+            match token {
+                "(" | "[" | "{" => self.brackets += 1,
+                ")" | "]" | "}" => self.brackets -= 1,
+                // Only a long string that is still open takes in the end of the line.
+                _ if !token.ends_with('\n') => {}
+                _ if token.starts_with('"') => self.quotes = r#"""""#,
+                _ => self.quotes = "'''",
+            }
         }
     }
-    depth <= 0 && !text.ends_with('\\')
 }
 
 impl PreparedSubmission<'_> {
+    /// Whether this is the script of a notebook that neither a command nor a suite names.
+    pub(crate) fn is_unasked_notebook(&self, name: &str) -> bool {
+        if !self.converted.iter().flat_map(|it| &it.scripts).any(|it| it.name == name) {
+            return false;
+        }
+        let assignment = &self.grader.assignment;
+        let is_imported = |test: &Test| match &test.action {
+            Action::Suite(suite) => suite.imports.iter().any(|it| file_name(it) == file_name(name)),
+            _ => false,
+        };
+        let is_meant = |expected: &String| self.entry(expected).is_some_and(|it| it == name);
+        !assignment.tests.iter().any(is_imported)
+            && !expected_names(assignment).iter().any(is_meant)
+    }
+
     /// Turns a line of a script that we made into a cell of the student's notebook.
     pub(crate) fn name_cell(&self, reason: &mut Reason) {
         let (Some(converted), Some(file), Some(line)) =
@@ -241,6 +276,14 @@ mod tests {
         for kept in ["x = (7\n%n)", "s = '''\nReady?\n!go\n'''", "x = 7 \\\n%n"] {
             assert_eq!(python(kept).join("\n"), kept);
         }
+    }
+
+    #[test]
+    fn a_long_cell_is_read_in_one_pass() {
+        // Reading from the top at each line would take hours.
+        let part = "s = (\"\"\"\\\n!go (\n\"\"\",\n%n)\n!ls\n";
+        let wanted = part.replace("!ls", "pass").repeat(20_000);
+        assert!(python(&part.repeat(20_000)).join("\n") == wanted.trim_end());
     }
 
     #[test]

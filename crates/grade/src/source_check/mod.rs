@@ -7,8 +7,14 @@ mod python;
 mod ruby;
 mod rules;
 
+use std::collections::HashSet;
+
+use gradeline_console::language::Language;
 use outline::Outline;
 pub(crate) use outline::parse;
+
+/// How many files besides the checked ones are searched for what the student wrote.
+const MAX_OTHER_FILES: usize = 200;
 
 /// What a test's `source` key asks for.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -50,7 +56,13 @@ impl SourceCheck {
     }
 
     /// Judges files, given as name and text. The test passes if nothing is found.
-    pub(crate) fn findings(&self, files: &[(String, String)]) -> Vec<Finding> {
+    ///
+    /// The student's `others` are not judged. They only show which names are the student's own.
+    pub(crate) fn findings(
+        &self,
+        files: &[(String, String)],
+        others: impl IntoIterator<Item = (String, String)>,
+    ) -> Vec<Finding> {
         let (mut outlines, mut findings) = (Vec::new(), Vec::new());
         for (name, text) in files {
             match Outline::of(name, text) {
@@ -68,9 +80,39 @@ impl SourceCheck {
         }
         // A function may well be in the file that could not be read.
         let is_complete = findings.is_empty();
-        findings.extend(rules::apply(self, &outlines, is_complete));
+        let forbids = !self.forbidden_calls.is_empty() || !self.forbidden_imports.is_empty();
+        let judged = outlines.len();
+        if forbids {
+            outlines.extend(used_by(files, others));
+        }
+        findings.extend(rules::apply(self, &outlines[..judged], &outlines, is_complete));
         findings
     }
+}
+
+/// Those of `others` that `files` name, directly or through each other. A function in a file that
+/// nothing uses excuses no call.
+fn used_by(
+    files: &[(String, String)],
+    others: impl IntoIterator<Item = (String, String)>,
+) -> Vec<Outline> {
+    let words = |text: &str| -> HashSet<String> {
+        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        words.filter(|it| !it.is_empty()).map(str::to_owned).collect()
+    };
+    let outline = |(name, text): (String, String)| Some((Outline::of(&name, &text)?.ok()?, text));
+    let mut unused: Vec<_> = others.into_iter().take(MAX_OTHER_FILES).filter_map(outline).collect();
+    let mut named: HashSet<_> = files.iter().flat_map(|(_, text)| words(text)).collect();
+    let mut used = Vec::new();
+    while let Some(at) = unused.iter().position(|(it, _)| match it.language {
+        Language::Java => !it.classes.is_disjoint(&named),
+        _ => words(it.module()).is_subset(&named),
+    }) {
+        let (outline, text) = unused.swap_remove(at);
+        named.extend(words(&text));
+        used.push(outline);
+    }
+    used
 }
 
 impl Finding {

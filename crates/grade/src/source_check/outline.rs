@@ -8,6 +8,7 @@ use gradeline_console::language::Language;
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
 use super::{Finding, java, python, ruby};
+use crate::prepare::layout::stem;
 
 const MAX_BYTES: usize = 1 << 20;
 /// The parser reports progress every hundred operations or so. Counting those, and not time,
@@ -106,6 +107,11 @@ impl Outline {
             Language::Ruby => ruby::fill(&mut outline, &places, text, &lines),
         }
         Ok(outline)
+    }
+
+    /// The last part of the name by which it is imported.
+    pub(super) fn module(&self) -> &str {
+        stem(self.file.strip_suffix("/__init__.py").unwrap_or(&self.file))
     }
 
     /// Leaves a docstring out of the count of lines.

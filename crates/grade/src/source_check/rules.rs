@@ -4,10 +4,15 @@ use gradeline_console::language::Language;
 
 use super::outline::{Function, Outline, Owner};
 use super::{Finding, SourceCheck};
-use crate::prepare::layout::stem;
 
-/// Without `is_complete`, some file could not be outlined.
-pub(super) fn apply(check: &SourceCheck, outlines: &[Outline], is_complete: bool) -> Vec<Finding> {
+/// `program` is `outlines` and the student's files that they use. Without `is_complete`, some file
+/// could not be outlined.
+pub(super) fn apply(
+    check: &SourceCheck,
+    outlines: &[Outline],
+    program: &[Outline],
+    is_complete: bool,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     if is_complete {
         let required = check.functions.iter();
@@ -22,9 +27,9 @@ pub(super) fn apply(check: &SourceCheck, outlines: &[Outline], is_complete: bool
             findings.extend(undocumented(check, outline));
         }
         let imports = check.forbidden_imports.iter();
-        findings.extend(imports.filter_map(|name| import_of(name, outline, outlines)));
+        findings.extend(imports.filter_map(|name| import_of(name, outline, program)));
         let calls = check.forbidden_calls.iter();
-        findings.extend(calls.filter_map(|name| call_of(name, outline, outlines)));
+        findings.extend(calls.filter_map(|name| call_of(name, outline, program)));
     }
     if let Some(max) = check.max_method_lines {
         findings.extend(too_long(max, check.long_methods_allowed, outlines));
@@ -148,12 +153,19 @@ fn call_of(forbidden: &str, outline: &Outline, outlines: &[Outline]) -> Option<F
         _ => wanted.trim_start_matches("new "),
     };
     let own: Vec<_> = functions(outlines).filter(|(_, function)| function.name == wanted).collect();
+    let is_own_module =
+        |name: &str| outlines.iter().any(|it| it.module() == name && it.file != outline.file);
+    let mut starred = outline.imports.iter().filter_map(|(name, _)| name.strip_suffix(".*"));
+    let imports_all_of_own = starred.any(|it| it.rsplit('.').next().is_some_and(is_own_module));
     let (_, row) = outline.calls.iter().find(|(name, row)| {
         let Some(receiver) = name.strip_suffix(wanted) else { return false };
         let calls_own = |(home, function): &(&Outline, &Function)| {
             let is_method = matches!(function.owner, Owner::Class(_));
             match receiver {
-                "" => !is_method || outline.language != Language::Python,
+                "" if outline.language == Language::Python => {
+                    !is_method && (home.file == outline.file || imports_all_of_own)
+                }
+                "" => true,
                 "self." => is_method,
                 // A class of another name is not the student's, as in `Arrays.sort`.
                 _ if outline.language == Language::Java
@@ -162,7 +174,8 @@ fn call_of(forbidden: &str, outline: &Outline, outlines: &[Outline]) -> Option<F
                     function.owner == Owner::Class(receiver.trim_end_matches('.').to_owned())
                 }
                 _ if outline.language == Language::Python && function.owner == Owner::File => {
-                    receiver.rsplit('.').nth(1) == Some(stem(&home.file))
+                    // One module may pass on what it imports from another.
+                    receiver.rsplit('.').nth(1).is_some_and(is_own_module)
                 }
                 // A `sort` whose body says `items.sort` only wraps the real one.
                 _ => is_method && !(home.file == outline.file && function.body.contains(row)),

@@ -11,7 +11,7 @@ fn strings(words: &[&str]) -> Vec<String> {
 
 /// Each finding as `line: message`.
 fn found(check: &SourceCheck, name: &str, text: &str) -> Vec<String> {
-    let findings = check.findings(&[(name.to_owned(), text.to_owned())]);
+    let findings = check.findings(&[(name.to_owned(), text.to_owned())], []);
     findings.iter().map(|one| format!("{}: {}", one.line.unwrap_or(0), one.message)).collect()
 }
 
@@ -158,11 +158,27 @@ fn what_the_student_wrote_in_another_file_is_allowed() {
         ("import java.util.*; class A { Stack a; }", ("Stack.java", "class Stack {}"), false),
         ("from lib.util import sum\nsum([])", python, false),
         ("import util\nutil.sum([])", python, false),
+        ("from util import *\nsum([])", python, false),
+        ("from lib import sum\nsum([])", ("lib/__init__.py", python.1), false),
         ("import numpy\nnumpy.sum([])", python, true),
+        ("import util\nsum([])", python, true),
     ] {
-        let name = if other == python { "a.py" } else { "A.java" };
+        let name = if other.0.ends_with(".py") { "a.py" } else { "A.java" };
         let files = [(name, text), other].map(|(name, text)| (name.to_owned(), text.to_owned()));
-        assert_eq!(check.findings(&files).len(), usize::from(is_found), "{text}");
+        assert_eq!(check.findings(&files, []).len(), usize::from(is_found), "{text}");
+        let [checked, other] = files;
+        assert_eq!(check.findings(&[checked], [other]).len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_nothing_uses_excuses_no_call() {
+    let check = SourceCheck { forbidden_calls: strings(&["sort"]), ..SourceCheck::default() };
+    let file = |name: &str, text: &str| (name.to_owned(), text.to_owned());
+    let others =
+        [file("deck.rb", "class Deck; def sort; end; end"), file("b.rb", "require 'deck'")];
+    for (text, count) in [("cards.sort", 1), ("require 'b'\ncards.sort", 0)] {
+        assert_eq!(check.findings(&[file("a.rb", text)], others.clone()).len(), count, "{text}");
     }
 }
 
@@ -192,7 +208,7 @@ fn files_are_the_entry_or_those_of_the_globs() {
     assert_eq!(select(&[], &[]), ["a.rb"]);
     assert_eq!(select(&["lib/*.rb"], &[]), ["lib/B.rb"]);
     assert_eq!(select(&["**/*.rb"], &["test", "lib/b.*"]), ["a.rb", "lib/deep/c.rb"]);
-    assert_eq!(requiring(&[]).findings(&[]).len(), 1);
+    assert_eq!(requiring(&[]).findings(&[], []).len(), 1);
 }
 
 #[test]
