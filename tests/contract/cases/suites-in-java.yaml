@@ -97,3 +97,31 @@ junit-4:
     s/TwiceTest.missing[1]: failed build-failed
     s/TwiceTest.missing[2]: failed build-failed
   json: {/submissions/0/score: 2}
+
+a-program-that-holds-tests-of-its-own:
+  files:
+    task/CalcTest.java: |
+      import static org.junit.Assert.*;
+      import org.junit.Test;
+
+      public class CalcTest {
+          @Test public void doubles() { assertEquals(4, new Calc().twice(2)); }
+          @Test public void halves() { assertEquals(2, new TestScores().half(4)); }
+      }
+    ada/Calc.java: |
+      import org.junit.Test;
+      public class Calc {
+          int twice(int n) { return 2 * n; }
+          @Test public void neverRuns() { org.junit.Assert.fail(); }
+      }
+    ada/TestScores.java: |
+      import static org.junit.jupiter.api.Assertions.*;
+      import org.junit.jupiter.api.Test;
+      public class TestScores {
+          int half(int n) { return n / 2; }
+          @Test void isForAnotherJUnit() { assertEquals(1, half(2)); }
+      }
+  assignment: |
+    run: java Calc
+    tests: [{id: s, suite: CalcTest.java, points: 2}]
+  json: {/submissions/0/score: 2}

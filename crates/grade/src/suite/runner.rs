@@ -22,7 +22,7 @@ use super::install::{self, Installed};
 use crate::Grader;
 use crate::assignment::{Content, Run, Test};
 use crate::java::{Java, Jvm, Sample};
-use crate::prepare::layout::{file_name, is_work};
+use crate::prepare::layout::{file_name, is_work, stem};
 use crate::reason::{Verdict, our_fault};
 
 const EVENTS: &str = ".gradeline-events";
@@ -209,12 +209,18 @@ impl<'a> Runner<'a> {
                 && !name.split('/').any(|it| it.starts_with('.'))
                 && !name.contains('\n')
         });
+        let read = |name: &String| {
+            let bytes = files::read(&here, Path::new(name), MAX_EVENT_BYTES).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        // A student's tests must not borrow the model's.
+        let tests: String = test_files.iter().filter(|_| mode != Mode::All).map(read).collect();
         others.retain(|name| {
             let is_namesake = test_files.iter().any(|it| file_name(it) == file_name(name));
-            let text = files::read(&here, Path::new(name), MAX_EVENT_BYTES).unwrap_or_default();
-            let text = String::from_utf8_lossy(&text);
-            let holds_tests = text.contains("@Test") && text.contains("org.junit");
-            !is_namesake && !holds_tests
+            let holds_tests = |text: String| text.contains("@Test") && text.contains("org.junit");
+            // A class of the program may hold tests too, and may even be named `TestScores`.
+            let is_named_for_tests = stem(name).contains("Test") && !tests.contains(stem(name));
+            !(is_namesake || is_named_for_tests && holds_tests(read(name)))
         });
         // Of two copies of a class, the first counts.
         others.sort_by_key(|name| (!is_work(name), name.matches('/').count(), name.len()));

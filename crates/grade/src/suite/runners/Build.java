@@ -154,7 +154,11 @@ public final class Build {
             var parts = new HashMap<Source, List<Part>>();
             var classes = new ArrayList<String>();
             for (Source source : sources) {
-                if (!source.isTest || !parses) continue;
+                if (!parses) continue;
+                if (!source.isTest) {
+                    parts.put(source, ownTests(source));
+                    continue;
+                }
                 String prefix = source.packageName().isEmpty() ? "" : source.packageName() + ".";
                 var own = new ArrayList<Part>();
                 source.tree.getImports().forEach(it -> own.add(part(source, it, "", null)));
@@ -167,11 +171,13 @@ public final class Build {
             var errors = errors(found);
             if (parses && mustEmpty && (errors.isEmpty() || !isStrict)) {
                 mustEmpty = false;
-                parts.forEach((source, own) -> own.forEach(it -> it.empty(source)));
+                for (Source source : sources) {
+                    if (source.isTest) parts.get(source).forEach(it -> it.empty(source));
+                }
             } else if (errors.isEmpty()) {
                 Files.write(Events.TEST_CLASSES, classes);
                 return null;
-            } else {
+            } else if (!parses || !cutOwnTests(errors, byUri, parts)) {
                 // Mistakes in the program come first, since they also show up in the tests.
                 errors.sort(Comparator.comparing(it -> it.getSource() != null && byUri.get(it.getSource().toUri()).isTest));
                 boolean dropsFiles = false;
@@ -192,6 +198,34 @@ public final class Build {
             sources.forEach(Source::applyEdits);
         }
         return first;
+    }
+
+    /** The tests that a file of the program holds, with their imports. */
+    private List<Part> ownTests(Source source) {
+        var own = new ArrayList<Part>();
+        if (!source.text.contains("org.junit")) return own;
+        for (Tree type : source.tree.getTypeDecls()) {
+            if (type instanceof ClassTree) survey(source, (ClassTree) type, "", false, own, new ArrayList<>());
+        }
+        own.removeIf(it -> !it.runsWithCases);
+        for (Tree imported : source.tree.getImports()) {
+            if (imported.toString().contains("org.junit")) own.add(part(source, imported, "", null));
+        }
+        return own;
+    }
+
+    /** Cuts them out where they were written for another JUnit. Gives whether there were any. */
+    private static boolean cutOwnTests(
+            List<Diagnostic<? extends JavaFileObject>> errors, Map<URI, Source> byUri, Map<Source, List<Part>> parts) {
+        boolean hasCut = false;
+        for (var error : errors) {
+            if (error.getSource() == null || !error.getMessage(Locale.ROOT).contains("org.junit")) continue;
+            Source source = byUri.get(error.getSource().toUri());
+            if (source.isTest) continue;
+            for (Part part : parts.get(source)) source.edits.put(part.start, Map.entry(part.end, ""));
+            hasCut |= !source.edits.isEmpty();
+        }
+        return hasCut;
     }
 
     private static List<Diagnostic<? extends JavaFileObject>> errors(DiagnosticCollector<JavaFileObject> found) {
