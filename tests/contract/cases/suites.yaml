@@ -226,3 +226,26 @@ student-tests-under-a-longer-name:
   assignment: |
     model: model
     tests: [{id: own, student_tests: cart_test.py, faults: [counts-twice]}]
+
+a-model-that-is-named-like-a-test:
+  files:
+    task/model/test_scores.py: "def passes(n): return n >= 50"
+    task/strict.py: "def passes(n): return n > 50"
+    ada/test_mine.py: |
+      import unittest
+      from test_scores import passes
+      class T(unittest.TestCase):
+          def test_edge(self): self.assertEqual([passes(49), passes(50)], [False, True])
+    ada/test_far.py: |
+      import unittest
+      from test_scores import passes
+      class T(unittest.TestCase):
+          def test_far(self): self.assertEqual([passes(0), passes(99)], [False, True])
+  assignment: |
+    run: python3 test_scores.py
+    model: model
+    tests:
+      - {id: mutants, student_tests: test_mine.py}
+      - {id: given, student_tests: test_mine.py, faults: strict.py}
+      - {id: far, student_tests: test_far.py}
+  verdicts: {far: failed assertion}

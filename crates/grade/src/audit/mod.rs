@@ -28,6 +28,7 @@ use crate::Grader;
 use crate::mutants::{self, ChangedFile, ModelCopy, Mutant, Source};
 use crate::parallel::in_parallel;
 use crate::prepare::PreparedSubmission;
+use crate::prepare::layout::expected_names;
 use crate::submission::Submission;
 
 pub struct Settings {
@@ -48,7 +49,7 @@ pub fn audit(
         .folder
         .as_ref()
         .map_err(|why| Failure::Input(format!("the model can't be read. {why}")))?;
-    let sources = Source::all_in(folder);
+    let sources = Source::all_with(folder, &expected_names(&grader.assignment));
     if sources.is_empty() {
         return Err(Failure::Input(format!(
             "{} has no Python, Ruby, C, C++ or Java source, so there is nothing to change",

@@ -64,11 +64,19 @@ impl Grammar {
 
 impl Source {
     /// The files of the program itself, sorted by name: no tests, and no vendored libraries.
+    /// With nothing to test beside it, `test_scores.py` is the program.
     pub(crate) fn all_in(folder: &Path) -> Vec<Self> {
+        let sources = Self::all_with(folder, &[]);
+        if sources.is_empty() { Self::all_with(folder, &files::list(folder)) } else { sources }
+    }
+
+    /// The same, where a file that is `expected` is no test, whatever its name.
+    pub(crate) fn all_with(folder: &Path, expected: &[String]) -> Vec<Self> {
         let read = |file: String| {
             Self::parse(&file, &files::read(folder, Path::new(&file), MAX_SOURCE_BYTES).ok()?)
         };
-        let names = files::list(folder).into_iter().filter(|name| layout::is_work(name));
+        let names =
+            files::list(folder).into_iter().filter(|name| layout::is_work_or_named(name, expected));
         names.filter_map(read).take(MAX_FILES).collect()
     }
 

@@ -129,7 +129,7 @@ pub(crate) fn is_work(name: &str) -> bool {
 }
 
 /// The same, but an assignment may well ask for a program named `test_scores.py`.
-pub(super) fn is_work_or_named(name: &str, expected: &[impl AsRef<str>]) -> bool {
+pub(crate) fn is_work_or_named(name: &str, expected: &[impl AsRef<str>]) -> bool {
     let is_namesake = |other: &str| file_name(other).eq_ignore_ascii_case(file_name(name));
     is_work(name) || (!is_set_apart(name) && expected.iter().any(|it| is_namesake(it.as_ref())))
 }

@@ -17,7 +17,7 @@ use crate::Grader;
 use crate::assignment::{Action, StudentTests, Test};
 use crate::compare::{cache, in_parallel};
 use crate::mutants::Source;
-use crate::prepare::layout::{file_name, is_work};
+use crate::prepare::layout::{expected_names, file_name, is_work_or_named};
 use crate::reason::Verdict;
 use crate::store::Fingerprint;
 
@@ -70,13 +70,13 @@ pub(super) fn of(
     let Some(model) = models.first() else {
         return Err(mistake(format!("the model is not in the language of {}", wanted.file)));
     };
-    let mut faults = Vec::new();
+    let (mut faults, expected) = (Vec::new(), expected_names(&grader.assignment));
     for path in &wanted.faults {
-        faults.extend(given(path, model)?);
+        faults.extend(given(path, model, &expected)?);
     }
     faults.iter_mut().for_each(|fault| fault.files.0.retain(|name, _| !is_test_file(name)));
     if wanted.faults.is_empty() {
-        faults = mutants(model, wanted.language);
+        faults = mutants(model, wanted.language, &expected);
         let judges = judges(grader, test, wanted.language, own_tests);
         let mut evidence = cached(grader, test, model, &judges, &faults)?.into_iter();
         faults.retain_mut(|fault| {
@@ -94,8 +94,11 @@ pub(super) fn of(
 }
 
 /// One faulty version, or a folder of them.
-fn given(path: &Path, model: &Version) -> Verdict<Vec<Fault>> {
-    let mut sources = model.0.keys().filter(|it| Language::of_source(it).is_some() && is_work(it));
+fn given(path: &Path, model: &Version, expected: &[String]) -> Verdict<Vec<Fault>> {
+    let mut sources = model
+        .0
+        .keys()
+        .filter(|it| Language::of_source(it).is_some() && is_work_or_named(it, expected));
     let namesake = model.0.keys().find(|it| path.ends_with(file_name(it)));
     let name = namesake.or(sources.next().filter(|_| sources.next().is_none()));
     let files =
@@ -114,7 +117,7 @@ fn given(path: &Path, model: &Version) -> Verdict<Vec<Fault>> {
                 path.display()
             )));
         }
-        let all = inner.iter().map(|it| given(it, model)).collect::<Verdict<Vec<_>>>()?;
+        let all = inner.iter().map(|it| given(it, model, expected)).collect::<Verdict<Vec<_>>>()?;
         return Ok(all.into_iter().flatten().collect());
     }
     if model.with(&files) == *model {
@@ -128,9 +131,12 @@ fn given(path: &Path, model: &Version) -> Verdict<Vec<Fault>> {
     Ok(vec![Fault { files, kind, note, is_given: true, is_sure: true, place }])
 }
 
-fn mutants(model: &Version, language: Language) -> Vec<Fault> {
+fn mutants(model: &Version, language: Language, expected: &[String]) -> Vec<Fault> {
     let is_program = |name: &String| {
-        Language::of_source(name) == Some(language) && is_work(name) && !name.ends_with("Test.java")
+        let is_expected = expected.iter().any(|it| file_name(it) == file_name(name));
+        Language::of_source(name) == Some(language)
+            && is_work_or_named(name, expected)
+            && (is_expected || !name.ends_with("Test.java"))
     };
     let sources = model.0.iter().filter(|(name, _)| is_program(name));
     let mut all = Vec::new();
@@ -247,8 +253,9 @@ fn by_calls(
     let results = |told: &Told| {
         told.all(Kind::End).map(|it| (it.key.clone(), it.output.clone())).collect::<Vec<_>>()
     };
-    let files: Vec<_> =
-        model.0.keys().filter(|it| it.ends_with(".py") && is_work(it)).cloned().collect();
+    let named = expected_names(&grader.assignment);
+    let is_program = |name: &&String| name.ends_with(".py") && is_work_or_named(name, &named);
+    let files: Vec<_> = model.0.keys().filter(is_program).cloned().collect();
     let nothing = Ok(vec![Evidence::None; faults.len()]);
     if files.is_empty() {
         return nothing;

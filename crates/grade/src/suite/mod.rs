@@ -31,7 +31,7 @@ use version::Version;
 use crate::Grader;
 use crate::assignment::{Action, Suite, Test};
 use crate::prepare::expected_names;
-use crate::prepare::layout::{file_name, is_work};
+use crate::prepare::layout::{file_name, is_work_or_named};
 use crate::reason::{Verdict, because, our_fault};
 use crate::score::rounded;
 use crate::store::Fingerprint;
@@ -67,8 +67,9 @@ pub(crate) fn prepare(grader: &mut Grader) -> Result<(), Failure> {
     let entry = grader.assignment.entry.as_deref();
     let models = grader.assignment.models.iter().map(|path| Version::read(path, entry));
     let models = models.collect::<Result<Vec<_>, _>>()?;
+    let expected = expected_names(&grader.assignment);
     for test in &mut grader.assignment.tests {
-        leave_out_solutions(test, &models);
+        leave_out_solutions(test, &models, &expected);
     }
     let wanted = grader.assignment.with_needs(&grader.options.only);
     let (mut listings, mut faults) = (BTreeMap::new(), BTreeMap::new());
@@ -98,14 +99,14 @@ pub(crate) fn prepare(grader: &mut Grader) -> Result<(), Failure> {
 }
 
 /// A copy of the solution that lies among the tests would be tested in place of the student's.
-fn leave_out_solutions(test: &mut Test, models: &[Version]) {
+fn leave_out_solutions(test: &mut Test, models: &[Version], expected: &[String]) {
     let Action::Suite(suite) = &test.action else { return };
     test.files.retain(|file| {
         let name = file.name.to_string_lossy();
         let is_solution = |own: &String| {
             let is_source = Language::of_source(own).is_some() && !own.ends_with("__init__.py");
             is_source
-                && is_work(own)
+                && is_work_or_named(own, expected)
                 && !own.ends_with("conftest.py")
                 && file_name(own) == file_name(&name)
         };
