@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use regex::{Captures, Regex};
 use serde::{Serialize, Serializer};
@@ -10,6 +9,9 @@ use similar::TextDiff;
 
 use crate::bank::{Leeway, comment};
 use crate::patterns::pattern;
+
+/// A diff takes quadratic time, and a limit on time would make a verdict depend on the machine.
+const MAX_COMPARED_TOKENS: usize = 2000;
 
 macro_rules! patterns {
     ($($name:ident = $text:literal;)*) => {
@@ -220,11 +222,29 @@ pub(super) fn resembles(stored: &str, real: &str) -> bool {
         None => {
             let [stored, real] = [stored, real]
                 .map(|it| TOKEN.find_iter(it).map(|it| it.as_str()).collect::<Vec<_>>());
-            TextDiff::configure()
-                .timeout(Duration::from_secs(1))
-                .diff_slices(&stored, &real)
-                .ratio()
-                >= 0.5
+            let (shorter, both) = (stored.len().min(real.len()), stored.len() + real.len());
+            let [stored, real] =
+                [&stored, &real].map(|it| &it[..it.len().min(MAX_COMPARED_TOKENS)]);
+            // Texts so unlike in length can't share half, however alike they start.
+            4 * shorter >= both && TextDiff::configure().diff_slices(stored, real).ratio() >= 0.5
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_texts_are_judged_by_their_lengths_and_starts() {
+        let text = |count: usize, step: usize| -> String {
+            (0..count)
+                .map(|it| format!("{}{it} ", if it % step == 0 { "a" } else { "b" }))
+                .collect()
+        };
+        let real = text(100_000, 1);
+        assert!(resembles(&text(100_000, 4), &text(100_000, 100_000)));
+        assert!(!resembles(&text(100_000, 4), &real));
+        assert!(!resembles(&text(MAX_COMPARED_TOKENS, 1), &real));
     }
 }
