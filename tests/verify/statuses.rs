@@ -127,3 +127,15 @@ fn a_weak_sandbox_is_a_warning() {
     let desk = Desk::with("bank.yaml", "- {code: 'import os; print(1)', output: 1}");
     desk.verify("bank.yaml --sandbox off").assert(0, "warning: the sandbox level `off`");
 }
+
+#[test]
+fn folders_that_are_too_deep_are_named_as_the_cause() {
+    // The first is over before a sample is taken, and the last never ends.
+    for (depth, then) in [(70, "pass"), (1500, "pass"), (70, "while True: pass")] {
+        let code =
+            format!("import os\nfor _ in range({depth}): os.mkdir('a'); os.chdir('a')\n{then}");
+        let bank = serde_json::json!([{"code": code, "output": "1"}]);
+        let desk = Desk::with("bank.json", bank.to_string());
+        desk.verify("bank.json --seeds 1").assert(1, "made folders more than 64 deep");
+    }
+}

@@ -20,7 +20,7 @@ pub struct Limits {
 }
 
 /// As deep as a program's folders may go.
-pub(crate) const MAX_FOLDER_DEPTH: usize = 64;
+pub const MAX_FOLDER_DEPTH: usize = 64;
 const MEGABYTE: u64 = 1 << 20;
 
 impl Limits {

@@ -155,7 +155,7 @@ fn kind_of_stop(why: Stop) -> ReasonKind {
         Stop::Over(Excess::Memory) => ReasonKind::MemoryLimit,
         Stop::Over(Excess::Output) => ReasonKind::OutputLimit,
         Stop::Over(Excess::Processes) => ReasonKind::ProcessLimit,
-        Stop::Over(Excess::Disk) => ReasonKind::DiskLimit,
+        Stop::Over(Excess::Disk | Excess::Folders) => ReasonKind::DiskLimit,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::limits::Limits;
+use crate::limits::{Limits, MAX_FOLDER_DEPTH};
 use crate::sandbox::Excess;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,11 @@ impl Stop {
                 format!("started more than {} processes, or hundreds of threads", limits.processes)
             }
             Self::Over(Excess::Disk) => format!("wrote more than {} to files", size(limits.disk)),
+            Self::Over(Excess::Folders) => {
+                format!(
+                    "made folders more than {MAX_FOLDER_DEPTH} deep, or one that can't be listed"
+                )
+            }
             Self::ReadsForEver => {
                 "kept asking for input after the end of input, in an endless loop".into()
             }

@@ -30,6 +30,8 @@ pub enum Excess {
     Output,
     Processes,
     Disk,
+    /// Its folders are too deep, or closed to us, so their size is unknown.
+    Folders,
 }
 
 pub struct Meter {
@@ -194,7 +196,8 @@ impl Meter {
     fn check_folders(&self, unlisted: u64) -> Option<Excess> {
         let listed: Option<u64> =
             self.folders.iter().map(|folder| files::size(folder, &self.excused)).sum();
-        let added = listed.map(|listed| (listed + unlisted).saturating_sub(self.disk_at_start));
-        added.is_none_or(|added| added > self.limits.disk).then_some(Excess::Disk)
+        let Some(listed) = listed else { return Some(Excess::Folders) };
+        let added = (listed + unlisted).saturating_sub(self.disk_at_start);
+        (added > self.limits.disk).then_some(Excess::Disk)
     }
 }

@@ -155,6 +155,7 @@ impl Process {
             Excess::Output => Limit::Output,
             Excess::Processes => Limit::Processes,
             Excess::Disk => Limit::Disk,
+            Excess::Folders => Limit::Folders,
         })
     }
 

@@ -118,6 +118,7 @@ pub(super) enum Limit {
     Memory,
     Processes,
     Disk,
+    Folders,
 }
 
 impl Ending {

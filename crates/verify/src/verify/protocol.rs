@@ -132,6 +132,7 @@ impl<'a> Recorder<'a> {
                 self.run.files.extend(installed.map(PathBuf::from));
             }
             ("step", _) => self.end_step(),
+            ("too-deep", _) => return Some(Ending::Limit(Limit::Folders)),
             ("exit", [status]) => return Some(self.ending(status.parse().unwrap_or(1))),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Says why a step did not pass.
 
-use gradeline_console::limits::Limits;
+use gradeline_console::limits::{Limits, MAX_FOLDER_DEPTH};
 
 use super::conditions::Factor;
 use super::program::{Ending, Limit, Step};
@@ -33,6 +33,11 @@ pub(super) fn limit(limit: Limit, limits: &Limits) -> String {
         }
         Limit::Processes => format!("it passed the limit of {} processes", limits.processes),
         Limit::Disk => format!("it wrote more than the disk limit of {} MB", limits.disk >> 20),
+        Limit::Folders => {
+            format!(
+                "it made folders more than {MAX_FOLDER_DEPTH} deep, or one that can't be listed"
+            )
+        }
         Limit::Memory => {
             format!("it needs more than the memory limit of {} MB", limits.memory >> 20)
         }

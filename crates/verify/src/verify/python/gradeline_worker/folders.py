@@ -12,6 +12,12 @@ if TYPE_CHECKING:
 
 #: What a file counts as at least.
 BLOCK = 4096
+#: As in gradeline's own samples.
+MAX_DEPTH = 64
+
+
+class TooDeepError(Exception):
+    pass
 
 
 class Folders:
@@ -81,14 +87,16 @@ def copy(source: str, target: str) -> None:
             new.write(chunk)
 
 
-def remove(path: str) -> int:
+def remove(path: str, depth: int = 1) -> int:
     about = os.lstat(path)
     size = max(about.st_size, BLOCK)
     # Trying os.remove first would not do: for a folder, macOS raises PermissionError.
     if stat.S_ISDIR(about.st_mode):
+        if depth > MAX_DEPTH:
+            raise TooDeepError
         if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
             os.chmod(path, 0o700)
-        size += sum(remove(f"{path}/{name}") for name in os.listdir(path))
+        size += sum(remove(f"{path}/{name}", depth + 1) for name in os.listdir(path))
         os.rmdir(path)
     else:
         os.remove(path)

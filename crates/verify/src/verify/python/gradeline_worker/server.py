@@ -8,7 +8,7 @@ import resource
 import select
 
 from . import conditions, plain, script
-from .folders import Folders
+from .folders import Folders, TooDeepError
 from .records import Channel
 
 # Out of the way of the descriptors that a program opens.
@@ -68,6 +68,9 @@ def serve(root: str) -> None:
             if folders.restore() > int(disk):
                 # It was too quick for gradeline's samples.
                 status = _signal.SIGXFSZ
+        except TooDeepError:
+            channel.send("too-deep")
+            os._exit(0)
         finally:
             report_exit(status, channel)
     os._exit(0)
