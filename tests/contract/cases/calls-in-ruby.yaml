@@ -34,3 +34,18 @@ compared-with-a-model:
       - {id: sound, compare: {calls: ['tally(["a", "b", "a"])']}}
       - {id: faulty, compare: {calls: ["top([3, 9, 2])"]}}
   verdicts: {faulty: failed differs-from-model}
+
+a-syntax-error-in-a-script-with-no-extension:
+  files:
+    ada/bin/game: "def play\n"
+    ada/bin/marked: "#!/usr/bin/env ruby\ndef play\n"
+    ada/bin/parse: 'puts "#{ARGV[0]}:3: syntax error, unexpected end"; exit 1'
+    ada/input: ""
+  assignment: |
+    run: ruby bin/game
+    tests:
+      - {id: plain, dialogue: Hi}
+      - {id: shell, run: "ruby -I lib bin/game < input", dialogue: Hi}
+      - {id: marked, run: "chmod +x bin/marked && ./bin/marked", dialogue: Hi}
+      - {id: own-message, run: ruby bin/parse input, dialogue: "input:3: syntax error, unexpected end", exit: 1}
+  verdicts: {plain: failed syntax-error, shell: failed syntax-error, marked: failed syntax-error}

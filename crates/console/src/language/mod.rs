@@ -150,7 +150,7 @@ pub fn crash(output: &str, status: Status) -> Option<Crash> {
     if status == Status::Code(0) {
         return None;
     }
-    let tail = &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..];
+    let tail = tail(output);
     let readers = [python::crash, ruby::crash, java::crash, node::crash, native::panic];
     let read = || {
         let crash = readers.iter().find_map(|read| read(tail));
@@ -161,6 +161,22 @@ pub fn crash(output: &str, status: Status) -> Option<Crash> {
         ))
     };
     sanitizer::report(output).or_else(read)
+}
+
+/// A crash that the output alone can't tell from a message of the program's own. `read` gives a
+/// file by the name that the program would use.
+pub(crate) fn script_crash(
+    output: &str,
+    status: Status,
+    words: &[String],
+    read: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Option<Crash> {
+    let tail = Some(tail(output)).filter(|_| status != Status::Code(0))?;
+    Some(finished(ruby::script_crash(tail, words, read)?, tail))
+}
+
+fn tail(output: &str) -> &str {
+    &output[output.floor_char_boundary(output.len().saturating_sub(TAIL_BYTES))..]
 }
 
 /// A crash that a program may outlive: of one of its threads, or a sanitizer's finding.

@@ -48,10 +48,8 @@ pub(super) fn crash(output: &str) -> Option<Crash> {
             || &error["file"] == "-e"
             || Language::of_file(&error["file"]) == Some(Language::Ruby)
     };
-    if let Some(error) = SYNTAX.captures_iter(output).find(is_rubys) {
-        let text = error["text"].trim_start_matches("syntax error, ").to_owned();
-        let report = &output[error.get(0)?.start()..];
-        return Some(Crash::new(Cause::Syntax(text), report, Some(error)));
+    if let Some(crash) = syntax_error(output, is_rubys) {
+        return Some(crash);
     }
     let error = ERROR.captures_iter(output).last()?;
     let start = output[..error.get(0)?.start()].rfind('\n').map_or(0, |it| it + 1);
@@ -73,6 +71,38 @@ pub(super) fn crash(output: &str) -> Option<Crash> {
     };
     let frame = FRAME.captures_iter(&trace).find(|it| is_students(&it["file"]));
     Some(Crash { newer, ..Crash::new(cause, &trace, frame) })
+}
+
+/// Ruby 3.1 does not name the class of a syntax error in the script that it starts. If that has no
+/// extension, only the command's `words` or its `#!` line show that the report is Ruby's.
+pub(super) fn script_crash(
+    output: &str,
+    words: &[String],
+    read: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Option<Crash> {
+    let is_ruby = |word: &str| Language::of_interpreter(word) == Some(Language::Ruby);
+    // A shell's command is one word.
+    let words =
+        words.iter().flat_map(|word| word.split([' ', '\n', ';', '<', '>', '|', '"', '\'']));
+    let mut rest = words.filter(|word| !word.is_empty()).skip_while(|word| !is_ruby(word)).skip(1);
+    let mut script = rest.next();
+    while let Some(option) = script.filter(|word| word.starts_with('-')) {
+        script = rest.nth(usize::from(["-I", "-r", "-C", "-E"].contains(&option)));
+    }
+    let names_ruby = |bytes: Vec<u8>| {
+        let text = String::from_utf8_lossy(&bytes);
+        text.lines().next().is_some_and(|line| line.starts_with("#!") && is_ruby(line))
+    };
+    syntax_error(output, |error| {
+        script == Some(&error["file"]) || read(&error["file"]).is_some_and(names_ruby)
+    })
+}
+
+fn syntax_error(output: &str, is_rubys: impl Fn(&Captures) -> bool) -> Option<Crash> {
+    let error = SYNTAX.captures_iter(output).find(is_rubys)?;
+    let text = error["text"].trim_start_matches("syntax error, ").to_owned();
+    let report = &output[error.get(0)?.start()..];
+    Some(Crash::new(Cause::Syntax(text), report, Some(error)))
 }
 
 pub(super) fn thread_crash(output: &str) -> Option<Crash> {

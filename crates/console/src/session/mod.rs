@@ -8,7 +8,7 @@ mod turn;
 
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use call::{Call, Caller};
@@ -19,7 +19,9 @@ pub use turn::{Phase, Turn};
 use crate::console::{Console, Host, Output, Pace, Start, State, Stdin};
 use crate::language::{self, Crash};
 use crate::process::{LaunchError, Status};
-use crate::sandbox::TestDir;
+use crate::sandbox::{FOLDER, TestDir, files};
+
+const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 
 /// What to do with a program next.
 #[derive(Debug, Clone)]
@@ -70,6 +72,8 @@ pub struct Session {
     caller: Caller,
     /// The command that started it.
     words: Vec<String>,
+    /// Where it runs, if not in its test's folder.
+    folder: Option<PathBuf>,
     was_interrupted: bool,
     divided_by_no_time: bool,
     failed_threads: FailedThreads,
@@ -90,6 +94,7 @@ impl Session {
             console: host.start(test_dir, start)?,
             caller: Caller::default(),
             words: start.words.clone(),
+            folder: start.folder.clone(),
             was_interrupted: false,
             divided_by_no_time: false,
             failed_threads: FailedThreads::default(),
@@ -210,6 +215,15 @@ impl Session {
         Some(language::crash(output, status)?.with_version(version))
     }
 
+    /// A file in the test's folder, by the name that the program has for it.
+    fn read(&self, name: &str) -> Option<Vec<u8>> {
+        let test_dir = self.console.run_dir().test_dir();
+        let top = test_dir.folder_inside();
+        let path: PathBuf = self.folder.as_ref().unwrap_or(&top).join(name).components().collect();
+        let inner = path.strip_prefix(&top).or(path.strip_prefix(FOLDER)).ok()?;
+        files::read(test_dir.folder(), inner, MAX_SCRIPT_BYTES).ok()
+    }
+
     fn think_and_type(&mut self, keys: Keys, think: Duration) -> io::Result<Turn> {
         let meanwhile = self.step(Input::Wait(think))?;
         if !meanwhile.is_waiting() {
@@ -256,7 +270,10 @@ impl Session {
             State::Ended(status) => {
                 let output = if errors.is_empty() { &text } else { &errors };
                 let crash = language::command_not_found(output, status, &self.words)
-                    .or_else(|| self.crash(output, status));
+                    .or_else(|| self.crash(output, status))
+                    .or_else(|| {
+                        language::script_crash(output, status, &self.words, |it| self.read(it))
+                    });
                 self.divided_by_no_time = self.console.clock_stood_still()
                     && crash.as_ref().is_some_and(|crash| crash.cause.is_division_by_zero());
                 crash.map_or(Phase::Exited(status), |it| Phase::Crashed(status, Box::new(it)))
