@@ -59,7 +59,9 @@ const TARGETS: &[(&str, Check)] = &[
     ("crash", crash),
     ("literal", grade::literal),
     ("example-call", grade::example_call),
-    ("model-source", grade::model_source),
+    ("source-code", grade::source_code),
+    ("compiled-layout", grade::compiled_layout),
+    ("printed-answers", grade::printed_answers),
     ("stored-cases", grade::stored_cases),
     ("check50-config", grade::check50_config),
     ("suite-events", grade::suite_events),
@@ -158,6 +160,7 @@ fn document(name: &str, bytes: &[u8]) {
     let (keys, output) = (Keys::default(), String::from_utf8_lossy(output).replace('\r', ""));
     let Some(source) = accepted(Source::new(Path::new(name), file)) else { return };
     let Some(before) = accepted(bank::Document::of(&source, &keys)) else { return };
+    gradeline_verify::fuzzing::page_questions(&source, &before);
     let effect = Effect::ending_in_error(&output).unwrap_or_else(|| Effect::printing(&output));
     let count = |document: &bank::Document| match document {
         bank::Document::Bank(bank) => bank.entries.len(),
@@ -179,11 +182,17 @@ fn document(name: &str, bytes: &[u8]) {
     }
 }
 
-/// The same bytes as a project's settings and as its baseline.
+/// The same bytes as a project's settings, as pytest's, and as a baseline.
 fn verify_settings(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for name in ["gradeline.toml", "pyproject.toml"] {
         accepted(Project::parse(Path::new(name), &text, bank::Leeway::default()));
+    }
+    for name in ["pytest.ini", "pytest.toml"] {
+        let (folder, path) = saved(name, bytes);
+        // The search for settings stops at a repository's top.
+        fs::create_dir(folder.path().join(".git")).unwrap();
+        Project::find(Some(&path)).expect("pytest's mistakes are not ours to refuse");
     }
     accepted(Baseline::parse(bytes).map_err(Failure::Input));
 }

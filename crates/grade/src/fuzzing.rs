@@ -6,11 +6,16 @@ use std::collections::BTreeSet;
 use gradeline_console::language::Language::{self, Java, Python, Ruby};
 use gradeline_text::yaml::Document;
 
+use crate::authoring::from_model::reads;
 use crate::check50::config::Config;
 use crate::compare::calls::example::Example;
-use crate::compare::{Cases, Recorded};
+pub use crate::compare::fuzzing::printed_answers;
+use crate::compare::{self, Cases, Recorded};
 use crate::mutants::{Constants, Marked, Source, rewordings};
+pub use crate::prepare::compiled::fuzzing::compiled_layout;
 use crate::prepare::notebook;
+use crate::source_check::SourceCheck;
+use crate::submission::tokens;
 pub use crate::suite::fuzzing::suite_events;
 use crate::value::{Equality, Likeness, Value, literal};
 
@@ -44,11 +49,42 @@ pub fn example_call(bytes: &[u8]) {
     }
 }
 
-/// A file's name on the first line, and then its source.
-pub fn model_source(bytes: &[u8]) {
+/// A file's name on the first line, and then its text, for every reader of source code.
+pub fn source_code(bytes: &[u8]) {
     let Some(end) = bytes.iter().position(|byte| *byte == b'\n') else { return };
-    let name = String::from_utf8_lossy(&bytes[..end]);
-    let Some(source) = Source::parse(&name, &bytes[end + 1..]) else { return };
+    let (name, bytes) = (String::from_utf8_lossy(&bytes[..end]), &bytes[end + 1..]);
+    let text = gradeline_text::decode(bytes).0;
+    let tokens = tokens::of(&name, &text);
+    assert!(tokens.iter().all(|it| text.get(it.span.clone()).is_some()));
+    assert!(tokens.is_sorted_by(|one, next| one.span.end <= next.span.start));
+    let files = [(name.to_string(), text)];
+    source_checks(&files);
+    compare::fuzzing::source(&files);
+    Source::parse(&name, bytes).into_iter().for_each(model_source);
+}
+
+/// With every rule on, each finding points at a line of the file.
+fn source_checks(files: &[(String, String); 1]) {
+    let names = |names: &str| names.split(' ').map(str::to_owned).collect();
+    let check = SourceCheck {
+        functions: vec![("fee".into(), Some(1)), ("Box.add".into(), None)],
+        docstrings: true,
+        header_comment: true,
+        max_method_lines: Some(1),
+        forbidden_imports: names("random os.path java.util set"),
+        forbidden_calls: names("max print puts os.system System.exit sort"),
+        ..SourceCheck::default()
+    };
+    let lines = 1..=files[0].1.split(['\n', '\r']).count();
+    for finding in check.findings(files, files.clone()) {
+        assert!(finding.line.is_none_or(|line| lines.contains(&(line as usize))), "{finding:?}");
+    }
+}
+
+fn model_source(source: Source) {
+    for (line, templates) in reads::in_source(&source) {
+        assert!(line <= source.text.lines().count() && !templates.is_empty());
+    }
     for mutant in source.mutants() {
         assert!((1..=source.text.lines().count()).contains(&mutant.line));
         drop((mutant.applied_to(&source), mutant.changed_line(&source)));
@@ -56,6 +92,7 @@ pub fn model_source(bytes: &[u8]) {
     let sources = [source];
     drop((sources[0].functions(), sources[0].calls_of(&sources)));
     drop((rewordings(&sources), Constants::of(&sources)));
+    assert!(!reads::arguments(&sources, &[]).is_empty());
     Marked::each(&sources).for_each(drop);
 }
 

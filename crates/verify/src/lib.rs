@@ -2,5 +2,7 @@
 
 pub mod bank;
 pub mod export;
+#[doc(hidden)]
+pub mod fuzzing;
 mod patterns;
 pub mod verify;

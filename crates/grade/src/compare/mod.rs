@@ -6,6 +6,7 @@
 pub(crate) mod cache;
 pub(crate) mod calls;
 pub(crate) mod console;
+pub(crate) mod fuzzing;
 mod game;
 mod generate;
 pub mod model;

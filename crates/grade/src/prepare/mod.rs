@@ -4,7 +4,7 @@
 mod build;
 mod candidates;
 pub(crate) mod command;
-mod compiled;
+pub(crate) mod compiled;
 mod harness;
 pub(crate) mod layout;
 mod log;
@@ -70,7 +70,13 @@ pub struct PreparedSubmission<'a> {
 
 impl<'a> PreparedSubmission<'a> {
     pub fn prepare(grader: &'a Grader, submission: &'a Submission) -> Self {
-        let mut prepared = Self {
+        let mut prepared = Self::as_handed_in(grader, submission);
+        prepared.obstacle = steps::get_ready(&mut prepared).err();
+        prepared
+    }
+
+    fn as_handed_in(grader: &'a Grader, submission: &'a Submission) -> Self {
+        Self {
             grader,
             submission,
             files: submission.folder.as_deref().map(files::list).unwrap_or_default(),
@@ -87,9 +93,7 @@ impl<'a> PreparedSubmission<'a> {
             log: None,
             shared: SharedGames::default(),
             checks: CheckState::new(grader),
-        };
-        prepared.obstacle = steps::get_ready(&mut prepared).err();
-        prepared
+        }
     }
 
     /// Keeps a log of its runs from now on.

@@ -132,7 +132,7 @@ impl Source {
         self.format
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 

@@ -2,7 +2,7 @@
 
 mod calls;
 mod commands;
-mod reads;
+pub(crate) mod reads;
 mod runs;
 mod values;
 

@@ -31,7 +31,7 @@ pub(super) fn mentions(text: &str, pattern: &str) -> bool {
 }
 
 /// The lines of `source` that read input, counted from 1, each with its templates.
-pub(super) fn in_source(source: &Source) -> Vec<(usize, Vec<String>)> {
+pub(crate) fn in_source(source: &Source) -> Vec<(usize, Vec<String>)> {
     let (lines, reads): (Vec<_>, _) = (source.text.lines().collect(), regex(READS));
     let reading = (0..lines.len()).filter(|at| reads.is_match(lines[*at]));
     reading.map(|at| (at + 1, templates(&lines[at..], &source.text))).collect()
@@ -42,7 +42,7 @@ pub(super) fn any_text() -> Vec<String> {
 }
 
 /// For the program's arguments, which spaces part. `data` are the files beside the model.
-pub(super) fn arguments(sources: &[Source], data: &[String]) -> Vec<String> {
+pub(crate) fn arguments(sources: &[Source], data: &[String]) -> Vec<String> {
     let text: String = sources.iter().map(|it| it.text.as_str()).collect();
     if !mentions(&text, r"sys\.argv|argv *\[\w|ARGV|args *\[\w|: *args *\)|argparse") {
         return vec![String::new()];

@@ -7,7 +7,7 @@ mod fairness;
 mod judge;
 mod ranking;
 mod runner;
-mod source;
+pub(super) mod source;
 mod vary;
 
 use std::collections::BTreeSet;

@@ -18,7 +18,7 @@ const CLASSES: [&str; 6] = [
 ];
 const VARIABLES: [&str; 2] = ["assignment", "variable_declarator"];
 
-pub(super) struct ModelSource {
+pub(in crate::compare) struct ModelSource {
     /// Of its functions, methods and classes.
     pub names: BTreeSet<String>,
     definitions: Vec<Definition>,

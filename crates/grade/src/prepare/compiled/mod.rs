@@ -2,6 +2,7 @@
 //! student's editor saved them. No line of a source moves, so messages name the right one.
 
 mod c;
+pub(crate) mod fuzzing;
 mod java;
 mod java_source;
 
