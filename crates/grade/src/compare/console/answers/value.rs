@@ -75,17 +75,33 @@ fn is_same_number(ours: &str, theirs: &str, leeway: Leeway) -> bool {
     let decimals = |text: &str| text.split_once('.').map_or(0, |(_, it)| it.len() as i32);
     let (our_decimals, their_decimals) = (decimals(ours), decimals(theirs));
     let fewest = our_decimals.min(their_decimals);
-    let unit = 10f64.powi(-fewest);
+    let unit = last_place(ours).max(last_place(theirs));
+    // Two tiny numbers may be answers, or what rounding left of zero. A person can tell which.
+    let is_tiny = [ours, theirs].iter().any(|it| exponent(it) < 0);
+    let is_zero = a == 0.0 || (b == 0.0 && size < 1e-12);
+    let is_relative = is_tiny && !is_zero && leeway.rounding == Rounding::Counts;
+    let scale = if is_relative { size } else { size.max(1.0) };
     within(0.0)
         // Sums of floating-point numbers depend on their order, and on `float` or `double`.
-        || (fewest >= 5 && within(size.max(1.0) * 1e-6))
-        || (our_decimals.max(their_decimals) >= 10 && within(size.max(1.0) * 1e-9))
+        || (fewest >= 5 && within(scale * 1e-6))
+        || (our_decimals.max(their_decimals) >= 10 && within(scale * 1e-9))
         || (our_decimals >= UNROUNDED && their_decimals >= 2 && within(unit / 2.0))
         || match leeway.rounding {
             Rounding::Counts => false,
             Rounding::AnyDecimals => fewest >= 1 && our_decimals != their_decimals && within(unit / 2.0),
             Rounding::LastDigit => fewest >= 1 && within(unit),
         }
+}
+
+fn exponent(number: &str) -> i32 {
+    number.split_once(['e', 'E']).and_then(|(_, it)| it.parse().ok()).unwrap_or(0)
+}
+
+/// What the last digit of a number is worth.
+fn last_place(number: &str) -> f64 {
+    let decimals = number.split_once('.').map_or("", |(_, it)| it);
+    let decimals = decimals.bytes().take_while(u8::is_ascii_digit).count();
+    10f64.powi(exponent(number).saturating_sub(decimals as i32))
 }
 
 #[cfg(test)]
@@ -99,6 +115,17 @@ mod tests {
         assert!(same("0.3", "0.30000000000000004") && same("3.3333333333", "3.33"));
         assert!(!same("3", "3.4") && !same("0.78", "0.8") && !same("2.5", "2"));
         assert!(!same("51090942171709440000", "51090942171709440001"));
+    }
+
+    #[test]
+    fn tiny_numbers_are_not_all_alike() {
+        let same = |a, b| is_same_number(a, b, Leeway::default());
+        assert!(!same("6.0066e-10", "2.0022e-10") && !same("6.006599999999999e-10", "0.0"));
+        assert!(same("6.006599999999999e-10", "6.0066e-10") && same("6.0066e-10", "6.01e-10"));
+        assert!(same("5.551115123125783e-17", "0.0") && same("0.0", "-5.551115123125783e-17"));
+        let (ours, theirs) = ("5.551115123125783e-17", "1.1102230246251565e-16");
+        let for_a_person = Leeway { rounding: Rounding::LastDigit, ..Leeway::default() };
+        assert!(!same(ours, theirs) && is_same_number(ours, theirs, for_a_person));
     }
 
     #[test]
