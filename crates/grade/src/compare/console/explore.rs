@@ -11,6 +11,7 @@ use crate::assignment::Test;
 use crate::compare::Chooser;
 use crate::mutants::{Marked, Marks, ModelCopy, Source};
 use crate::prepare::PreparedSubmission;
+use crate::prepare::layout::expected_names;
 use crate::reason::Verdict;
 
 /// How many cases should reach each mark. What happens at one need not show in the output.
@@ -66,7 +67,9 @@ pub(super) fn with_marks<T>(
     work: impl FnOnce(&PreparedSubmission, Marks) -> T,
 ) -> T {
     let Chooser { model, test, .. } = chooser;
-    let sources = model.submission.folder.as_deref().map(Source::all_in).unwrap_or_default();
+    let expected = expected_names(&model.grader.assignment);
+    let folder = model.submission.folder.as_deref();
+    let sources = folder.map(|it| Source::all_with(it, &expected)).unwrap_or_default();
     for marked in Marked::each(&sources).filter(|it| !it.files.is_empty()) {
         let Ok(copy) = ModelCopy::new(model.submission, &marked.files) else { break };
         let prepared = PreparedSubmission::prepare(model.grader, &copy.submission);
