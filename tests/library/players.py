@@ -17,6 +17,8 @@ def reads_times(game):
         "Time: 00:04:42, best 1:05": [282, 65],
         "4:42 minutes": [282],
         "Guesses: 6\nMinutes: 4\nSeconds: 42": [282],
+        "{:guesses=>6, :minutes=>4, :seconds=>42}": [282],
+        "{'minutes': 4, 'seconds': 42}": [282],
         "4.7 minutes": [282],
         "4 mintues, 42 secnds": [282],
         "4 minuets and 42 seconds": [282],

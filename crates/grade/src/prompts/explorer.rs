@@ -52,7 +52,7 @@ impl<A: Clone> Explorer<A> {
     /// what to try there, the likeliest first.
     pub fn at_prompt(&mut self, text: &str, answers: Vec<A>) -> Move<A> {
         let prompt = Prompt::read(text);
-        let question = with_its_menu(&prompt.question, text);
+        let question = with_its_menu(&prompt, text);
         // A question that comes back was refused its answer, or the answer led in a circle. But
         // pages of instructions all end alike, and so do the questions for two players' names.
         let is_circle = !matches!(prompt.kind, PromptKind::Pause | PromptKind::Name)
@@ -84,7 +84,8 @@ impl<A: Clone> Explorer<A> {
 }
 
 /// What tells one prompt from another. Two menus may well end in the same words.
-fn with_its_menu(question: &str, text: &str) -> String {
+fn with_its_menu(prompt: &Prompt, text: &str) -> String {
     let items = last_lines(text).into_iter().filter(|it| pattern!(r"^\W*\w[).:\]] ").is_match(it));
-    items.chain([question]).flat_map(str::chars).filter(|it| !it.is_ascii_digit()).collect()
+    let rest = prompt.choices.iter().chain([&prompt.question]).map(String::as_str);
+    items.chain(rest).flat_map(str::chars).filter(|it| !it.is_ascii_digit()).collect()
 }

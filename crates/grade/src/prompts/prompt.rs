@@ -107,10 +107,13 @@ fn kind_and_answer(
     choice: Option<&String>,
 ) -> (PromptKind, Option<String>) {
     let name = pattern!(
-        r"\b(?:name|initials|nickname|username|call you|who are you|who is playing"
+        r"\b(?:name|initials|nickname|username|alias|call you|who are you|who is playing"
         r"|identify yourself)\b"
     );
-    if name.is_match(last) {
+    // As in "Name four colours".
+    let asks_for_things =
+        pattern!(r"(?:^|[.!,:] *|\W  +)name (?:them|all|my|any|[0-9]+|two|three|four|five|six)\b");
+    if name.is_match(last) && !asks_for_things.is_match(last) {
         return (PromptKind::Name, Some(NAME.to_owned()));
     }
     if is_pause(last) {

@@ -44,6 +44,9 @@ fn each_kind_has_its_plainest_answer() {
         ("Rules\nPress ENTER to continue...\n> ", Pause, Some("")),
         ("Type your guess and press enter:", Unknown, None),
         ("What's your name?", Name, Some("Ada")),
+        ("Pick an alias: ", Name, Some("Ada")),
+        ("Name your car: ", Name, Some("Ada")),
+        ("The chest is locked. Name four gems.", Unknown, None),
         ("Who's at the keyboard?", Name, Some("Ada")),
         ("Ready? (Y/N)", YesOrNo, Some("y")),
         ("Show the rules first?\n(yes/no) ", YesOrNo, Some("no")),
@@ -138,6 +141,8 @@ fn pages_that_end_alike_are_no_circle() {
 fn menus_that_end_alike_are_no_circle() {
     let texts = ["1. Game\n2. Quit\nChoice: ", "1. Alone\n2. Quit\nChoice: ", "Goal"];
     assert_eq!(way_in(|typed| Some(texts[typed.len()])), (Some(vec!["1".to_owned(); 2]), 0));
+    let texts = ["(p)lay or (q)uit?\n[You] ", "(s)hort or (l)ong?\n[You] ", "Goal"];
+    assert_eq!(way_in(|typed| Some(texts[typed.len()])), (Some(vec!["p".into(), "s".into()]), 0));
 }
 
 #[test]

@@ -15,10 +15,12 @@ NUMBER = r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?![\d,])|\d{1,30})(?:\.\d+)?(?:
 UNITS = {"h": 3600, "m": 60, "s": 1}
 UNIT = r"(?:hours?|hrs?|minutes?|mins?|seconds?|secs?|[hms])(?:\(s\))?(?![a-z])"
 AMOUNT = rf"(?:(?<![\w)-])-)?\d{{1,12}}(?:\.\d+)?(?:e-\d\d)?|\b(?:{'|'.join(SPELLED)})\b"
+#: What stands between a label and its value, also where a dict or a hash is printed.
+IS = r"['\"]? *(?:=>|[:=]) *"
 #: The ways to write one part of a time; each has an amount and a unit.
 TIME_PARTS = (
-    rf"(?<![\d.])(?P<amount>{AMOUNT})['\"]?[ \t]*\n?(?P<unit>{UNIT})(?! *[:=] *\d)",
-    rf"\b(?=[a-z]{{3}})(?P<unit>{UNIT})(?: taken| elapsed| played)? *[:=] *(?P<amount>{AMOUNT})",
+    rf"(?<![\d.])(?P<amount>{AMOUNT})['\"]?[ \t]*\n?(?P<unit>{UNIT})(?!{IS}\d)",
+    rf"\b(?=[a-z]{{3}})(?P<unit>{UNIT})(?: taken| elapsed| played)?{IS}(?P<amount>{AMOUNT})",
 )
 #: A word after a number that may be a misspelt unit.
 UNIT_LIKE = r"(?<=\d )[hms][a-z]{3,8}\b"
