@@ -130,7 +130,8 @@ def quit_after_win(game: Game, study: Study) -> None:
         if not win(study, Seat(game, study.dialect)):
             return
         offer = game.turn.text
-        key = read_prompt(offer).no or menu_key(last_words(offer), "quit", "exit") or "q"
+        keys = (menu_key(it, "quit", "exit") for it in (last_words(offer), offer))
+        key = read_prompt(offer).no or next(filter(None, keys), "q")
         turn = leave(game, word if key == "q" else key)
         is_ignored = last_words(turn.text) == last_words(offer)
         if turn.waiting and asks(turn.text) is Asks.MENU and not is_ignored:

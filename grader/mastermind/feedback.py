@@ -21,6 +21,8 @@ SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, **dict.fromkeys(NOTHING, 0
 TOKEN = r"(?:(?<= )-)?\d{1,6}|[a-z]+|\n|[^\s\w]|_"
 OUT_OF = r"\b(\d|none|zero|one|two|three|four) ?(?:/|out of|of)(?: the| your)? ?(?:4|four)\b"
 ALL = r"(?<!not )\ball(?= (?:of|the|correct|right|elements|colou?rs)\b)"
+#: A peg that is only being explained, as in `x: right place`.
+LEGEND = r"(?<![^\s(\[])(?:[a-z]|[^\w\s\ue000]) ?[:=] ?(?=[a-z]{3})"
 CLAUSE_ENDS = {"\n", ",", ".", ";", "!", "|", "and", "but", "with"}
 #: Bounds the work on a program that prints pages.
 MAX_TOKENS = 400
@@ -92,7 +94,8 @@ def marks(text: str) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def read_gauges(text: str) -> dict[tuple[str, str | int], int]:
-    tokens = re.findall(TOKEN, re.sub(OUT_OF, r"\1", re.sub(ALL, "4", text)))[-MAX_TOKENS:]
+    text = re.sub(LEGEND, "", re.sub(OUT_OF, r"\1", re.sub(ALL, "4", text)))
+    tokens = re.findall(TOKEN, text)[-MAX_TOKENS:]
     found: dict[tuple[str, str | int], int] = {}
     digits = [int(it) for it in tokens if it[-1].isdigit()]
     numbers = [value for value in map(number, tokens) if value is not None]

@@ -12,9 +12,12 @@ from phrases import has
 
 NAME = "Ada"
 GOING_ON = r"guess again|another guess|keep (?:going|guessing|playing|trying)|continue|you sure"
+OFFER = r"(?<!how to )play\b|another(?: game| round|\?)|ready|(?<!guess) again|rematch|replay"
 EASIEST = ("beginner", "easy", "novice", "basic", "simple", "classic", "standard", "normal")
 ALONE = ("single", "one player", "1 player", "solo", "alone", "computer", "codebreaker", "breaker")
 PLAY = ("play", "start", "new game", "begin", "replay", "restart", "again")
+#: One word that does not say what is wanted, such as `you:`, `[you]` or `mastermind>`.
+LABEL = r"\W*(?!guess|name|level|difficulty|code|sequence|colou?r|again|continue)[a-z]+ ?[]:>$]+"
 COLOR_KEYS = "|".join(
     rf"[(\[]{name[0]}[)\]]\W{{0,3}}{name[0]}?{name[1:]}" for name in NAMES.split("|")
 )
@@ -52,9 +55,11 @@ CUES = {
 
 
 def last_words(text: str) -> str:
-    """The last line that has a word."""
-    lines = text.lower().splitlines()
-    return next((line.strip() for line in reversed(lines) if re.search(r"[a-z]{2}", line)), "")
+    """The last line that has a word. A label that could follow any question has that one too."""
+    lines = (line.strip() for line in reversed(text.lower().splitlines()))
+    worded = (line for line in lines if re.search(r"[a-z]{2}", line))
+    last = next(worded, "")
+    return f"{next(worded, '')}\n{last}".strip() if re.fullmatch(LABEL, last) else last
 
 
 def last_lines(text: str) -> str:
@@ -73,7 +78,7 @@ def asks(text: str) -> Asks:
         return Asks.NAME
     if read.yes:
         offer = recent[-160:] if len(prompt) < 20 else prompt
-        is_offer = has(r"(?<!how to )play\b|another (?:game|round)|ready|(?<!guess) again", offer)
+        is_offer = has(OFFER, offer)
         return Asks.MENU if is_offer and not has(GOING_ON, offer) else Asks.YES_OR_NO
     signs = [(it.end(), kind) for kind, cue in CUES.items() for it in re.finditer(cue, recent)]
     return max(signs, key=lambda sign: sign[0])[1] if signs else Asks.UNKNOWN

@@ -81,9 +81,11 @@ class Scoring:
         gauge, stated = self.gauge, played.winner or played.revealed
         if not gauge:
             return self._absence("positions")
-        if self._is_mislabelled():
-            message = "The counts of correct elements and of correct positions are swapped."
-            return Failure(message, at=self.answers[0].turn)
+        if label := self._wrong_label():
+            # "Colours that are correct" may also mean those in their place.
+            kind, verb = (Failure, "are") if label == "element" else (Blocked, "may be")
+            message = f"The counts of correct elements and of correct positions {verb} swapped."
+            return kind(message, at=self.answers[0].turn)
         if self.is_coherent and self.possible(played):
             return None
         if stated:
@@ -154,17 +156,18 @@ class Scoring:
                 ranked.append(((-share, -later, not labelled, preference(gauge)), gauge))
         return min(ranked)[1] if ranked else None
 
-    def _is_mislabelled(self) -> bool:
-        """Whether words call the count of positions elements, and another count positions."""
+    def _wrong_label(self) -> str | None:
+        """The word for elements at the count of positions, if another count is called positions."""
         assert self.gauge
         own = [it for it in self.columns[self._column(self.gauge)] if it.way == "before"]
         other = self.columns[self._column(self.elements)] if self.elements else []
-        return (
-            any(it.key == "element" for it in own)
-            and not any(it.says_positions for it in own)
+        is_swapped = (
+            not any(it.says_positions for it in own)
             and any(it.way == "before" and it.says_positions for it in other)
             and not self.rules[0].exact_matches
         )
+        labels = {it.label for it in own if it.says_elements and is_swapped}
+        return "element" if "element" in labels else min(labels, default=None)
 
     def _rivals(self) -> list[list[Gauge]]:
         """The groups of gauges that tell something besides the positions and the turn."""

@@ -9,7 +9,7 @@ from dialect import ALIKE, Dialect, Form, Stop
 from feedback import Answer, marks, read_answer, without_echo
 from gauges import gauges_in
 from gradeline import Blocked, Crash, Failure, Game, Place, Turn, durations, explore
-from phrases import PLAIN_WIN, PLAINLY_SHORT_OR_LONG, REFUSAL, WIN, has, new_lines, stems
+from phrases import PLAIN_WIN, PLAINLY_SHORT_OR_LONG, REFUSAL, TOO_SHORT, WIN, has, new_lines, stems
 from questions import Asks, answers, asks, last_words, offered
 from seat import type_line
 
@@ -218,10 +218,16 @@ def opened_game(prompt: Turn, replies: list[Answer]) -> bool:
     """Whether the first guess only began a game. Feedback that lists the colours does so again."""
     news = (new_lines(reply.turn.text, prompt.text) for reply in replies)
     opens = [has(f"generated|{LISTS_COLORS}", it) or asks(it) is Asks.LEVEL for it in news]
-    if asks(prompt.text) is Asks.GUESS or not opens[0]:
+    if asks(prompt.text) is Asks.GUESS:
         return False
     first, last = (marks(without_echo(it.turn.text, it.guess)) for it in (replies[0], replies[-1]))
-    return len(replies) == 1 or not opens[1] or len(first & last) < ALIKE * len(first | last)
+    is_unlike = len(first & last) < ALIKE * len(first | last)
+    if opens[0]:
+        return len(replies) == 1 or not opens[1] or is_unlike
+    # Any line may do for a question that the grader does not know, such as one for a name.
+    has_moved_on = stems(last_words(prompt.text)) != stems(last_words(replies[0].turn.text))
+    labelled = [any(gauge.says_positions for gauge in it.values) for it in replies]
+    return is_unlike and has_moved_on and not is_game(prompt) and labelled == [False, True]
 
 
 def is_new(before: Turn, kind: Asks, after: Turn) -> bool:
@@ -235,6 +241,9 @@ def is_new(before: Turn, kind: Asks, after: Turn) -> bool:
 
 def is_complaint(before: Turn, kind: Asks, after: Turn) -> bool:
     news = new_lines(after.text, before.text)
-    if kind in (Asks.PAUSE, Asks.NAME) or asks(after.text) not in (kind, Asks.UNKNOWN):
+    if kind is Asks.PAUSE or asks(after.text) not in (kind, Asks.UNKNOWN):
         return False
+    if kind is Asks.NAME:
+        # What sounded like a question for a name may have asked for a guess.
+        return len(stems(news)) < 16 and has(TOO_SHORT, news) and not is_game(after)
     return len(stems(news)) < 16 and has(f"{REFUSAL}|try again", news) and not is_game(after)

@@ -36,6 +36,8 @@ class Seat:
     def __init__(self, game: Game, dialect: Dialect) -> None:
         self.game, self.dialect = game, dialect
         self.name = NAME
+        #: Whether a yes after the last win turned out to accept another game.
+        self.has_accepted = False
 
     def start(self, stops: int | None = None, at: str | None = None) -> Turn:
         """Starts the program, and answers the first `stops` questions, or all up to a guess."""
@@ -66,7 +68,7 @@ class Seat:
     def finish(self) -> Turn:
         """Answers what a winner is asked, up to the offer of another game."""
         turn = self.game.turn
-        text = turn.text
+        text, self.has_accepted = turn.text, False
         for asked in range(MAX_QUESTIONS):
             kind = asks(turn.text) if turn.waiting else None
             # A question before the summary is for the record, whatever its words.
@@ -76,6 +78,7 @@ class Seat:
                 turn = self.type(self.name)
             elif kind is Asks.YES_OR_NO:
                 turn = self.type(yes(turn.text))
+                self.has_accepted = turn.waiting and self._begins_game(turn)
             else:
                 break
             text += "\n" + turn.text
@@ -113,6 +116,10 @@ class Seat:
     def _answered(self, turn: Turn) -> list[str]:
         prompt = last_words(turn.text)
         return [it.answer for it in self.dialect.route if last_words(it.turn.text) == prompt != ""]
+
+    def _begins_game(self, turn: Turn) -> bool:
+        is_opening = self._is_opening(turn) or self.dialect.reopens(turn)
+        return is_opening and asks(turn.text) in (Asks.GUESS, Asks.UNKNOWN)
 
     def _is_opening(self, turn: Turn) -> bool:
         return last_words(turn.text) == last_words(self.dialect.opening.text) != ""

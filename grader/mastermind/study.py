@@ -114,6 +114,8 @@ class Campaign:
     def replay(self, end: Turn) -> Failure | None:
         if not end.waiting:
             return Failure("After a win the program ends, and offers no other game.", at=end)
+        if self.seat.has_accepted:
+            return None
         if self.dialect.reopens(end) and asks(end.text) is not Asks.MENU:
             return Failure("After a win a new game begins, without asking.", at=end)
         try:

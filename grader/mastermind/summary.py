@@ -130,7 +130,9 @@ def time_fault(played: Round, dialect: Dialect) -> Failure | None:
         said = " ".join(stated[0].text.split())
         message = f'The game took {minutes} min {seconds} s, but it reports "{said}".'
         return Failure(message, at=played.end)
-    is_unread = set(bare) - {len(played.guesses)} and re.search(r"time|took|clock|over", text)
+    is_unread = set(bare) - {len(played.guesses)} and re.search(
+        r"time|took|clock|over|min|sec", text
+    )
     if played.crash or is_unread:
         return Blocked("The grader could not read the time that the win reports.", at=played.end)
     return Failure("The win does not say how long the game took.", at=played.end)

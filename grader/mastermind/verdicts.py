@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import permutations
 from typing import Callable, Dict, Optional
 
 from codes import LENGTH
@@ -128,6 +129,24 @@ def variety_fault(rounds: list[Round], scoring: Scoring) -> Failure | None:
         message = f"In {many} games no secret had a colour twice, as the handout's GRRB has."
     elif unused and scoring.codes.colors == "rgby":
         message = f"In {many} games no secret had the colour {min(unused).upper()}."
+    elif pattern := shared_pattern(distinct, scoring.codes.colors):
+        message = f"In {many} games {pattern}."
+    elif len(distinct) <= many // 2:
+        message = f"{many} games had only {len(distinct)} different secrets."
     else:
         return None
     return Failure(message, detail=shown, credit=0.5)
+
+
+def shared_pattern(secrets: list[str], colors: str) -> str | None:
+    """What all the secrets have in common, though fair ones would not."""
+    places = list(zip(*secrets))
+    for at, seen in enumerate(places, 1):
+        if len(set(seen)) == 1:
+            return f"letter {at} of the secret was always {seen[0].upper()}"
+        if places.count(seen) > 1:
+            return f"letter {at} of the secret was always the same as a later one"
+    for order in permutations(colors):
+        if all(list(secret) == sorted(secret, key=order.index) for secret in secrets):
+            return f"the secret's colours always came in the order {''.join(order).upper()}"
+    return None
