@@ -26,7 +26,8 @@ export class Course extends Classroom {
   }
 
   grade() {
-    this.run("grade", "lab", "--class", "class", "--out", "out");
+    const level = process.env.GRADELINE_BACKEND === "posix" ? ["--sandbox=limits"] : [];
+    this.run("grade", "lab", "--class", "class", "--out", "out", ...level);
   }
 
   /** Gives the address of the offline report. */

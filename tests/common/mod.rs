@@ -47,6 +47,12 @@ impl Desk {
         let mut command = Command::new("/usr/bin/env");
         command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_gradeline")]);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.root());
+        // The back end of macOS has no other level, and strangers' code is refused without this.
+        let is_posix = std::env::var_os("GRADELINE_BACKEND").is_some_and(|name| name == "posix");
+        let grades = ["grade ", "audit "].iter().any(|it| arguments.starts_with(it));
+        if is_posix && grades && !arguments.contains("--sandbox") {
+            command.arg("--sandbox=limits");
+        }
         command.env("XDG_CACHE_HOME", self.path(".cache")).env_remove("CLICOLOR_FORCE");
         command
     }

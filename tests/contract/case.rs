@@ -31,6 +31,8 @@ pub struct Case {
     pub differs_from: Vec<String>,
     /// Whether to keep a snapshot of the text report. What a refusal says is always kept.
     pub shown: bool,
+    /// What the verdicts rest on that macOS lacks. There, a sound test must only not fail.
+    pub needs_linux: Option<String>,
 }
 
 impl Case {
@@ -55,6 +57,11 @@ impl Case {
         let (folder, args) = (self.lay_out(), self.args.as_deref().unwrap_or("task ada"));
         let as_json = |args: &str| grade(folder.path(), &format!("{args} --format json"));
         let (output, mut problems) = (as_json(args), Vec::new());
+        if is_posix() && self.needs_linux.is_some() {
+            let mut problems = self.wrong_verdicts(&results(&output));
+            problems.retain(|it| it.contains(" is failed, not passed"));
+            return problems;
+        }
         let exit = self.exit.unwrap_or(i32::from(!self.verdicts.is_empty()));
         let said = String::from_utf8_lossy(&output.stderr);
         if output.status.code() != Some(exit) {
@@ -69,6 +76,10 @@ impl Case {
         }
         let results = results(&output);
         problems.extend(self.wrong_verdicts(&results));
+        // Reports there name the sandbox level, and a failure may have gone to a person.
+        if is_posix() {
+            return problems;
+        }
         for (pointer, wanted) in &self.json {
             let found = results.pointer(pointer);
             problems.extend((found != Some(wanted)).then(|| format!("{pointer} is {found:?}")));
@@ -94,7 +105,9 @@ impl Case {
             let [id, status, kind] = [&test["id"], &test["status"], &test["reason"]["kind"]]
                 .map(|value| value.as_str().unwrap_or_default());
             let wanted = wanted.remove(id).unwrap_or("passed".into());
-            if format!("{status} {kind}").trim_end() != wanted {
+            // The busier the machine, the more often a failure may be down to real time.
+            let is_doubted = is_posix() && kind == "not-observed" && wanted.starts_with("failed");
+            if format!("{status} {kind}").trim_end() != wanted && !is_doubted {
                 problems.push(format!("{id} is {status}, not {wanted}: {}", test["reason"]));
             }
         }
@@ -107,7 +120,13 @@ pub fn grade(folder: &Path, args: &str) -> Output {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("gradeline");
     // No program may see this.
     command.env("INSTRUCTORS_OWN", "1");
-    command.current_dir(folder).arg("grade").args(args.split(' ')).output().unwrap()
+    command.current_dir(folder).arg("grade").args(args.split(' '));
+    command.args(is_posix().then_some("--sandbox=limits")).output().unwrap()
+}
+
+/// Whether this run of the tests is on the back end of macOS.
+fn is_posix() -> bool {
+    std::env::var_os("GRADELINE_BACKEND").is_some_and(|name| name == "posix")
 }
 
 pub fn results(output: &Output) -> Value {

@@ -95,6 +95,18 @@ while not got and time.process_time() < 2: pass";
     assert_eq!(found[5..], ["not-observed"; 5]);
 }
 
+#[test]
+#[ignore = "needs ps"]
+fn a_read_that_timed_out_while_the_grader_had_no_core_goes_to_a_person() {
+    let program = "import os, select, signal
+os.kill(os.getppid(), signal.SIGSTOP)
+print('Name: ', end='', flush=True)
+print('Hi ' + input() if select.select([0], [], [], 1.2)[0] else 'Too slow')
+os.kill(os.getppid(), signal.SIGCONT)";
+    let found = verdicts(&Site::new(MAC), &[(program, json!({"dialogue": GREETING}))]);
+    assert_eq!(found, ["not-observed"]);
+}
+
 /// Its children hold a pipe open, so the pipe's end shows their death. One leaves the process
 /// group if it has a second argument.
 const PARENT: &str = "import os, signal, sys

@@ -17,7 +17,7 @@ pub(crate) struct Timing {
     ignores_clock: bool,
     has_real_timer: bool,
     /// The host has no virtual clock, and the program slept or was to see time pass.
-    depends_on_real_time: bool,
+    pub depends_on_real_time: bool,
     divided_by_no_time: bool,
     has_hurried_a_timer: bool,
     /// The program seems to have timed its own computing, which the clock leaves out.

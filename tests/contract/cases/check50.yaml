@@ -1,5 +1,6 @@
 # Folders of check50 checks. Each verdict is check50 3.5.0's, unless a comment says otherwise.
 programs:
+  needs_linux: the virtual clock
   args: checks ada
   files:
     checks/.cs50.yml: "check50: true"

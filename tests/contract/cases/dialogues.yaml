@@ -159,6 +159,7 @@ replies:
   verdicts: {the-rest-is-compared: failed exited-early, not-under-call: failed wrong-output}
 
 think-time:
+  needs_linux: the virtual clock
   program: |
     import time
     began = time.time()
@@ -172,6 +173,7 @@ think-time:
       - {id: before-each-line, think: 6s, dialogue: "<<>>\n<<>>\n12000"}
 
 a-read-times-out-only-in-think-time:
+  needs_linux: the virtual clock
   program: |
     import select
     print("Quick: ", end="", flush=True)
@@ -186,6 +188,7 @@ a-read-times-out-only-in-think-time:
   verdicts: {not-by-settling: failed unexpected-input, should-have-waited: failed exited-early}
 
 a-timer-may-finish-the-turn:
+  needs_linux: the virtual clock
   program: |
     import threading
     print("Get ready")
@@ -196,6 +199,7 @@ a-timer-may-finish-the-turn:
       - {id: settles, dialogue: "Get ready\nGo\n<<>>"}
 
 a-timed-game-with-an-added-prompt:
+  needs_linux: the virtual clock
   program: |
     import random, time
     input("Play [yes/no]? ")

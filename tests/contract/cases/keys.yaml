@@ -114,6 +114,7 @@ visibility-and-hint:
     /submissions/0/tests/3/visibility: after_published
 
 settings-at-the-top-and-in-a-test:
+  needs_linux: the virtual clock
   program: |
     import sys, time
     began = time.time()

@@ -66,6 +66,7 @@ a-limit-then-a-crash-then-wrong-output:
     output-before-exit-code: failed wrong-output
 
 a-turn-too-quick-to-be-sampled-is-held-to-the-limits:
+  needs_linux: a disk of its own
   program: |
     import os, signal, sys
     input()

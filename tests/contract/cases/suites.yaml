@@ -1,4 +1,5 @@
 a-case-costs-only-itself:
+  needs_linux: the virtual clock
   files:
     task/tests/test_calc.py: |
       import time

@@ -143,7 +143,7 @@ impl Host {
         start: &Start,
         stdio: [BorrowedFd; 3],
     ) -> Result<Tree, LaunchError> {
-        let not_found = || LaunchError::Program(io::ErrorKind::NotFound.into());
+        let not_found = || LaunchError::Program(rustix::io::Errno::NOENT.into());
         let name = start.words.first().ok_or_else(not_found)?;
         let program = match name.contains('/') {
             true => PathBuf::from(name),

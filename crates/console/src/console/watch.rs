@@ -53,7 +53,7 @@ impl Console {
         if self.skip_to(goal)? {
             return Ok(State::Waiting);
         }
-        (self.real_time.is_turn_guessed, self.real_time.has_spun) = (false, false);
+        (self.real_time.is_turn_guessed, self.real_time.may_have_waited) = (false, false);
         let began = Instant::now();
         let mut progress = Progress {
             request: Request {
@@ -73,8 +73,12 @@ impl Console {
         // Real time that a test lets pass is not the program's.
         let free_until = if let Goal::UntilReal(end) = goal { end } else { began };
         let (mut pause, mut idle_since) = (Duration::ZERO, None::<Instant>);
+        let mut looked_at = began;
         let state = loop {
-            if self.pause(pause)? {
+            let has_ended = self.pause(pause)?;
+            self.note_silence(progress.activity.at, looked_at);
+            looked_at = Instant::now();
+            if has_ended {
                 break self.finish()?;
             }
             if let Some(since) = idle_since.take() {
@@ -85,6 +89,7 @@ impl Console {
             let has_moved = self.exchange(&mut progress.activity);
             let next = match self.excess(self.waited + free_until.elapsed())? {
                 Some(excess) => Next::Done(self.stop(Stop::Over(excess))?),
+                None if self.has_returned() => self.end_calls()?,
                 // A look just after typing would find it busy with that.
                 None if has_typed && has_moved => Next::Running,
                 None => match self.look(&mut progress.activity) {
@@ -247,6 +252,13 @@ impl Console {
         self.time.reader = reader.map(|index| snapshot.threads[index].clone());
         tracing::debug!(clock = ?self.now(), "turn over: the program is waiting, as {evidence}");
         Ok(Next::Done(State::Waiting))
+    }
+
+    fn end_calls(&mut self) -> io::Result<Next> {
+        match self.meter.check_disk(&self.tree, &self.tree.snapshot()) {
+            Some(excess) => self.stop(Stop::Over(excess)).map(Next::Done),
+            None => Ok(Next::Done(State::Waiting)),
+        }
     }
 
     fn stop(&mut self, why: Stop) -> io::Result<State> {

@@ -1,7 +1,8 @@
 //! Calls functions of a program that a language's harness has loaded.
 //!
 //! The harness waits for an empty line on the terminal, runs the calls listed in a file of its
-//! temporary folder, and writes their outcomes to another. So a function has the terminal to itself.
+//! temporary folder, and writes their outcomes to another. Then it prints a NUL. So a function has
+//! the terminal to itself.
 //!
 //! In the list, a NUL parts the calls, and a letter before each says what to do with it: `r` run,
 //! `p` run with piped input, `c` only compile. The outcomes are JSON, with the fields of
@@ -121,6 +122,7 @@ impl Caller {
         let list: Vec<String> = calls.iter().map(Call::listed).collect();
         console.run_dir().write_temporary(Path::new(CALLS), list.join("\0").as_bytes())?;
         self.is_calling = true;
+        console.await_file(console.run_dir().temporary().join(OUTCOMES));
         console.type_line("");
         console.run_turn()
     }

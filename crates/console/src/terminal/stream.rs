@@ -19,6 +19,7 @@ pub(crate) struct Stream {
     pub screen: Screen,
     /// The bytes as they came, if they are to be kept.
     pub(crate) verbatim: Option<Vec<u8>>,
+    pub(crate) last_byte: Option<u8>,
 }
 
 /// What is typed or piped into a program.
@@ -32,7 +33,7 @@ pub(crate) struct Feed {
 impl Stream {
     pub fn new(file: OwnedFd) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&file, true)?;
-        Ok(Self { file: Some(file), screen: Screen::default(), verbatim: None })
+        Ok(Self { file: Some(file), screen: Screen::default(), verbatim: None, last_byte: None })
     }
 
     pub fn file(&self) -> Option<BorrowedFd<'_>> {
@@ -50,6 +51,7 @@ impl Stream {
                 Ok(0) | Err(_) => self.file = None,
                 Ok(count) => {
                     self.screen.write(&buffer[..count]);
+                    self.last_byte = Some(buffer[count - 1]);
                     self.verbatim.iter_mut().for_each(|it| it.extend(&buffer[..count]));
                     // The terminal adds a carriage return to each line; the program printed none.
                     let added = buffer[..count].windows(2).filter(|it| it == b"\r\n").count();

@@ -171,7 +171,8 @@ fn settle(told: &Told, blame: &Blame, due: &mut [(&Listed, &mut Option<Outcome>)
         left = Vec::from_iter(culprit.map(|at| left.swap_remove(at)));
     }
     for (_, outcome) in left {
-        **outcome = Some(Outcome::failed(blame.death(&told.turn)));
+        let death = outcome.insert(Outcome::failed(blame.death(&told.turn)));
+        death.timing.depends_on_real_time = told.session.depends_on_real_time();
     }
 }
 
@@ -189,5 +190,6 @@ fn outcome_of(listed: &Listed, event: &Event, told: &Told, blame: &Blame) -> Out
     let transcript = Vec::from_iter(printed.map(Step::Output));
     let mut outcome = Outcome { reason, credit, transcript, ..Outcome::default() };
     outcome.timing.has_timed_work = told.session.has_timed_work();
+    outcome.timing.depends_on_real_time = told.session.depends_on_real_time();
     outcome
 }
