@@ -93,11 +93,17 @@ def menu_fault(game: Game, word: str, nonsense: Turn | None) -> Failure | None:
             return Failure(f"{word!r} at the menu does not start a game.", at=turn)
     elif nonsense and not opens(turn) and len(stems(turn.text) - stems(nonsense.text)) > MANY_WORDS:
         return None
-    elif is_ignored and (len(own) < MANY_WORDS or has(NOT_UNDERSTOOD, turn.text) or opens(turn)):
+    elif is_ignored and (not may_instruct(own) or has(NOT_UNDERSTOOD, turn.text) or opens(turn)):
         return Failure(f"{word!r} at the menu shows no instructions.", at=turn)
     elif len(own) < ENOUGH_WORDS and not is_pause(turn):
         return Blocked(f"What {word!r} shows may be too little to count as instructions.", at=turn)
     return None
+
+
+def may_instruct(words: set[str]) -> bool:
+    """A menu may show its instructions for anything that it does not know."""
+    is_about_game = bool(words & {"guess", "code", "color", "colour", "sequence", "secret"})
+    return len(words) >= (ENOUGH_WORDS if is_about_game else MANY_WORDS)
 
 
 def is_pause(turn: Turn) -> bool:

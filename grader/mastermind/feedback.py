@@ -21,8 +21,11 @@ SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, **dict.fromkeys(NOTHING, 0
 TOKEN = r"(?:(?<= )-)?\d{1,6}|[a-z]+|\n|[^\s\w]|_"
 OUT_OF = r"\b(\d|none|zero|one|two|three|four) ?(?:/|out of|of)(?: the| your)? ?(?:4|four)\b"
 ALL = r"(?<!not )\ball(?= (?:of|the|correct|right|elements|colou?rs)\b)"
-#: A peg that is only being explained, as in `x: right place`.
-LEGEND = r"(?<![^\s(\[])(?:[a-z]|[^\w\s\ue000]) ?[:=] ?(?=[a-z]{3})"
+#: Pegs that are only being explained, as in `x: right place` or `(x right place, o elsewhere)`.
+LEGEND = (
+    r"(?<![^\s(\[])(?:[a-z]|[^\w\s\ue000]) ?[:=] ?(?=[a-z]{2})"
+    r"|\([bwxo] [a-z ]{5,40}, [bwxo] [a-z ]{5,40}\)"
+)
 CLAUSE_ENDS = {"\n", ",", ".", ";", "!", "|", "and", "but", "with"}
 #: Bounds the work on a program that prints pages.
 MAX_TOKENS = 400

@@ -23,9 +23,11 @@ LOSS = (
     r"|\b(?:i|computer) wins?\b|time'?s up"
     r"|\b(?:no|0) (?:guesses|turns|tries|attempts) (?:left|remain)"
 )
+#: Words that feedback may have too.
+MILD_REFUSAL = r"\bmust\b|\bonly\b|\bplease\b|already"
 REFUSAL = (
     r"invalid|\bvalid|\berror|unknown|unrecogni|not (?:an? |one of|allowed|recogni|understood)"
-    r"|(?:is|do|did)n'?t (?:an? |know|understand|recogni)|\bmust\b|\bonly\b|\bplease\b|already"
+    rf"|(?:is|do|did)n'?t (?:an? |know|understand|recogni)|{MILD_REFUSAL}"
 )
 TOO_SHORT = (
     r"\bshort\b|too (?:few|little|small|brief)|(?:not|n'?t)(?: \w+){0,2} enough|missing"
@@ -37,7 +39,7 @@ TOO_LONG = (
     r"(?<!how long)|too (?:many|much|big|large|lengthy)|(?:more|longer|greater) than|\bextra\b"
     r"|\b(?:shorter|fewer|less)\b(?! than)|at most|exceed"
 )
-PLAINLY_SHORT_OR_LONG = r"\btoo? (?:short|long|few|many)\b|not enough"
+PLAINLY_SHORT_OR_LONG = r"\btoo? (?:short|long|few|many)\b|not (?:long )?enough"
 ABOUT_LENGTH = r"\b(?:4|four)\b|length|number of|how many"
 POSITIONS = r"posi?t|\bplace|\bspot|\bslot|\blocat|\bexact|\border|\bindex|\bbull"
 ELEMENTS = r"el[ei]?ment|colou?r|letter|char|misplaced|\bcow"

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from codes import COLORS, colors_in
+from codes import COLORS, LENGTH, colors_in
 from dialect import ALIKE, Dialect, Form, Stop
 from feedback import Answer, marks, read_answer, without_echo
 from gauges import gauges_in
-from gradeline import Blocked, Crash, Failure, Game, Place, Turn, durations, explore
-from phrases import PLAIN_WIN, PLAINLY_SHORT_OR_LONG, REFUSAL, TOO_SHORT, WIN, has, new_lines, stems
+from gradeline import Blocked, Crash, Failure, Game, Place, Turn, durations, explore, numbers
+from phrases import (
+    MILD_REFUSAL,
+    PLAIN_WIN,
+    PLAINLY_SHORT_OR_LONG,
+    REFUSAL,
+    TOO_SHORT,
+    WIN,
+    has,
+    new_lines,
+    stems,
+)
 from questions import Asks, answers, asks, last_words, offered
 from seat import type_line
 
@@ -19,6 +30,8 @@ ATTEMPTS = 4
 #: Between them they have every colour in every place.
 PROBES = ("rrgg", "ggbb", "bbyy", "yyrr", "rgrb", "bygr")
 FORMS = (Form(), Form(True), Form(False, " "), Form(False, ","), Form(False, " ", True))
+COMPLAINT = f"{REFUSAL}|{TOO_SHORT}|try again"
+START = r"play|start|begin|press|ready"
 LISTS_COLORS = r"r\W?ed\b[\s\S]{1,30}g\W?reen\b[\s\S]{1,30}b\W?lue\b"
 
 
@@ -85,7 +98,9 @@ class Scout:
             self.menu_fault = self.menu_fault if kind is Asks.MENU else None
         given = self.game.reply()
         place.answers = [] if given is None else [given]
-        is_open = kind is Asks.UNKNOWN and not offered(turn.text) and bool(place.route)
+        # A game with no menu would take "play" for a guess.
+        may_be_game = bool(place.route) or (has("guess", turn.text) and not has(START, turn.text))
+        is_open = kind is Asks.UNKNOWN and not offered(turn.text) and may_be_game
         if given is None and (kind is Asks.GUESS or is_open):
             trial = self.try_guessing(place, FORMS)
             if trial or self.fault:
@@ -181,14 +196,17 @@ class Scout:
             answer = read_answer(guess, turn, previous.text)
             if not turn.waiting or is_ending(answer, news):
                 break
-            if is_refusal(answer, news):
-                if not replies:
-                    return None, True
+            if is_refusal(answer, news, form.spell(guess)):
+                # Where the second guess is refused, the grader has not found how to make another.
+                if len(replies) < 2:
+                    return None, not replies
                 break
             replies.append(answer)
             if len(replies) == 2 and opened_game(opening, replies):
                 return None, True
         if len(replies) == 1 and opened_game(opening, replies):
+            return None, True
+        if replies and is_mild_refusal(replies, opening):
             return None, True
         if replies:
             dialect.learn([(answer.guess, answer.turn) for answer in replies])
@@ -208,10 +226,26 @@ def is_ending(answer: Answer, news: str) -> bool:
     )
 
 
-def is_refusal(answer: Answer, news: str) -> bool:
+def is_refusal(answer: Answer, news: str, typed: str) -> bool:
+    if any(gauge.says_positions for gauge in answer.values):
+        return False
+    # As in "that is 17 letters, and I need 4".
+    if (
+        len(typed) > LENGTH
+        and {len(typed), LENGTH} <= set(numbers(news))
+        and has("letter|char", news)
+    ):
+        return True
     counts = sum(gauge.view == "whole" and gauge.way == "numbers" for gauge in answer.values) // 2
-    is_labelled = any(gauge.says_positions for gauge in answer.values)
-    return not is_labelled and counts < 2 and has(f"{REFUSAL}|{PLAINLY_SHORT_OR_LONG}", news)
+    plain = re.sub(MILD_REFUSAL, "", news.lower())
+    return counts < 2 and has(f"{REFUSAL}|{PLAINLY_SHORT_OR_LONG}", plain)
+
+
+def is_mild_refusal(replies: list[Answer], opening: Turn) -> bool:
+    """Such words are feedback if they come with something that depends on the guess."""
+    said = {without_echo(new_lines(it.turn.text, opening.text), it.guess) for it in replies}
+    is_labelled = any(gauge.says_positions for gauge in replies[0].values)
+    return len(said) == 1 and has(MILD_REFUSAL, said.pop()) and not is_labelled
 
 
 def opened_game(prompt: Turn, replies: list[Answer]) -> bool:
@@ -246,4 +280,4 @@ def is_complaint(before: Turn, kind: Asks, after: Turn) -> bool:
     if kind is Asks.NAME:
         # What sounded like a question for a name may have asked for a guess.
         return len(stems(news)) < 16 and has(TOO_SHORT, news) and not is_game(after)
-    return len(stems(news)) < 16 and has(f"{REFUSAL}|try again", news) and not is_game(after)
+    return len(stems(news)) < 16 and has(COMPLAINT, news) and not is_game(after)

@@ -21,6 +21,7 @@ COUNTS = (
     rf"({COUNT})(?: ?(?:/|of|out of) ?\d+)?['\"]? (?:[a-z]+ )?{TRIES}\b{NOT_TAKEN}",
     rf"\b{TRIES}(?: (?:taken|used|made|number|count|needed|was|is))*[ :=#]+({COUNT})\b",
 )
+HEADING = rf"(?m)^.*(?:{RANKING})\W*$"
 RUNNING_COUNT = rf"(?:taken|made|used) (-?\d+) {TRIES}\b"
 
 
@@ -57,9 +58,12 @@ def announcement(played: Round, dialect: Dialect) -> str:
     """What a winner is told, without the usual feedback before it or a ranking after it."""
     text = played.end.text.lower()
     news = dialect.news(played.guesses[-1], played.end).lower()
-    praise = re.search(rf"(?m)^.*(?:{WIN}|{PRAISE})", news)
+    # The rows of a ranking may sound like praise too.
+    unranked = re.split(HEADING, news)[0]
+    is_summary = counts_in(unranked) or durations(unranked)
+    praise = re.search(rf"(?m)^.*(?:{WIN}|{PRAISE})", unranked if is_summary else news)
     text = text[max(text.find(praise[0] if praise else news.partition("\n")[0]), 0) :]
-    own = re.split(rf"(?m)^.*(?:{RANKING})\W*$", text)[0]
+    own = re.split(HEADING, text)[0]
     return new_lines(own, dialect.opening.text.lower())
 
 
