@@ -12,6 +12,7 @@ from trials import Interrupted, miss, start_after, win
 
 ENOUGH_WORDS, MANY_WORDS = 5, 10
 NOT_UNDERSTOOD = r"valid|unknown|underst|recogni|not an option|try again"
+WELCOME = "Welcome to MASTERMIND. Would you like to (p)lay, read the (i)nstructions, or (q)uit?"
 BEFORE_THE_MENU = (Asks.PAUSE, Asks.NAME, Asks.LEVEL, Asks.PLAYERS, Asks.YES_OR_NO)
 
 
@@ -91,13 +92,18 @@ def menu_fault(game: Game, word: str, nonsense: Turn | None) -> Failure | None:
         is_game = turn.waiting and asks(turn.text) is not Asks.MENU
         if is_ignored and not (is_game and (asks(turn.text) is not Asks.UNKNOWN or len(own) > 9)):
             return Failure(f"{word!r} at the menu does not start a game.", at=turn)
-    elif nonsense and not opens(turn) and len(stems(turn.text) - stems(nonsense.text)) > MANY_WORDS:
+    elif nonsense and not opens(turn) and tells_much(stems(turn.text) - stems(nonsense.text)):
         return None
     elif is_ignored and (not may_instruct(own) or has(NOT_UNDERSTOOD, turn.text) or opens(turn)):
         return Failure(f"{word!r} at the menu shows no instructions.", at=turn)
     elif len(own) < ENOUGH_WORDS and not is_pause(turn):
         return Blocked(f"What {word!r} shows may be too little to count as instructions.", at=turn)
     return None
+
+
+def tells_much(words: set[str]) -> bool:
+    """The instructions may be part of the welcome, which is then shown again."""
+    return len(words) > MANY_WORDS and len(words - stems(WELCOME)) >= ENOUGH_WORDS
 
 
 def may_instruct(words: set[str]) -> bool:

@@ -108,7 +108,7 @@ class Scoring:
     def elements_fault(self, played: Round) -> Failure | None:
         if not self.elements:
             return self._absence("elements")
-        secrets = self.secrets(played)
+        secrets = self._sure_secrets(played)
         if not secrets or self._fits(self.rules[0], self.elements, played, secrets):
             return None
         # Where positions are miscounted, a win may not show the secret, nor an answer the rest.
@@ -124,6 +124,11 @@ class Scoring:
             detail=self._conflicts(self.elements, played),
             at=played.answers[-1].turn,
         )
+
+    def _sure_secrets(self, played: Round) -> list[str]:
+        """Where other games were won, the secret of one that was not may be no code at all."""
+        has_wins = self.is_coherent and sum(bool(it.winner) for it in self.rounds) >= 2
+        return [] if has_wins and not (played.winner or played.revealed) else self.secrets(played)
 
     def _column(self, gauge: Gauge) -> tuple[int | None, ...]:
         return tuple(answer.read(gauge) for answer in self.answers)
@@ -199,7 +204,7 @@ class Scoring:
         if not ranked:
             return None, []
         gauge = min(ranked)[1]
-        secrets = [(it, self.secrets(it)) for it in rounds if it.answers]
+        secrets = [(it, self._sure_secrets(it)) for it in rounds if it.answers]
 
         def misfits(rule: Rule) -> list[int]:
             failed = [it for it, among in secrets if not self._fits(rule, gauge, it, among)]
