@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gradeline import Blocked, Failure, Game, numbers, shared
+from gradeline import Failure, Game, numbers, shared
 from rounds import PROFILES, Guess, Round, begin, begin_with_what_works, lost_on_each
 from screen import is_hint, spans, temperature, vocabulary
 
@@ -77,7 +77,7 @@ def far_from_one(game: Game) -> Round | None:
             for number in far:
                 if not played.end:
                     played.step(game, number)
-        except (Blocked, Failure):
+        except Failure:
             return None
         if not played.end:
             return played if played.width > 0 else None

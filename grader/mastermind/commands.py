@@ -12,7 +12,7 @@ from trials import Interrupted, miss, start_after, win
 
 ENOUGH_WORDS, MANY_WORDS = 5, 10
 NOT_UNDERSTOOD = r"valid|unknown|underst|recogni|not an option|try again"
-WELCOME = "Welcome to MASTERMIND. Would you like to (p)lay, read the (i)nstructions, or (q)uit?"
+MENU = "Welcome to MASTERMIND\nWould you like to (p)lay, read the (i)nstructions, or (q)uit?\n>"
 BEFORE_THE_MENU = (Asks.PAUSE, Asks.NAME, Asks.LEVEL, Asks.PLAYERS, Asks.YES_OR_NO)
 
 
@@ -103,7 +103,7 @@ def menu_fault(game: Game, word: str, nonsense: Turn | None) -> Failure | None:
 
 def tells_much(words: set[str]) -> bool:
     """The instructions may be part of the welcome, which is then shown again."""
-    return len(words) > MANY_WORDS and len(words - stems(WELCOME)) >= ENOUGH_WORDS
+    return len(words) > MANY_WORDS and len(words - stems(MENU)) >= ENOUGH_WORDS
 
 
 def may_instruct(words: set[str]) -> bool:

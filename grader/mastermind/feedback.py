@@ -59,6 +59,10 @@ class Answer(NamedTuple):
     turn: Turn
     values: Values
 
+    @property
+    def names_positions(self) -> bool:
+        return any(gauge.says_positions for gauge in self.values)
+
     def read(self, gauge: Gauge) -> int | None:
         """A program may leave out what there is none of."""
         return self.values.get(gauge, None if isinstance(gauge.key, int) else 0)

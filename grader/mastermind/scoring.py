@@ -46,6 +46,7 @@ class Scoring:
         self.codes = codes
         self.rounds = [it for it in rounds if it.answers and not it.is_replay]
         self.replays = [it for it in rounds if it.answers and it.is_replay]
+        self.wins = sum(bool(it.winner) for it in self.rounds)
         self.told = sum(len(played.answers) for played in self.rounds)
         self.answers = [answer for it in self.rounds + self.replays for answer in it.answers]
         #: Gauges that always read alike, by their readings.
@@ -127,8 +128,8 @@ class Scoring:
 
     def _sure_secrets(self, played: Round) -> list[str]:
         """Where other games were won, the secret of one that was not may be no code at all."""
-        has_wins = self.is_coherent and sum(bool(it.winner) for it in self.rounds) >= 2
-        return [] if has_wins and not (played.winner or played.revealed) else self.secrets(played)
+        is_unsure = self.is_coherent and self.wins >= 2 and not (played.winner or played.revealed)
+        return [] if is_unsure else self.secrets(played)
 
     def _column(self, gauge: Gauge) -> tuple[int | None, ...]:
         return tuple(answer.read(gauge) for answer in self.answers)
@@ -141,7 +142,7 @@ class Scoring:
 
     def _wins_are_proof(self) -> bool:
         """Whether so many games went well that a hopeless one had an impossible secret."""
-        return self.is_coherent and sum(bool(it.winner) for it in self.rounds) >= 4
+        return self.is_coherent and self.wins >= 4
 
     def _find_positions(self) -> Gauge | None:
         def right(gauge: Gauge, played: Round) -> int:

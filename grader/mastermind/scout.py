@@ -219,7 +219,7 @@ def is_game(opening: Turn) -> bool:
 
 
 def is_ending(answer: Answer, news: str) -> bool:
-    is_labelled = any(gauge.says_positions for gauge in answer.values)
+    is_labelled = answer.names_positions
     is_asked = asks(news) in (Asks.MENU, Asks.NAME)
     return (
         is_asked or bool(durations(news) and has(WIN, news)) or (has(WIN, news) and not is_labelled)
@@ -227,7 +227,7 @@ def is_ending(answer: Answer, news: str) -> bool:
 
 
 def is_refusal(answer: Answer, news: str, typed: str) -> bool:
-    if any(gauge.says_positions for gauge in answer.values):
+    if answer.names_positions:
         return False
     # As in "that is 17 letters, and I need 4".
     if (
@@ -244,8 +244,7 @@ def is_refusal(answer: Answer, news: str, typed: str) -> bool:
 def is_mild_refusal(replies: list[Answer], opening: Turn) -> bool:
     """Such words are feedback if they come with something that depends on the guess."""
     said = {without_echo(new_lines(it.turn.text, opening.text), it.guess) for it in replies}
-    is_labelled = any(gauge.says_positions for gauge in replies[0].values)
-    return len(said) == 1 and has(MILD_REFUSAL, said.pop()) and not is_labelled
+    return len(said) == 1 and has(MILD_REFUSAL, said.pop()) and not replies[0].names_positions
 
 
 def opened_game(prompt: Turn, replies: list[Answer]) -> bool:
@@ -260,7 +259,7 @@ def opened_game(prompt: Turn, replies: list[Answer]) -> bool:
         return len(replies) == 1 or not opens[1] or is_unlike
     # Any line may do for a question that the grader does not know, such as one for a name.
     has_moved_on = stems(last_words(prompt.text)) != stems(last_words(replies[0].turn.text))
-    labelled = [any(gauge.says_positions for gauge in it.values) for it in replies]
+    labelled = [it.names_positions for it in replies]
     return is_unlike and has_moved_on and not is_game(prompt) and labelled == [False, True]
 
 
@@ -277,7 +276,6 @@ def is_complaint(before: Turn, kind: Asks, after: Turn) -> bool:
     news = new_lines(after.text, before.text)
     if kind is Asks.PAUSE or asks(after.text) not in (kind, Asks.UNKNOWN):
         return False
-    if kind is Asks.NAME:
-        # What sounded like a question for a name may have asked for a guess.
-        return len(stems(news)) < 16 and has(TOO_SHORT, news) and not is_game(after)
-    return len(stems(news)) < 16 and has(COMPLAINT, news) and not is_game(after)
+    # What sounded like a question for a name may have asked for a guess.
+    signs = TOO_SHORT if kind is Asks.NAME else COMPLAINT
+    return len(stems(news)) < 16 and has(signs, news) and not is_game(after)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 
-from commands import menu_reply
+from commands import MENU, menu_reply
 from gradeline import Failure, Game, Turn, words
 from guesses import misfit_replies
 from phrases import has, stem
 from study import Sample, study_of
 
-MENU = "Welcome to MASTERMIND\nWould you like to (p)lay, read the (i)nstructions, or (q)uit?\n>"
 OPENING = (
     "I have generated a beginner sequence with four elements made up of: (r)ed,\n"
     "(g)reen, (b)lue, and (y)ellow. Use (q)uit at any time to end the game.\nWhat's your guess?"

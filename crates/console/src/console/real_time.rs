@@ -47,9 +47,12 @@ impl Console {
 
     /// On a busy machine, a read can time out before we have seen that the program rests.
     pub(super) fn note_silence(&mut self, active_at: Instant, looked_at: Instant) {
+        if !self.may_read_unseen() {
+            return;
+        }
         let has_prompt = self.streams[0].screen.has_unfinished_line();
         let unseen = if has_prompt { active_at } else { looked_at }.elapsed();
-        self.real_time.may_have_waited |= self.may_read_unseen() && unseen >= LONG_WAIT;
+        self.real_time.may_have_waited |= unseen >= LONG_WAIT;
     }
 
     /// For a program that is about to be stopped for its CPU time.
